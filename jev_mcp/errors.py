@@ -1,0 +1,33 @@
+"""Every error that jev-mcp raises on purpose. Each message names the cause and holds no credential.
+
+JevError
+├── InputError      the call is wrong or past a limit; the caller can mend it
+├── ConfigError     a settings or policy file is wrong
+└── BackendError    Jev was needed and gave no usable answer; `kind` says why
+"""
+
+from typing import Literal
+
+FailureKind = Literal[
+    "no_backend", "auth", "billing", "rate_limit", "refused", "timeout", "transport", "server", "response"
+]
+
+
+class JevError(Exception):
+    pass
+
+
+class InputError(JevError):
+    pass
+
+
+class ConfigError(JevError):
+    pass
+
+
+class BackendError(JevError):
+    def __init__(self, kind: FailureKind, message: str, *, status: int = 0, retry_after: float | None = None) -> None:
+        super().__init__(message)
+        self.kind: FailureKind = kind
+        self.status = status
+        self.retry_after = retry_after

@@ -1,0 +1,29 @@
+"""The words that both judges speak."""
+
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+Verdict = Literal["allow", "ask", "block"]
+Basis = Literal["rule", "harmless", "jev", "unjudged"]
+FailureClass = Literal["transient", "environment", "code_bug", "permission", "user_error", "no_failure", "unknown"]
+
+SEVERITY: dict[Verdict, int] = {"allow": 0, "ask": 1, "block": 2}
+
+
+class Reason(NamedTuple):
+    rule: str
+    message: str
+
+
+class Rule(NamedTuple):
+    """A team's rule or a user's exception: one `[[gate.rules]]` entry."""
+
+    verdict: Verdict
+    command: str = ""  # a parsed command's leading words
+    rule: str = ""  # a finding's id
+    path: str = ""  # a glob on a finding's path
+    message: str = ""
+
+
+def strictest(verdicts: Iterable[Verdict]) -> Verdict:
+    return max(verdicts, key=SEVERITY.__getitem__, default="allow")
