@@ -1,0 +1,76 @@
+"""Run every finder over a text, and settle what they found into one list."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+
+from .assignments import find_assigned
+from .repeats import Repeats
+from .text import BLANK, Secret, narrow, occurrences, regex
+from .vendors import find_tokens
+
+PLACEHOLDER = r"\[masked:[a-z0-9-]{1,32}#(\d{1,9})\]"
+_COLOUR = r"\x1b\[[0-9;]{0,40}[mK]|\\(?:u001[bB]|x1[bB]|033|e)\[\d{0,3}(?:;\d{1,3}){0,9}[mK]"
+
+
+def find_secrets(text: str, known: Iterable[str] = (), command: str = "") -> list[Secret]:
+    """The credentials in a text, in order and apart.
+
+    `known` values are found wherever they stand. `command` is the one that printed the text.
+    """
+    return scan(text, known, Repeats(), command)
+
+
+def scan(text: str, known: Iterable[str], repeats: Repeats, command: str = "") -> list[Secret]:
+    """As `find_secrets`, where `repeats` carries what is found from one text to the next."""
+    if "[masked:" in text:
+        text = regex(PLACEHOLDER).sub(lambda placeholder: BLANK * len(placeholder[0]), text)
+    plain = without_colour(text)
+    keys = [key.strip() for key in known if key.strip()]
+    found = _merged([*_find_known(plain, keys), *_find_all(plain, command)])
+    repeats.remember(plain, found)
+    if again := list(repeats.find(plain, found)):
+        found = _merged(found + again)
+    return found if len(plain) == len(text) else _merged([*_recoloured(text, found), *_find_known(text, keys)])
+
+
+def without_colour(text: str) -> str:
+    coloured = "\x1b" in text or ("\\" in text and any(code in text for code in ("1b[", "1B[", "033[", "\\e[")))
+    return regex(_COLOUR).sub("", text) if coloured else text
+
+
+def _find_known(text: str, keys: list[str]) -> Iterator[Secret]:
+    return (Secret("configured-key", at, at + len(key), True) for key in keys for at in occurrences(text, key))
+
+
+def _find_all(text: str, command: str) -> Iterator[Secret]:
+    """The finders that know more about a credential's kind come first."""
+    lower = narrow(text).lower().decode()
+    yield from find_tokens(text)
+    yield from find_assigned(text, lower)
+
+
+def _merged(found: list[Secret]) -> list[Secret]:
+    """Overlapping finds become one, named by the first to start, or else the first to be found."""
+    merged: list[Secret] = []
+    for secret in sorted(found, key=lambda secret: secret.start):
+        if not merged or secret.start >= merged[-1].end:
+            merged.append(secret)
+        elif secret[1:] != (last := merged[-1])[1:]:
+            kind = secret.kind if secret.kind == "configured-key" or secret.sure > last.sure else last.kind
+            merged[-1] = Secret(kind, last.start, max(last.end, secret.end), last.sure or secret.sure)
+    return merged
+
+
+def _recoloured(text: str, found: list[Secret]) -> Iterator[Secret]:
+    """Carries offsets in the plain text over to the coloured one."""
+    if not found:
+        return
+    places, removed = [], [0]
+    for code in regex(_COLOUR).finditer(text):
+        start, end = code.span()
+        places.append(start - removed[-1])
+        removed.append(removed[-1] + end - start)
+    for kind, start, end, sure in found:
+        yield Secret(
+            kind, start + removed[bisect_right(places, start)], end + removed[bisect_right(places, end - 1)], sure
+        )
