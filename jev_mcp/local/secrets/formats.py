@@ -4,6 +4,8 @@ The first row that matches wins. Lengths are loose where the prefix is distincti
 output is often cut short.
 """
 
+_BASE64_LINES = r"[A-Za-z0-9+/]{24,}+(?:\r?\n *(?:[A-Za-z0-9+/]{60,}+|(?![a-z/]+\s)[A-Za-z0-9+/]++(?==|\r?\n|\Z)))*+=*"
+
 FORMATS = (
     # Models
     ("typesafe-key", "apikey_", r"[\w-]{20,}+"),
@@ -129,6 +131,12 @@ FORMATS = (
     ("apify-token", "apify_api_", r"[A-Za-z0-9]{30,}+"),
     ("readme-key", "rdme_", r"[a-z0-9]{70}"),
     ("launchdarkly-key", "api- sdk-", r"[0-9a-f]{8}-[0-9a-f]{4}-4[0-9a-f-]{21}(?!-)"),
+    # Private keys without their armour, or encoded once more
+    ("private-key", "MII", r"(?=[A-Za-z0-9+/]{3}IBA(?:AK[BC]|DANBg))" + _BASE64_LINES),
+    ("private-key", "b3BlbnNzaC1rZXktdjE MHcCAQEE MIGkAgEBBD MIGHAgEAMB MC4CAQAwBQYDK2V", _BASE64_LINES),
+    ("private-key", "LS0tLS1CRUdJTiB", r"(?=SU0EgUFJJ|QUklW|FQyBQUk|PUEVO|FTkNS|EU0EgUF|QR1AgUFJJ)" + _BASE64_LINES),
+    ("service-account", "ewogICJ0eXBlIjogInNlcnZpY2VfYWNjb3VudC eyJ0eXBlIjoic2VydmljZV9hY2NvdW50", _BASE64_LINES),
+    ("docker-config", "eyJhdXRocyI6 ewoJImF1dGhzIj ewogICJhdXRocyI6", _BASE64_LINES),
     # Standards
     ("jwt", "eyJ eyA ewo", r"[\w-]{8,}+=*\.(?:[\w-]{8,}+=*|(?=\.))(?:\.[\w-]++=*){1,3}+"),
     ("paseto", "v2.local. v4.local. v2.public. v4.public.", r"[\w-]{40,}+"),

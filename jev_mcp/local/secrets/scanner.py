@@ -4,6 +4,11 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 
 from .assignments import find_assigned
+from .flags import find_flagged
+from .layouts import find_in_columns, find_in_manifests
+from .places import find_placed
+from .printed import find_printed
+from .private_keys import find_private_keys
 from .repeats import Repeats
 from .text import BLANK, Secret, narrow, occurrences, regex
 from .vendors import find_tokens
@@ -45,8 +50,14 @@ def _find_known(text: str, keys: list[str]) -> Iterator[Secret]:
 def _find_all(text: str, command: str) -> Iterator[Secret]:
     """The finders that know more about a credential's kind come first."""
     lower = narrow(text).lower().decode()
+    yield from find_private_keys(text, lower)
     yield from find_tokens(text)
+    yield from find_placed(text, lower)
+    yield from find_flagged(text, lower)
     yield from find_assigned(text, lower)
+    yield from find_in_columns(text, lower)
+    yield from find_in_manifests(text, lower, command)
+    yield from find_printed(text, command)
 
 
 def _merged(found: list[Secret]) -> list[Secret]:

@@ -1,0 +1,95 @@
+"""Credentials known by where they stand: in a URL, a statement, a file's column or a command's arguments."""
+
+import re
+from collections.abc import Iterator
+
+from .assignments import Value, judge, read_value
+from .names import PASSWORD, TOKEN, Role
+from .text import ALPHANUMERIC, Secret, regex
+
+_WORD = r"[^\s;&|]{1,200}+ ++"
+_HOST = r"@(?=[\w\[${/])"
+
+
+def _generated(kind: str) -> Role:
+    return Role(kind, "randomness")
+
+
+# The role, a literal cue, and the pattern that follows the cue, all in lower case. The pattern's group is the value.
+# An empty group marks where a quoted or bare word starts. With no group, the value is the word that the match ends.
+PLACES = (
+    # URLs
+    (PASSWORD, "://", rf"""[^\s:/"'<>\0]{{0,100}}+:(?!\d+[/?#,]|[\w.-]*/@)([^\s"'/\0]{{1,300}}|[^\s"'@\0]{{1,100}}(?<!/)){_HOST}"""),
+    (_generated("token"), "://", rf"([\w.~%-]{{20,300}}+)(?::(?:x-oauth-basic)?)?{_HOST}"),
+    (PASSWORD, "oracle:thin:", r"\w{1,60}/([^\s@]{1,100})@"),
+    (_generated("url-signature"), "sig", r"(?:(?<=[?&;]sig)|(?<=-amz-sig)|(?<=-goog-sig)|(?<=0026sig))(?:nature)?=([\w%+/=~-]{20,}+)"),
+    (_generated("url-code"), "code=", r"(?<=[?&]code=)([\w%/=.-]{20,}+)"),
+    (_generated("webhook"), "hooks.slack.com/", r"\w+/([\w/]{24,}+)"),
+    (_generated("webhook"), "/webhook", r"(?:s/\d{15,22}|b2/[\w@-]{1,80}/incomingwebhook)/([\w/-]{30,}+)"),
+    (_generated("webhook"), "hooks.zapier.com/", r"hooks/catch/([\w/]{12,}+)"),
+    # Tokens whose mark is not at their start
+    (_generated("telegram-token"), ":aa", r"(?<=\d{8}:aa)[\w-]{30,36}+"),
+    (_generated("terraform-token"), ".atlasv1.", r"[\w=-]{40,}+"),
+    (_generated("mailchimp-key"), "-us", r"(?<=[0-9a-f]{32}-us)\d{1,2}\b"),
+    (_generated("azure-secret"), "q~", r"(?<=(?<![\w.~-])[\w.~-]{3}\dq~)[\w.~-]{31,34}+(?![\w.~-])"),
+    (_generated("azure-key"), "jqqj99", r"(?<=[a-z0-9]{52}jqqj99)[a-z0-9]{26,}+=*"),
+    (_generated("google-refresh-token"), "1//0", r"(?<!\w1//0)[\w-]{40,}+"),
+    (_generated("aws-secret-key"), "akia", r"""[a-z0-9]{16}[\s,:;|"']{1,20}(?:active\s+)?([a-z0-9/+]{40})(?![\w/+=])"""),
+    (_generated("private-key"), '"kty"', r"""[^{}]{0,2000}?"[dk]": ?()"""),
+    # Files
+    (Role("password-hash", "anything"), ":$", r"(?<=\w:\$)(?:[156y7]|2[abxy]|apr1|argon2id?)\$([\w./$=,+]{20,}+)"),
+    (Role("password-hash", "anything"), "sha}", r"(?<=[{s]sha\})([a-z0-9+/]{26,}+=*)"),
+    *((PASSWORD, port, r"[\w*.-]{1,64}:[\w*.@-]{1,64}:([^\s:]\S{0,200}+)(?=\s*$)") for port in (":5432:", ":*:")),
+    (_generated("cookie"), "\tfalse\t", r"\d+\t[\w.-]*(?:sess|sid|token|auth)[\w.-]*\t(\S++)"),
+    # Statements and calls
+    (PASSWORD, "identified ", r"(?:with \w+ )?by (?:password )?(?=[\"'])()"),
+    (PASSWORD, " password ", r"(?:(?<=with password )|(?<=login password )|(?<=encrypted password ))(?=')()"),
+    (PASSWORD, "auth", r"""(?:\(|=\(|entication\(|" )(?:["'][^\s"']{1,80}["'], ?)(?=["'])()"""),
+    (PASSWORD, '"auth" "', r"""(?:\w+" ")?([^\s"]++)"$"""),
+    (Role("password", "symbols"), "login(", r"""["'][^\s"']{1,80}["'], ?(?=["'])()"""),
+    # Arguments known by their position
+    (PASSWORD, "htpasswd -", rf"(?:[a-z]*n[a-z]*b[a-z]* |[a-z]*b[a-z]*n[a-z]* |[a-z]*b[a-z]* {_WORD}){_WORD}()"),
+    (PASSWORD, "rabbitmqctl ", rf"(?:add_user|change_password) {_WORD}()"),
+    (PASSWORD, "mc alias set ", rf"(?:{_WORD}){{3}}()"),
+    (PASSWORD, "net user ", rf"(?<!\wnet user ){_WORD}(?=\S+ /add)()"),
+    (PASSWORD, "sqlplus ", r"(?:-\w+ )*\w+/([^\s@]{1,100}+)"),
+    (PASSWORD, "convertto-securestring ", r"(?:-string )?(?=[\"'])()"),
+    (TOKEN, "vault ", r"(?:login|operator unseal) (?![\w-]+=)()"),
+    (PASSWORD, "echo ", r"""["']?[\w.-]{1,40}:([^\s"']{1,200}+)["']? ?\| ?(?:sudo )?chpasswd"""),
+    (PASSWORD, "echo ", r"""(?:-n )?()\S{1,300}+ ?\| ?(?:sudo -\w*s\b|[^\n;|]{1,200}--(?:password-stdin|with-token|stdin))"""),
+)  # fmt: skip
+
+_COOKIE_HEADER = r"""cookie(?:s?["']?: ?|(?<=--cookie) )["'\[]*([^\n]{1,8000})"""
+_COOKIE = r"""(?:^|; ?)([\w.-]{1,80}+)=(?:\\?")?([^\s;"'\\]{16,}+)"""
+_IDLE_COOKIES = r"(?i)_ga|_gid|_gcl|_fbp|_hj|__cf|_cf|cf_|__utm|_octo|awsalb|ajs_|amp_|nid$|aec$|expires|path|domain|.*(?:consent|[cx]srf)"
+
+
+def find_placed(text: str, lower: str) -> Iterator[Secret]:
+    for role, cue, rest in PLACES:
+        if cue in lower:
+            yield from _find(text, lower, role, cue, rest)
+    if "@tcp(" in lower:  # Go's data source names have no scheme to serve as a cue
+        yield from _find(text, lower, PASSWORD, ":", r"""([^\s:"']{1,100})@tcp\(""")
+    if "cookie" in lower:
+        yield from _find_cookies(text, lower)
+
+
+def _find(text: str, lower: str, role: Role, cue: str, rest: str) -> Iterator[Secret]:
+    for match in regex(f"(?m){re.escape(cue)}{rest}").finditer(lower):
+        if match.re.groups:
+            start, end = match.span(1)
+        else:
+            before = text[max(0, match.start() - 80) : match.start()]
+            start, end = match.start() - len(before) + len(before.rstrip(ALPHANUMERIC + "_-.~")), match.end()
+        value = Value(text[start:end], start, True) if end > start else read_value(text, start)
+        if value and (secret := judge(role, value)):
+            yield secret
+
+
+def _find_cookies(text: str, lower: str) -> Iterator[Secret]:
+    for header in regex(_COOKIE_HEADER).finditer(lower):
+        start = header.start(1)
+        for cookie in regex(_COOKIE).finditer(text[start : header.end()]):
+            value = Value(cookie[2], start + cookie.start(2), True)
+            if not regex(_IDLE_COOKIES).match(cookie[1]) and (secret := judge(_generated("cookie"), value)):
+                yield secret

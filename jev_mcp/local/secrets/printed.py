@@ -1,0 +1,82 @@
+"""Credentials that stand bare, and are known only by the command that printed them."""
+
+from collections.abc import Iterator
+
+from .assignments import Value, judge
+from .names import PASSWORD, TOKEN, Role, role_of
+from .text import Secret, regex
+from .values import is_digest, is_random, is_wordy
+
+_SECRET = Role("secret", "anything")
+
+# Commands whose whole purpose is to print a credential.
+_PRINTERS = (
+    (TOKEN, r"auth[ :]token|(?:print|get)-(?:access|identity|authorization)-token|create token|token create|whoami -t"),
+    (TOKEN, r"tokens? (?:new|print|issue)|print token|get-(?:session-)?token"),
+    (
+        PASSWORD,
+        r"get-login-password|find-(?:generic|internet)-password|\b(?:go)?pass (?:show )?\w+/|\bpass show|keyring get",
+    ),
+    (
+        _SECRET,
+        r"\bop (?:read|item get)|\bbw get|secret-tool lookup|secrets versions access|get-secret-value|secrets? get",
+    ),
+    (
+        _SECRET,
+        r"keyvault secret show|--with-decryption|vault (?:kv get|read)|get secrets? .*(?:\.data|base64)|/run/secrets/",
+    ),
+    (Role("key", "randomness"), r"wg gen(?:key|psk)|keys list|token_(?:hex|urlsafe)|(?:rails|rake) secret|gen\.secret"),
+    (Role("key", "context"), r"openssl rand|pwgen"),
+)
+# Commands that print the variable, setting, field or file that they name.
+_READERS = (
+    r"\b(?:echo|printf|Write-\w+)\b[^|;&\n]*?[$%](?:\{|env:)?(\w+)[^|;&\n$]*(?:\$\{?(\w+))?",
+    r"\b(?:printenv|getenv|config(?:ure)?[ :]get|config(?: --\w+)*|output(?: -\w+)*|-?-(?:field|query)|-field)[ =(]+[\"']?([\w./:-]+)",
+    r"\b(?:cat|head|tail|type|Get-Content)(?: -\w+| \d+)* +[\"']?(?:[^\s;|&]*[/\\])?([\w.-]+?)(?:\.txt)?(?![\w./\\-])",
+    r"\b(?:jq|yq|jsonpath|environ|process\.env)\b[^|;&\n]*[.\"'](\w+)",
+    r"\bgrep(?: -\w+)* +[\"'^]*(\w+)[^|\n]*\| *(?:cut|awk|sed)",
+)
+
+
+def find_printed(text: str, command: str) -> Iterator[Secret]:
+    command = command[:2000]
+    if "pgpass" in command.lower():
+        yield from _judged(PASSWORD, text, r"(?m)^(?!#)(?:[^\s:]++:){4}(\S++)")
+    if not command or len(text) > 20_000 or not (role := _role_of_output(command)):
+        return
+    alone = "\n" not in text.strip()
+    for secret in _judged(role, text, r"""(?m)^[ \t]*+"?([^\s"]++)"?[ \t\r]*$"""):
+        word = text[secret.start : secret.end]
+        # Other commands on the line print words too: a folder, a commit, another variable.
+        if not regex(r"[A-Za-z_]+=[^=].*|[A-Z_]+=|[-=#]{2}.*|\d{1,5}|\{.*:").fullmatch(word) and (
+            alone or not is_wordy(word)
+        ):
+            yield secret
+    if command.lstrip().startswith(("echo", "printf")):
+        for secret in _judged(role, text, r"(?m) ([\w+/.=-]{16,}+)\r?$"):
+            if is_random(word := text[secret.start : secret.end]) and (alone or not is_digest(word)):
+                yield secret
+
+
+def _judged(role: Role, text: str, pattern: str) -> Iterator[Secret]:
+    for match in regex(pattern).finditer(text):
+        if secret := judge(role, Value(match[1], match.start(1), True)):
+            yield secret
+
+
+def _role_of_output(command: str) -> Role | None:
+    if not regex(r"(?i)pass|pw|secret|token|key|auth|cred|_pat|jwt|op |bw |vault|decrypt|rand|whoami|psk").search(
+        command
+    ):
+        return None
+    # What is captured, counted or hashed does not reach the output.
+    command = regex(r"\w=\"?\$\([^()]*\)|[^;&\n]*\| *(?:wc|sha\d*sum|md5(?:sum)?)\b").sub(" ", command)
+    for role, pattern in _PRINTERS:
+        if regex(pattern).search(command):
+            return role
+    for reader in _READERS:
+        for match in regex(reader).finditer(command):
+            for name in filter(None, match.groups()):
+                if role := role_of(name):
+                    return role if role.needs != "context" else Role(role.kind, "randomness")
+    return None
