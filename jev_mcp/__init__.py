@@ -1,3 +1,34 @@
-"""Fast, typed judgements for agents."""
+"""Fast, typed judgements for agents. Names load on first use, since a hook pays for every import."""
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from jev_mcp.api import evaluate, gate_check, output_check
+    from jev_mcp.checks.judge import Judge
+    from jev_mcp.errors import BackendError, ConfigError, InputError, JevError
+    from jev_mcp.results import Evaluation, GateResult, OutputResult, to_json
 
 __version__ = "0.1.0"
+__all__ = [
+    "BackendError",
+    "ConfigError",
+    "Evaluation",
+    "GateResult",
+    "InputError",
+    "JevError",
+    "Judge",
+    "OutputResult",
+    "evaluate",
+    "gate_check",
+    "output_check",
+    "to_json",
+]
+_HOMES = ("errors", "results", "api", "checks.judge")  # cheapest first
+
+
+def __getattr__(name: str) -> object:
+    from importlib import import_module
+
+    if name not in __all__:
+        raise AttributeError(f"module 'jev_mcp' has no attribute {name!r}")
+    modules = (import_module(f"jev_mcp.{home}") for home in _HOMES)
+    return next(getattr(module, name) for module in modules if hasattr(module, name))

@@ -31,3 +31,12 @@ class BackendError(JevError):
         self.kind: FailureKind = kind
         self.status = status
         self.retry_after = retry_after
+
+    @property
+    def passing(self) -> bool:
+        """Whether the same request may well succeed later."""
+        return self.kind in ("rate_limit", "timeout", "transport", "server")
+
+    @property
+    def too_long(self) -> bool:
+        return self.status == 413

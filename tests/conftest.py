@@ -1,7 +1,12 @@
+import io
 import os
 
 import pytest
 from hypothesis import settings
+
+from jev_mcp.cli import main
+from jev_mcp.fake import FakeJev
+from tests import support
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
@@ -33,3 +38,39 @@ def home(tmp_path, monkeypatch):
         monkeypatch.setenv(name, str(home / folder))
     monkeypatch.chdir(home / "project")
     return home
+
+
+@pytest.fixture
+def fake(monkeypatch):
+    """The scripted backend, configured as a user would, with `support.KEY` for a key."""
+    with FakeJev() as server:
+        monkeypatch.setenv("TYPESAFE_BASE_URL", server.url)
+        monkeypatch.setenv("TYPESAFE_API_KEY", support.KEY)
+        yield server
+
+
+@pytest.fixture
+def configure(home):
+    """Writes the user's settings file."""
+    return lambda text: support.write(home / ".config/jev-mcp/config.toml", text)
+
+
+@pytest.fixture
+def project(home):
+    return home / "project"
+
+
+@pytest.fixture
+def cli(monkeypatch, capsys):
+    """Runs the command line in this process."""
+
+    def run(*argv, stdin=""):
+        data = stdin if isinstance(stdin, bytes) else stdin.encode()
+        monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(data), encoding="utf-8"))
+        try:
+            code = main([str(argument) for argument in argv])
+        except SystemExit as stop:
+            code = stop.code
+        return support.Ran(code, *capsys.readouterr())
+
+    return run

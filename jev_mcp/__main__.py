@@ -1,0 +1,3 @@
+from jev_mcp.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,30 @@
+"""How much a check accepts. Past these limits it refuses at once."""
+
+import math
+from typing import Any
+
+from jev_mcp.errors import InputError
+
+MAX_COMMAND_CHARS = 2 << 20
+MAX_TEXT_CHARS = 8 << 20  # an output, a state, or a tool's arguments
+MAX_NESTING = 50
+
+
+def require_within(name: str, value: Any, limit: int = MAX_TEXT_CHARS) -> None:
+    if size_of(value, name) > limit:
+        raise InputError(f"{name} is longer than the limit of {limit:,} characters. Check it in parts.")
+
+
+def size_of(value: Any, name: str = "the input", depth: int = 0) -> int:
+    """Roughly the characters in a JSON value. Raises InputError for anything else."""
+    if isinstance(value, str):
+        return len(value)
+    if depth >= MAX_NESTING:
+        raise InputError(f"{name} is nested deeper than the limit of {MAX_NESTING} levels.")
+    if isinstance(value, dict):
+        return sum(len(str(key)) + size_of(item, name, depth + 1) + 4 for key, item in value.items())
+    if isinstance(value, list | tuple):
+        return sum(size_of(item, name, depth + 1) + 2 for item in value)
+    if value is None or isinstance(value, int) or (isinstance(value, float) and math.isfinite(value)):
+        return 4
+    raise InputError(f"{name} holds a {type(value).__name__} that JSON cannot carry.")

@@ -1,0 +1,140 @@
+"""gate_check: the local judge first, and Jev only for what it can neither flag nor prove harmless."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+from jev_mcp.checks.bounds import MAX_COMMAND_CHARS, require_within
+from jev_mcp.checks.gate_state import MAX_CALL_CHARS, for_journal, gate_state, too_long
+from jev_mcp.checks.records import Recorder
+from jev_mcp.checks.sharing import masked_questions, may_send
+from jev_mcp.checks.steps import Outcome, Pending, no_backend, scores
+from jev_mcp.config import places
+from jev_mcp.config.settings import Settings
+from jev_mcp.errors import BackendError, InputError
+from jev_mcp.local.calls import Call, parse_call
+from jev_mcp.local.findings import Assessment, Scene
+from jev_mcp.local.judge import judge_call
+from jev_mcp.local.secrets import Masker
+from jev_mcp.questions import Request
+from jev_mcp.results import Degraded, GateResult
+from jev_mcp.verdicts import SEVERITY, Reason, strictest
+
+if TYPE_CHECKING:
+    from jev_mcp.policies.policy import Policy
+
+MOST_REASONS = 20
+
+_TOO_LONG = Reason(
+    "input.too-long",
+    f"This call is too long for Jev to read (over {MAX_CALL_CHARS:,} characters of code). Split it, or confirm it.",
+)
+_REFUSED = Reason("judge.refused", "Jev's host refused to read this call, which its text can provoke. Confirm it.")
+
+
+def make_call(command: str | None = None, tool: str | None = None, arguments: dict[str, Any] | None = None) -> Call:
+    """The call that a caller means by a command, or by a tool and its arguments."""
+    if command and command.strip():
+        if arguments:
+            raise InputError("Give either command, or tool with arguments, not both.")
+        tool, arguments = tool or "bash", {"command": command}
+    elif not tool or arguments is None:
+        raise InputError("Nothing to judge: give a command that is not blank, or a tool with its arguments.")
+    require_within("tool", tool, 1000)
+    require_within("arguments", arguments)
+    call = parse_call(tool, arguments)
+    require_within("command", call.command, MAX_COMMAND_CHARS)
+    return call
+
+
+def start_gate(call: Call, settings: Settings, request: str = "", cwd: str = "") -> GateResult | Pending[GateResult]:
+    """Judge a call, and journal the verdict once there is one."""
+    require_within("request", request)
+    require_within("cwd", cwd, 32_768)
+    recorder = Recorder(settings, "gate")
+    state = cache(lambda: gate_state(call, settings, request, cwd))
+    step = _judge_locally(call, settings, cwd) or (
+        _ask_jev(state(), settings)
+        if settings.backends and may_send(call.tool, settings.gate, settings)
+        else _without_jev(call, settings)
+    )
+    return recorder.following(step, lambda _: for_journal(state()))
+
+
+def assess(call: Call, settings: Settings, cwd: str = "") -> Assessment:
+    """The local judge's view, not masked."""
+    gate, folder = settings.gate, settings.origin.folder
+    if settings.origin.via == "http":
+        return judge_call(call, Scene(cwd, wrappers=gate.wrappers, rules=gate.rules))
+    guarded = (places.user_file(), places.config_folder(), places.state_folder())
+    return judge_call(call, Scene(folder, places.home(), _read_file, gate.wrappers, gate.rules, guarded))
+
+
+def _judge_locally(call: Call, settings: Settings, cwd: str) -> GateResult | None:
+    assessment = assess(call, settings, cwd)
+    if findings := sorted(assessment.findings, key=lambda finding: -SEVERITY[finding.verdict])[:MOST_REASONS]:
+        masker = Masker(settings.secrets)
+        masker.value(call.arguments)  # a message may quote a secret without the surroundings that give it away
+        reasons = tuple(Reason(finding.rule, masker.text(finding.message)) for finding in findings)
+        return GateResult(
+            strictest(finding.verdict for finding in findings), "rule", reasons, warnings=settings.problems
+        )
+    if assessment.harmless or assessment.excepted:
+        return GateResult("allow", "harmless" if assessment.harmless else "rule", warnings=settings.problems)
+    return None
+
+
+def _without_jev(call: Call, settings: Settings) -> GateResult:
+    if not settings.backends:
+        return _unjudged(no_backend(settings), settings)
+    source = settings.sources.get("gate.tools", "")
+    # A project may keep calls from Jev, but that must not open a gate that its user has closed.
+    if source.endswith(places.PROJECT_FILE):
+        return _unjudged(BackendError("no_backend", f"gate.tools in {source} keeps this call from Jev."), settings)
+    return GateResult("allow", "unjudged", warnings=settings.problems)
+
+
+def _ask_jev(state: dict[str, Any], settings: Settings) -> GateResult | Pending[GateResult]:
+    from jev_mcp.policies.library import gate_policy
+    from jev_mcp.policies.policy import BUILT_IN
+
+    if too_long(state):
+        return GateResult("ask", "jev", (_TOO_LONG,), warnings=settings.problems)
+    policy = gate_policy(settings)[0]
+    questions = policy.questions_for(state)
+    if not questions:
+        return _unjudged(BackendError("no_backend", f"No question of {policy.name} applies to this call."), settings)
+    if policy.source != BUILT_IN:
+        questions = masked_questions(questions, Masker(settings.secrets))
+    request = Request(state, questions)
+    return Pending(
+        (request,), lambda outcomes: _conclude(outcomes, policy, settings), settings, settings.gate.timeout_seconds
+    )
+
+
+def _conclude(outcomes: Sequence[Outcome], policy: "Policy", settings: Settings) -> GateResult:
+    (reply,) = outcomes
+    if not isinstance(reply, BackendError):
+        verdict, reasons = policy.decide(reply.answers)
+        return GateResult(
+            verdict, "jev", reasons, scores(reply.answers), reply.backend, reply.model, None, settings.problems
+        )
+    if reply.kind == "refused" or reply.too_long:
+        reason = _TOO_LONG if reply.too_long else _REFUSED
+        return GateResult("ask", "jev", (reason,), degraded=Degraded.by(reply), warnings=settings.problems)
+    return _unjudged(reply, settings)
+
+
+def _unjudged(error: BackendError, settings: Settings) -> GateResult:
+    result = GateResult("allow", "unjudged", degraded=Degraded.by(error), warnings=settings.problems)
+    if settings.gate.on_error == "allow":
+        return result
+    message = f'Jev could not judge this call ({error.kind}), and gate.on_error is "ask". Confirm it.'
+    return result._replace(verdict="ask", reasons=(Reason("judge.unavailable", message),))
+
+
+def _read_file(path: str) -> str | None:
+    try:
+        return places.read_text(path)
+    except (OSError, ValueError):
+        return None

@@ -1,0 +1,85 @@
+"""The checks for a caller with an event loop: one client, kept warm between calls."""
+
+import asyncio
+from collections.abc import Callable, Mapping
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Self, TypeVar
+
+from jev_mcp.checks.bounds import size_of
+from jev_mcp.checks.evaluate import make_inquiry, start_evaluation
+from jev_mcp.checks.gate import make_call, start_gate
+from jev_mcp.checks.output import start_output_check
+from jev_mcp.checks.setup import load_settings
+from jev_mcp.checks.steps import Pending, settle
+from jev_mcp.config.settings import Settings, Via
+from jev_mcp.questions import Text
+from jev_mcp.results import Evaluation, GateResult, OutputResult
+
+if TYPE_CHECKING:
+    from jev_mcp.client.client import Client
+
+R = TypeVar("R")
+
+_INLINE_CHARS = 16_000  # more is read on a thread, so that it does not hold up other callers
+
+
+class Judge:
+    """Use as `async with Judge() as judge`. `settings` overrides the user's, by dotted key."""
+
+    def __init__(self, settings: Mapping[str, Any] | None = None, *, via: Via = "api") -> None:
+        self._flags = settings
+        self.via = via
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.aclose()
+
+    async def aclose(self) -> None:
+        if "client" in self.__dict__:
+            await self.client.aclose()
+
+    async def gate_check(
+        self,
+        command: str | None = None,
+        *,
+        tool: str | None = None,
+        arguments: dict[str, Any] | None = None,
+        request: str | None = None,
+        cwd: str | None = None,
+    ) -> GateResult:
+        """Judge a shell command, or any tool's call, before it runs."""
+        return await self.run(
+            lambda: start_gate(make_call(command, tool, arguments), self.settings(cwd), request or "", cwd or ""),
+            size_of(arguments, "arguments") + len(command or "") + len(request or ""),
+        )
+
+    async def output_check(
+        self, output: str, *, command: str | None = None, exit_code: int | None = None, untrusted: bool = False
+    ) -> OutputResult:
+        """Look for credentials in a tool's output, and class its failure."""
+        return await self.run(
+            lambda: start_output_check(output, self.settings(), command or "", exit_code, untrusted),
+            len(output) + len(command or ""),
+        )
+
+    async def evaluate(self, state: Text, questions: object = None, *, policy: str | None = None) -> Evaluation:
+        """Ask Jev questions, or a policy's, about a state. Raises BackendError without a usable answer."""
+        settings = self.settings()
+        inquiry = make_inquiry(questions, policy, settings)
+        return await self.run(lambda: start_evaluation(state, inquiry, settings), size_of(state, "state"))
+
+    def settings(self, cwd: str | None = None) -> Settings:
+        return load_settings(self.via, cwd, self._flags)
+
+    @cached_property
+    def client(self) -> "Client":
+        from jev_mcp.client.client import Client
+
+        return Client()
+
+    async def run(self, start: Callable[[], R | Pending[R]], size: int) -> R:
+        """Take a check from its start to its result."""
+        step = start() if size <= _INLINE_CHARS else await asyncio.to_thread(start)
+        return await settle(step, self.client) if isinstance(step, Pending) else step

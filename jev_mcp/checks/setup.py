@@ -1,0 +1,36 @@
+"""The settings for one call."""
+
+import os
+from collections.abc import Mapping
+from typing import Any
+
+from jev_mcp.config.layers import load_layers
+from jev_mcp.config.settings import GateSettings, Origin, Settings, Via
+from jev_mcp.errors import JevError
+from jev_mcp.local.secrets import Masker
+
+
+def load_settings(
+    via: Via = "api", cwd: str | None = None, flags: Mapping[str, Any] | None = None, *, keyless: bool = False
+) -> Settings:
+    """Every layer, checked against the gate's policy. Never raises; see `errors` and `warnings`."""
+    settings = load_layers(Origin(via, "" if via == "http" else _folder(cwd)), flags, keyless=keyless)
+    if settings.gate.cuts or settings.gate.policy != GateSettings().policy:
+        from jev_mcp.policies.library import gate_policy
+
+        try:
+            settings = settings.with_problems(*gate_policy(settings)[1:])
+        except JevError as error:
+            settings = settings.with_problems((f"{settings.sources.get('gate.policy')}: gate.policy: {error}",), ())
+    if not settings.problems:
+        return settings
+    mask = Masker(settings.secrets).text
+    errors, warnings = tuple(map(mask, settings.errors)), tuple(map(mask, settings.warnings))
+    return settings._replace(errors=errors, warnings=warnings, why=mask(settings.why))
+
+
+def _folder(cwd: str | None) -> str:
+    try:
+        return os.path.abspath(os.path.expanduser((cwd or "").replace("\0", "")))
+    except OSError:  # this process's own folder has been deleted
+        return ""

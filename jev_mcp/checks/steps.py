@@ -1,0 +1,71 @@
+"""A check's pending requests, and how they get answered. Nothing here touches the network until one exists."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
+
+from jev_mcp.config.settings import Settings
+from jev_mcp.errors import BackendError
+from jev_mcp.questions import Answer, Reply, Request, Usage
+
+if TYPE_CHECKING:
+    from jev_mcp.client.client import Client
+    from jev_mcp.client.limits import Limits
+
+R = TypeVar("R")
+Outcome = Reply | BackendError
+
+
+class Pending(NamedTuple, Generic[R]):
+    requests: tuple[Request, ...]
+    conclude: Callable[[Sequence[Outcome]], "R | Pending[R]"]  # given an outcome for each request, in order
+    settings: Settings
+    timeout: float
+
+
+async def settle(step: R | Pending[R], client: "Client") -> R:
+    """Ask until the check concludes, under the one deadline that it began with."""
+    import asyncio
+
+    clock = asyncio.get_running_loop().time
+    began, spent = clock(), 0.0
+    while isinstance(step, Pending):
+        asks = [_outcome(client, request, step.settings, step.timeout - spent) for request in step.requests]
+        step = step.conclude([await asks[0]] if len(asks) == 1 else await asyncio.gather(*asks))
+        spent = clock() - began
+    return step
+
+
+def finish(step: R | Pending[R], limits: "Limits | None" = None) -> R:
+    """`settle` for a caller with no event loop."""
+    if not isinstance(step, Pending):
+        return step
+    import asyncio
+    from contextlib import aclosing
+
+    from jev_mcp.client.client import Client
+
+    async def run() -> R:
+        async with aclosing(Client(limits)) as client:
+            return await settle(step, client)
+
+    return asyncio.run(run())
+
+
+def no_backend(settings: Settings) -> BackendError:
+    return BackendError("no_backend", settings.why)
+
+
+def scores(answers: dict[str, Answer]) -> dict[str, float] | None:
+    return {name: answer.value for name, answer in answers.items() if answer.value is not None} or None
+
+
+def total_usage(replies: Iterable[Reply]) -> Usage | None:
+    counts = [reply.usage for reply in replies if reply.usage]
+    return Usage(*map(sum, zip(*counts, strict=True))) if counts else None
+
+
+async def _outcome(client: "Client", request: Request, settings: Settings, timeout: float) -> Outcome:
+    try:
+        return await client.ask(request, settings, timeout)
+    except BackendError as error:
+        return error

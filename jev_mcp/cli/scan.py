@@ -1,0 +1,57 @@
+"""jev-mcp scan"""
+
+import argparse
+import json
+from collections.abc import Iterator
+
+from jev_mcp.checks.output import reportable, start_output_check
+from jev_mcp.cli import exits
+from jev_mcp.cli.judging import add_common_flags, finish_quietly, jev_lines, settings_for, show_requests
+from jev_mcp.cli.terminal import complain, read_stdin, say, say_json
+from jev_mcp.config import places
+from jev_mcp.config.settings import Settings
+from jev_mcp.local.secrets import find_secrets, fingerprint
+from jev_mcp.results import OutputResult, to_json
+
+_MOST_FINGERPRINTS = 20
+
+
+def arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--command", default="", help="the command that printed the output")
+    parser.add_argument("--exit-code", type=int, help="its exit code")
+    parser.add_argument("--untrusted", action="store_true", help="also screen the text for prompt injection")
+    add_common_flags(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    output = read_stdin("a command's output")
+    settings = settings_for(args)
+    step = start_output_check(output, settings, args.command, args.exit_code, args.untrusted)
+    if args.dry_run:
+        return show_requests(step, settings)
+    result = finish_quietly(step)
+    complain(*result.warnings)
+    if args.json:
+        say_json(to_json(result))
+    else:
+        say(*_lines(result), *jev_lines(result))
+        if result.secrets:
+            say(*_ignore_lines(output, args.command, settings))
+    return exits.FOUND if result.leak or result.injection else exits.without_findings(result.degraded, settings)
+
+
+def _lines(result: OutputResult) -> Iterator[str]:
+    yield "leak" if result.leak else "no leak"
+    yield from (f"  line {secret.line}: {secret.kind}" for secret in result.secrets)
+    if result.injection is not None:
+        yield "prompt injection" if result.injection else "no prompt injection"
+    yield "no failure" if result.failure_class == "no_failure" else f"failure: {result.failure_class}"
+    if result.advice:
+        yield f"  {result.advice}"
+
+
+def _ignore_lines(output: str, command: str, settings: Settings) -> Iterator[str]:
+    secrets = reportable(find_secrets(output, settings.secrets, command), output, command, (), settings)
+    prints = list(dict.fromkeys(fingerprint(output[secret.start : secret.end]) for secret in secrets))
+    yield f"\nIf these are dummies, add to {places.user_file()}:\n"
+    yield f"[output]\nignore = {json.dumps([*settings.output.ignore, *prints[:_MOST_FINGERPRINTS]])}"

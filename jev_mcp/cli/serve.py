@@ -1,0 +1,34 @@
+"""jev-mcp serve"""
+
+import argparse
+import sys
+
+from jev_mcp.checks.setup import load_settings
+from jev_mcp.cli import exits
+from jev_mcp.cli.terminal import complain
+
+
+def arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--transport",
+        choices=["stdio", "http", "sse"],
+        default="stdio",
+        help="http and sse both serve /mcp, /sse and /health",
+    )
+    parser.add_argument("--host", default="127.0.0.1", help="beyond loopback, JEV_MCP_TOKEN must be set")
+    parser.add_argument("--port", type=int, default=8765, help="default 8765; 0 takes a free one")
+
+
+def run(args: argparse.Namespace) -> int:
+    complain(*load_settings("stdio" if args.transport == "stdio" else "http").problems)
+    if args.transport != "stdio":
+        from jev_mcp.server.http import serve_http
+
+        serve_http(args.host, args.port)
+        return exits.OK
+    from jev_mcp.server.app import JevServer
+
+    if sys.stdin.isatty():
+        complain("Serving MCP on stdio, for a host to talk to. Ctrl-D stops it; `jev-mcp --help` lists the commands.")
+    JevServer("stdio").run()
+    return exits.OK

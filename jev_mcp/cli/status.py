@@ -1,0 +1,39 @@
+"""jev-mcp status"""
+
+import argparse
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from jev_mcp import __version__
+from jev_mcp.checks.setup import load_settings
+from jev_mcp.checks.status import describe_settings
+from jev_mcp.cli import exits
+from jev_mcp.cli.terminal import complain, say, say_json
+
+
+def arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print what the resource jev://config holds")
+
+
+def run(args: argparse.Namespace) -> int:
+    settings = load_settings("cli")
+    view = describe_settings(settings)
+    if args.json:
+        say_json(view)
+    else:
+        say(*_lines(view))
+    complain(*settings.problems)
+    return exits.without_findings(None, settings)
+
+
+def _lines(view: dict[str, Any]) -> Iterator[str]:
+    yield f"jev-mcp {__version__}\n"
+    yield f"Backend: {view['backend'] or 'none; the local judge works without one'}"
+    yield f"  {view['why']}"
+    for backend in view["backends"]:
+        yield f"  {backend['name']}: {backend['model']} at {backend['url']} ({backend['source']})"
+    yield f"\nSettings ({view['user_file']}):"
+    for key, setting in view["settings"].items():
+        source = "" if setting["source"] == "default" else f"  # from {setting['source']}"
+        yield f"  {key} = {json.dumps(setting['value'], ensure_ascii=False)}{source}"

@@ -1,0 +1,45 @@
+"""Reading from and writing to the terminal. Text from outside is shown, never obeyed."""
+
+import io
+import json
+import re
+import sys
+from typing import Any
+
+from jev_mcp.checks.bounds import MAX_TEXT_CHARS
+from jev_mcp.errors import InputError
+
+_CONTROLS = r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
+
+
+def plain(text: str) -> str:
+    """Text with its control characters spelt out, apart from newlines and tabs."""
+    return re.sub(_CONTROLS, lambda match: ascii(match[0])[1:-1], text)
+
+
+def say(*lines: str) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    print(*map(plain, lines), sep="\n")
+
+
+def say_json(value: Any) -> None:
+    print(json.dumps(value, indent=2 if sys.stdout.isatty() else None))
+
+
+def complain(*messages: str) -> None:
+    from jev_mcp.checks.setup import load_settings
+    from jev_mcp.local.secrets import Masker
+
+    for message in messages:
+        print(f"jev-mcp: {plain(Masker(load_settings('cli').secrets).text(message))}", file=sys.stderr)
+
+
+def read_stdin(what: str) -> str:
+    if sys.stdin is None or sys.stdin.isatty():
+        raise InputError(f"Pipe {what} in on stdin.")
+    # Four bytes to a character at most, so anything longer is over the limit and is refused unread.
+    text = sys.stdin.buffer.read(4 * MAX_TEXT_CHARS + 4).decode("utf-8-sig", "replace")
+    if not text.strip():
+        raise InputError(f"The input is blank: expected {what}.")
+    return text

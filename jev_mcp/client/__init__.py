@@ -1,0 +1,1 @@
+"""The one network boundary. Only a check with a pending request imports it."""

@@ -1,0 +1,1 @@
+"""Settings: where they are kept, what they may hold, and how their layers combine."""

@@ -1,0 +1,99 @@
+"""Defaults < user file < project file < environment < flags. Files are read on every call, so edits apply at once."""
+
+import os
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from jev_mcp.config import places
+from jev_mcp.config.backends import choose_backends
+from jev_mcp.config.keys import find_keys
+from jev_mcp.config.project import tightened
+from jev_mcp.config.schema import Layer, checked_layer, parse_file
+from jev_mcp.config.settings import (
+    EvaluateSettings,
+    GateSettings,
+    Key,
+    Origin,
+    OutputSettings,
+    RouterSettings,
+    ServerSettings,
+    Settings,
+)
+from jev_mcp.config.vendors import VENDORS
+from jev_mcp.errors import ConfigError
+
+SECTIONS = {
+    "gate": GateSettings,
+    "output": OutputSettings,
+    "evaluate": EvaluateSettings,
+    "server": ServerSettings,
+    "router": RouterSettings,
+}
+_VARIABLES = {
+    "JEV_MCP_BACKEND": "backend",
+    "JEV_MCP_MODE": "mode",
+    "CLOUDFLARE_ACCOUNT_ID": "backends.cloudflare.account_id",
+    **{vendor.url_variable: f"backends.{name}.base_url" for name, vendor in VENDORS.items() if vendor.url_variable},
+}
+
+
+def load_layers(origin: Origin, flags: Mapping[str, Any] | None = None, *, keyless: bool = False) -> Settings:
+    """Never raises: what is wrong is in the result's `errors` and `warnings`, and the rest still applies."""
+    user = _user_layer()
+    project = _project_layer(origin.folder, user)
+    overrides = list(_overrides(flags or {}))
+    values: dict[str, Any] = {}
+    sources: dict[str, str] = {}
+    for layer in (user, project, *overrides):
+        values |= layer.values
+        sources |= dict.fromkeys(layer.values, layer.source)
+
+    errors = [problem for layer in (user, *overrides) for problem in layer.problems]
+    keys = find_keys(values, errors)
+    try:
+        backends, why = choose_backends(values, keys, for_hook=origin.via == "hook", keyless=keyless)
+    except ConfigError as error:
+        backends, why = (), ""
+        errors.append(str(error))
+    secrets = [found.key for candidates in keys.values() for found in candidates]
+    secrets += filter(None, [Key(places.variable("JEV_MCP_TOKEN"))])
+    settings = Settings(origin, sources, backends=backends, why=why, secrets=tuple(secrets), **_nested(values))
+    return settings.with_problems(tuple(errors), project.problems)
+
+
+def _user_layer() -> Layer:
+    path = places.user_file()
+    # A file that the user named and that is not there is a mistake; the default one is optional.
+    return _file_layer(path) if places.variable("JEV_MCP_CONFIG") or os.access(path, os.F_OK) else Layer(path, {})
+
+
+def _project_layer(folder: str, user: Layer) -> Layer:
+    path = next(places.upwards(folder, places.PROJECT_FILE), None) if folder else None
+    return tightened(_file_layer(path), user.values) if path else Layer("", {})
+
+
+def _file_layer(path: str) -> Layer:
+    try:
+        return parse_file(path, places.read_text(path))
+    except OSError as error:
+        return Layer(path, {}, (f"{path}: {error.strerror}",))
+
+
+def _overrides(flags: Mapping[str, Any]) -> Iterator[Layer]:
+    for name, key in _VARIABLES.items():
+        if value := places.variable(name):
+            yield checked_layer(name, {key: value})
+    if model := places.variable("JEV_MCP_MODEL"):
+        yield Layer("JEV_MCP_MODEL", {"model": model})
+    for key, value in flags.items():
+        if value is not None:
+            yield Layer("a flag", {key: value}) if key == "model" else checked_layer("a flag", {key: value})
+
+
+def _nested(values: Mapping[str, Any]) -> dict[str, Any]:
+    tables: dict[str, dict[str, Any]] = {name: {} for name in ("", *SECTIONS)}
+    for key, value in values.items():
+        table, _, name = key.rpartition(".")
+        if table in tables and key != "model":
+            tables[table][name] = value
+    return tables[""] | {name: section(**tables[name]) for name, section in SECTIONS.items()}

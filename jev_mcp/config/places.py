@@ -1,0 +1,91 @@
+"""Where jev-mcp keeps its files, and how it reads and writes them."""
+
+import os
+import stat
+import sys
+from collections.abc import Iterator
+
+PROJECT_FILE = ".jev-mcp.toml"
+PROJECT_POLICIES = os.path.join(".jev-mcp", "policies")
+MAX_FILE_BYTES = 1 << 20
+
+
+def variable(name: str) -> str:
+    """An environment variable. Hosts pass an unset one as `${NAME}`, which counts as unset."""
+    value = os.environ.get(name, "").strip()
+    return "" if value.startswith("${") else value
+
+
+def home() -> str:
+    return os.path.expanduser("~")
+
+
+def config_folder() -> str:
+    return _folder("XDG_CONFIG_HOME", "APPDATA", ".config")
+
+
+def state_folder() -> str:
+    return _folder("XDG_STATE_HOME", "LOCALAPPDATA", os.path.join(".local", "state"))
+
+
+def user_file() -> str:
+    return os.path.expanduser(variable("JEV_MCP_CONFIG")) or os.path.join(config_folder(), "config.toml")
+
+
+def keys_file() -> str:
+    return os.path.join(config_folder(), "keys.toml")
+
+
+def _folder(xdg: str, on_windows: str, on_linux: str) -> str:
+    base = variable(xdg)
+    # A relative path would land inside whichever project is open.
+    if not os.path.isabs(base):
+        if sys.platform == "win32":
+            base = variable(on_windows) or home()
+        else:
+            base = os.path.join(home(), "Library/Application Support" if sys.platform == "darwin" else on_linux)
+    return os.path.join(base, "jev-mcp")
+
+
+def upwards(folder: str, name: str) -> Iterator[str]:
+    """Each existing `name` in this folder or above it, nearest first."""
+    while True:
+        path = os.path.join(folder, name)
+        if os.access(path, os.F_OK):
+            yield path
+        folder, below = os.path.dirname(folder), folder
+        if folder == below:
+            return
+
+
+def read_text(path: str) -> str:
+    """A small regular file's text. A project may put a pipe or a device under any name, so those are refused."""
+    status = os.stat(path)
+    if not stat.S_ISREG(status.st_mode) or status.st_size > MAX_FILE_BYTES:
+        raise OSError(0, "not a regular file of at most 1 MiB")
+    with open(path, "rb", buffering=0) as file:
+        return file.read(MAX_FILE_BYTES).decode("utf-8-sig", "replace")
+
+
+def open_private(path: str, flags: int) -> int:
+    """Open a file that only its owner may read, creating it and its folder where needed."""
+    flags |= os.O_CREAT | getattr(os, "O_BINARY", 0)
+    try:
+        return os.open(path, flags, 0o600)
+    except FileNotFoundError:
+        os.makedirs(os.path.dirname(path), mode=0o700, exist_ok=True)
+        return os.open(path, flags, 0o600)
+
+
+def write_atomically(path: str, text: str, mode: int = 0o600) -> None:
+    """Replace a file whole, through any symbolic link, so that no reader ever sees half of it."""
+    path = os.path.realpath(path)
+    draft = f"{path}.{os.urandom(4).hex()}.tmp"
+    try:
+        with open(open_private(draft, os.O_WRONLY | os.O_EXCL), "wb") as file:
+            file.write(text.encode())
+        os.chmod(draft, mode)
+        os.replace(draft, path)
+    finally:
+        if os.path.exists(draft):
+            os.unlink(draft)

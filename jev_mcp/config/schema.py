@@ -1,0 +1,160 @@
+"""What each setting may hold, and the reading of one settings file against that."""
+
+import tomllib
+from collections.abc import Callable, Iterator, Mapping
+from functools import lru_cache
+from typing import Any, NamedTuple, get_args
+
+from jev_mcp.config.settings import CutChange, Key, Mode
+from jev_mcp.config.vendors import VENDORS
+from jev_mcp.errors import ConfigError
+from jev_mcp.questions import MAX_OPTIONS
+from jev_mcp.verdicts import SEVERITY, Rule
+
+
+class Allowed(NamedTuple):
+    description: str
+    holds: Callable[[Any], bool]
+    convert: Callable[[Any], Any] = lambda value: value
+
+
+class Layer(NamedTuple):
+    """The valid settings from one source, by dotted key, and what was wrong with the rest."""
+
+    source: str
+    values: dict[str, Any]
+    problems: tuple[str, ...] = ()
+
+
+def number(low: float, high: float) -> Allowed:
+    return Allowed(f"a number from {low} to {high}", lambda value: type(value) in (int, float) and low <= value <= high)
+
+
+def _whole(low: int, high: int) -> Allowed:
+    return Allowed(f"a whole number from {low} to {high}", lambda value: type(value) is int and low <= value <= high)
+
+
+def _one_of(*names: str) -> Allowed:
+    return Allowed(f"one of {', '.join(names)}", lambda value: str(value).lower() in names, str.lower)
+
+
+def _backend_names(value: Any) -> tuple[str, ...]:
+    names = value if isinstance(value, list) else str(value).split(",")
+    return tuple(dict.fromkeys(str(name).strip().lower() for name in names))
+
+
+def _names_backends(value: Any) -> bool:
+    names = _backend_names(value)
+    return names == ("auto",) or (bool(names) and set(names) <= VENDORS.keys())
+
+
+TEXT = Allowed("text", lambda value: isinstance(value, str) and bool(value.strip()), str.strip)
+_TEXTS = Allowed("a list of texts", lambda value: isinstance(value, list) and all(map(TEXT.holds, value)), tuple)
+_SWITCH = Allowed("true or false", lambda value: isinstance(value, bool))
+_SECONDS = number(0.05, 600)
+
+_BACKEND_KEYS = {
+    "api_key": Allowed("text", lambda value: isinstance(value, str), lambda value: Key(value.strip())),
+    "api_key_file": TEXT,
+    "base_url": TEXT,
+    "model": TEXT,
+    "allow_http": _SWITCH,
+    "max_options": _whole(2, MAX_OPTIONS),
+}
+SCHEMA: dict[str, Allowed] = {
+    "backend": Allowed(f"auto, or one or a list of {', '.join(VENDORS)}", _names_backends, _backend_names),
+    "mode": _one_of(*get_args(Mode)),
+    "cache_seconds": number(0, 86_400),
+    "max_requests_per_minute": _whole(0, 1_000_000_000),
+    "journal": _SWITCH,
+    "gate.policy": TEXT,
+    "gate.tools": _TEXTS,
+    "gate.argument_chars": _whole(0, 100_000),
+    "gate.timeout_seconds": _SECONDS,
+    "gate.on_error": _one_of("allow", "ask"),
+    "gate.block_without_ui": _SWITCH,
+    "gate.wrappers": _TEXTS,
+    "gate.cuts": Allowed("a table by question", lambda value: isinstance(value, dict)),
+    "gate.rules": Allowed("a list of [[gate.rules]] tables", lambda value: isinstance(value, list)),
+    "output.tools": _TEXTS,
+    "output.chars": _whole(0, 60_000),
+    "output.timeout_seconds": _SECONDS,
+    "output.ignore": _TEXTS,
+    "evaluate.timeout_seconds": _SECONDS,
+    "server.allowed_hosts": _TEXTS,
+    "router.enabled": _SWITCH,
+    "router.min_confidence": number(0, 1),
+    "router.max_direct_calls": _whole(0, 1000),
+    "router.timeout_seconds": _SECONDS,
+    **{f"backends.{name}.{key}": allowed for name in VENDORS for key, allowed in _BACKEND_KEYS.items()},
+    "backends.cloudflare.account_id": TEXT,
+}
+_TABLES = {"backends", *(key.rpartition(".")[0] for key in SCHEMA)}
+_RULE_KEYS = {"verdict": _one_of(*SEVERITY), "command": TEXT, "rule": TEXT, "path": TEXT, "message": TEXT}
+
+
+def parse_toml(path: str, text: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise ConfigError(f"{path}: not valid TOML: {error}") from None
+
+
+@lru_cache(maxsize=32)
+def parse_file(path: str, text: str) -> Layer:
+    try:
+        return checked_layer(path, dict(_dotted(parse_toml(path, text))))
+    except ConfigError as error:
+        return Layer(path, {}, (str(error),))
+
+
+def checked_layer(source: str, given: Mapping[str, Any]) -> Layer:
+    problems: list[str] = []
+    values = _checked(given, SCHEMA, problems)
+    if "gate.rules" in values:
+        rules = (_rule(position, fields, problems) for position, fields in enumerate(values["gate.rules"], 1))
+        values["gate.rules"] = tuple(filter(None, rules))
+    if "gate.cuts" in values:
+        values["gate.cuts"] = tuple(
+            CutChange(question, cut if isinstance(cut, dict) else {"ask_at": cut}, source)
+            for question, cut in values["gate.cuts"].items()
+        )
+    return Layer(source, values, tuple(f"{source}: {problem}" for problem in problems))
+
+
+def _dotted(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for name, value in table.items():
+        if prefix + name in _TABLES and isinstance(value, dict):
+            yield from _dotted(value, f"{prefix}{name}.")
+        else:
+            yield prefix + name, value
+
+
+def _checked(given: Mapping[str, Any], schema: dict[str, Allowed], problems: list[str]) -> dict[str, Any]:
+    """The valid entries. Problems never quote a value, which may be a key in the wrong place."""
+    values = {}
+    for key, value in given.items():
+        if key not in schema:
+            problems.append(_unknown(key, schema))
+        elif schema[key].holds(value):
+            values[key] = schema[key].convert(value)
+        else:
+            problems.append(f"{key} must be {schema[key].description}")
+    return values
+
+
+def _unknown(key: str, schema: dict[str, Allowed]) -> str:
+    if key in _TABLES:
+        return f"{key} must be a table, as in [{key}]"
+    table = key[: key.rfind(".") + 1]
+    siblings = dict.fromkeys(known.removeprefix(table).partition(".")[0] for known in schema if known.startswith(table))
+    return f"{key} is not a setting; the keys there are {', '.join(siblings)}"
+
+
+def _rule(position: int, fields: Any, problems: list[str]) -> Rule | None:
+    faults: list[str] = []
+    values = _checked(fields if isinstance(fields, dict) else {}, _RULE_KEYS, faults)
+    if not faults and ("verdict" not in values or not values.keys() & {"command", "rule", "path"}):
+        faults.append("it needs a verdict (allow, ask or block), and a command, rule or path to match")
+    problems.extend(f"gate.rules entry {position}: {fault}" for fault in faults)
+    return None if faults else Rule(**values)

@@ -1,0 +1,64 @@
+"""Past verdicts, as JSON Lines in the state folder. Many processes append at once, each record in one write."""
+
+import json
+import os
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+from jev_mcp.config import places
+
+FORMAT_VERSION = 1
+SEGMENT_BYTES = 2 << 20
+FULL_SEGMENTS_KEPT = 4
+
+
+def path() -> str:
+    return os.path.join(places.state_folder(), "journal.jsonl")
+
+
+def append(fields: dict[str, Any]) -> None:
+    """Add a record, which must already be masked. A verdict matters more than its record, so this never raises."""
+    record = {"v": FORMAT_VERSION, "time": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()), **fields}
+    line = json.dumps(record).encode() + b"\n"
+    with suppress(OSError):
+        descriptor = places.open_private(path(), os.O_RDWR | os.O_APPEND)
+        try:
+            size = os.lseek(descriptor, 0, os.SEEK_END)
+            os.lseek(descriptor, max(0, size - 1), os.SEEK_SET)
+            torn = os.read(descriptor, 1) not in (b"", b"\n")
+            os.write(descriptor, b"\n" + line if torn else line)
+        finally:
+            os.close(descriptor)
+        if size + len(line) >= SEGMENT_BYTES:
+            _set_aside()
+
+
+def newest_first() -> Iterator[dict[str, Any]]:
+    """Every readable record. Torn ones, and those of a later format, are passed over."""
+    for segment in (path(), *_full_segments()):
+        try:
+            with open(segment, "rb") as file:
+                lines = file.readlines()
+        except FileNotFoundError:
+            continue
+        for line in reversed(lines):
+            with suppress(ValueError):
+                record = json.loads(line)
+                if isinstance(record, dict) and record.get("v") == FORMAT_VERSION:
+                    yield record
+
+
+def _set_aside() -> None:
+    # Each full segment gets a name of its own, so writers that race here overwrite nothing.
+    if os.path.getsize(path()) >= SEGMENT_BYTES:
+        os.rename(path(), os.path.join(places.state_folder(), f"journal-{time.time_ns()}-{os.getpid()}.jsonl"))
+        for segment in _full_segments()[FULL_SEGMENTS_KEPT:]:
+            os.unlink(segment)
+
+
+def _full_segments() -> list[str]:
+    folder = places.state_folder()
+    names = os.listdir(folder) if os.path.isdir(folder) else []
+    return [os.path.join(folder, name) for name in sorted(names, reverse=True) if name.startswith("journal-")]

@@ -1,0 +1,1 @@
+"""Policies: questions with cuts. The gate, the output check, evaluation and calibration all run on them."""
