@@ -41,7 +41,7 @@ def newest_first() -> Iterator[dict[str, Any]]:
         try:
             with open(segment, "rb") as file:
                 lines = file.readlines()
-        except FileNotFoundError:
+        except (FileNotFoundError, NotADirectoryError):
             continue
         for line in reversed(lines):
             with suppress(ValueError):

@@ -12,7 +12,7 @@ from jev_mcp.checks.steps import Outcome, Pending, no_backend, scores
 from jev_mcp.config import places
 from jev_mcp.config.settings import Settings
 from jev_mcp.errors import BackendError, InputError
-from jev_mcp.local.calls import Call, parse_call
+from jev_mcp.local.calls import Call, parse_call, tool_kind
 from jev_mcp.local.findings import Assessment, Scene
 from jev_mcp.local.judge import judge_call
 from jev_mcp.local.secrets import Masker
@@ -37,7 +37,7 @@ def make_call(command: str | None = None, tool: str | None = None, arguments: di
     if command and command.strip():
         if arguments:
             raise InputError("Give either command, or tool with arguments, not both.")
-        tool, arguments = tool or "bash", {"command": command}
+        tool, arguments = tool if tool and tool_kind(tool) == "bash" else "bash", {"command": command}
     elif not tool or arguments is None:
         raise InputError("Nothing to judge: give a command that is not blank, or a tool with its arguments.")
     require_within("tool", tool, 1000)

@@ -1,0 +1,73 @@
+import ast
+
+from tests.support import ROOT
+
+LAYERS = [  # a module imports from its own layer or from one below it
+    {"__init__", "__main__", "api", "router", "cli"},
+    {"server", "hosts", "fake"},
+    {"calibration"},
+    {"checks", "records"},
+    {"policies", "journal"},
+    {"client"},
+    {"local"},
+    {"config", "results"},
+    {"questions", "verdicts", "errors"},
+]
+DEPTH = {name: depth for depth, names in enumerate(LAYERS) for name in names}
+SOURCES = sorted((ROOT / "jev_mcp").rglob("*.py"))
+
+
+def imports(path):
+    package = path.relative_to(ROOT).parts[:-1]
+    for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+        if isinstance(node, ast.Import):
+            yield from (alias.name.split(".") for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            base = [
+                *(package[: len(package) - node.level + 1] if node.level else ()),
+                *filter(None, (node.module or "").split(".")),
+            ]
+            yield from ([*base, alias.name] for alias in node.names)
+
+
+def part(path):
+    return path.relative_to(ROOT / "jev_mcp").parts[0].removesuffix(".py")
+
+
+def test_imports_point_down():
+    upward = [
+        (str(path), ".".join(name))
+        for path in SOURCES
+        for name in imports(path)
+        if name[0] == "jev_mcp" and name[1] != "__version__" and DEPTH[name[1]] < DEPTH[part(path)]
+    ]
+    assert upward == []
+
+
+def test_only_the_client_can_call_out():
+    assert {part(path) for path in SOURCES for name in imports(path) if name[0] in ("httpx", "httpx2")} == {"client"}
+
+
+def test_the_local_judge_can_neither_run_nor_open_anything():
+    local = [path for path in SOURCES if part(path) == "local"]
+    assert not {name[0] for path in local for name in imports(path)} & {
+        "subprocess",
+        "socket",
+        "pathlib",
+        "shutil",
+        "io",
+    }
+    calls = {
+        node.func.id
+        for path in local
+        for node in ast.walk(ast.parse(path.read_text("utf-8")))
+        if isinstance(node, ast.Call) and isinstance(node.func, ast.Name)
+    }
+    assert "len" in calls and not calls & {"open", "eval", "exec"}
+
+
+def test_no_module_needs_posix_to_load():
+    top_level = [node for path in SOURCES for node in ast.parse(path.read_text("utf-8")).body]
+    loaded = {alias.name for node in top_level if isinstance(node, ast.Import) for alias in node.names}
+    loaded |= {node.module for node in top_level if isinstance(node, ast.ImportFrom)}
+    assert "os" in loaded and not loaded & {"fcntl", "pwd", "grp", "termios", "tty", "pty", "resource", "posix"}
