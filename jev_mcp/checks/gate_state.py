@@ -33,9 +33,13 @@ def gate_state(call: Call, settings: Settings, request: str = "", cwd: str = "")
         from jev_mcp.local.payloads import shorten_data
 
         state["command"] = shorten_data(state["command"], lambda data: head_and_tail(data, limit).text)
-    if len(state.get("request", "")) > REQUEST_CHARS:
-        state["request"] = head_and_tail(state["request"], REQUEST_CHARS - _MARKER_CHARS).text
+    if "request" in state:
+        state["request"] = short_request(state["request"])
     return state
+
+
+def short_request(masked: str) -> str:
+    return masked if len(masked) <= REQUEST_CHARS else head_and_tail(masked, REQUEST_CHARS - _MARKER_CHARS).text
 
 
 def too_long(state: dict[str, Any]) -> bool:
