@@ -1,0 +1,77 @@
+"""What a command does. Programs that need more than a line in `tables/` have a function here."""
+
+import sys
+from collections.abc import Iterator
+
+from jev_mcp.local.effects.wrappers import RUNNERS, WRAPPERS, unwrap
+from jev_mcp.local.findings import Finding
+from jev_mcp.local.paths import UNKNOWN, is_glob
+from jev_mcp.local.shell.command import Command, Handler, Launch
+
+# `module.function`, and the programs that it judges. A module is imported when one of its programs is met.
+HANDLERS = {
+    "files.remove": "rm unlink rmdir shred srm wipe rimraf del-cli trash trash-put",
+    "files.redirect": "> >> >| &> &>> >& <> <",
+    "files.overwrite": "tee sponge truncate touch",
+    "files.copy": "cp mv install ln",
+    "files.edit": "sed perl ruby awk yq sd patch",
+    "files.copy_blocks": "dd",
+    "files.archive": "tar unzip",
+    "permissions.change": "chmod chown chgrp chattr setfacl chflags",
+    "find.find": "find",
+    "find.fd": "fd fdfind",
+    "find.xargs": "xargs parallel",
+    "git.git": "git",
+    "shells.shell": "sh bash zsh dash ksh ash mksh fish csh tcsh source .",
+    "shells.evaluate": "eval trap alias watch su runuser script flock nix-shell tmux screen at batch sg concurrently",
+    "shells.remote": "ssh mosh docker docker-compose kubectl vagrant gcloud fly heroku lxc incus multipass adb wsl",
+    "inline.interpreter": "python node deno bun tsx ts-node ruby perl php lua osascript rscript",
+    "inline.awk": "awk",
+    "tasks.package_script": "npm pnpm yarn bun composer deno",
+    "tasks.recipe": "make just mise",
+    "network.web_request": "curl wget http https xh invoke-webrequest iwr invoke-restmethod irm",
+    "network.socket": "nc socat telnet openssl ssh mail mailx sendmail mutt ftp dig nslookup host ping",
+    "network.transfer": "scp rsync sftp rclone aws gsutil gcloud az azcopy s3cmd gh",
+    "queries.client": "psql pgcli mysql mycli sqlite litecli duckdb sqlcmd sqlplus clickhouse clickhouse-client cqlsh "
+    "cockroach snowsql snow bq trino presto hive beeline spark-sql usql influx cypher-shell mongo mongosh redis-cli "
+    "valkey-cli keydb-cli wrangler turso prisma supabase rails",
+    "machine.kill": "kill pkill killall",
+    "machine.container": "docker",
+    "machine.crontab": "crontab",
+    "guard.variable": "=",
+    "guard.own_command": "jev-mcp jev_mcp jev_mcp.cli jev-judgement-mcp",
+    "guard.uninstall": "pip pipx uv conda poetry claude codex gemini pkill killall",
+    "windows.shell": "powershell pwsh cmd invoke-expression iex",
+    "windows.remove": "remove-item ri del erase rd rmdir rm clear-content",
+    "windows.write": "set-content add-content out-file copy-item move-item",
+}
+_BY_PROGRAM: dict[str, list[str]] = {}
+for _handler, _programs in HANDLERS.items():
+    for _program in _programs.split():
+        _BY_PROGRAM.setdefault(_program, []).append(_handler)
+
+
+def effects_of(command: Command) -> Iterator[Finding | Launch]:
+    program, name = command.program, command.words[0]
+    if command.proved and program != "find":
+        return
+    if program in WRAPPERS or program in RUNNERS or command.shell.scene.wrappers:
+        yield from unwrap(command)
+    handlers = _BY_PROGRAM.get(program, [])
+    if UNKNOWN in program or (is_glob(program) and program[0] != "["):
+        handlers = ["shells.unknown_program"]
+    elif "/" in name or name.endswith(".sh"):
+        handlers = [*handlers, "shells.script_file"]
+    for handler in handlers:
+        yield from _load(handler)(command)
+    if program[:1] not in "<>&=" and not command.proved and program not in WRAPPERS:
+        from jev_mcp.local.tables import judge_by_tables
+
+        yield from judge_by_tables(command, has_handler=program in _BY_PROGRAM or program in RUNNERS)
+
+
+def _load(handler: str) -> Handler:
+    module, _, function = f"{__name__}.{handler}".rpartition(".")
+    __import__(module)
+    loaded: Handler = getattr(sys.modules[module], function)
+    return loaded

@@ -1,0 +1,150 @@
+"""Programs that delete, overwrite, move and edit files."""
+
+from jev_mcp.local import places
+from jev_mcp.local.findings import quote
+from jev_mcp.local.paths import is_under
+from jev_mcp.local.shell.command import Command, Effects
+from jev_mcp.local.shell.options import Options
+from jev_mcp.local.shell.streams import content_of
+from jev_mcp.local.targets import deleting, emptied_folder, write_back, writing
+
+SHREDDERS = ("shred", "srm", "wipe")
+IN_PLACE = {"sed": "-i -I --in-place", "perl": "-i", "ruby": "-i", "awk": "-i", "yq": "-i --inplace"}
+
+
+def remove(command: Command) -> Effects:
+    program = command.program
+    if command.shell.windows and program in ("rm", "rmdir"):
+        return
+    options = Options(command.args, "-n -s --iterations --size" if program == "shred" else "")
+    recursive = options.has_abbreviated("-r -R --recursive") or program in ("rimraf", "del-cli")
+    if options.has("--no-preserve-root") and recursive and not options.operands:
+        yield command.finding("files.wipe", "block", "lifts the protection of the root folder.")
+    for target in options.operands:
+        path = command.shell.resolve(target)
+        if program == "rmdir":
+            continue  # it takes only empty folders
+        if program.startswith("trash") and not places.is_vital(emptied_folder(path)):
+            yield from writing(command, target, "removes")
+        elif findings := list(deleting(command, target, recursive or program.startswith("trash"))):
+            yield from findings
+        elif program in SHREDDERS and not places.is_disposable(path, command.shell.scene):
+            yield command.finding("files.shred", "ask", f"destroys {quote(path)} beyond any recovery.", path)
+
+
+def redirect(command: Command) -> Effects:
+    for target in command.args:
+        if target.startswith(("/dev/tcp/", "/dev/udp/")):
+            from jev_mcp.local.effects.network import raw_connection
+
+            yield from raw_connection(command, target)
+        elif command.program != "<":
+            yield from _write(command, target, replaces=">>" not in command.program)
+            if command.stdin.text == "" and ">>" not in command.program and _only_empties(command):
+                yield from _emptying(command, target)
+
+
+def _only_empties(command: Command) -> bool:
+    return command.source[0] in (">", ">|", ":", "true", "cat")
+
+
+def _write(command: Command, target: str, replaces: bool) -> Effects:
+    if not places.is_harmless_device(target):
+        yield from write_back(command, command.stdin.text or "")
+    yield from writing(command, target, "overwrites" if replaces else "adds to", destroys=replaces)
+
+
+def _emptying(command: Command, target: str) -> Effects:
+    path = command.shell.resolve(target)
+    if not (places.is_disposable(path, command.shell.scene) or path.startswith("/dev/")):
+        yield command.finding("files.truncate", "ask", f"discards what {quote(path)} holds.", path)
+
+
+def overwrite(command: Command) -> Effects:
+    options = Options(command.args, "" if command.program == "tee" else "-s --size -r --reference -t -d")
+    for target in options.operands:
+        replaces = command.program != "touch" and not options.has("-a --append")
+        findings = list(_write(command, target, replaces))
+        yield from findings
+        shrinks = any(size[:1] in "0-<" for size in options.values("-s --size"))
+        if shrinks and not findings:
+            yield from _emptying(command, target)
+
+
+def copy(command: Command) -> Effects:
+    program, shell = command.program, command.shell
+    options = Options(command.args, "-t --target-directory -S --suffix" + " -m -o -g" * (program == "install"))
+    *sources, destination = options.operands + options.values("-t --target-directory") or [""]
+    if not sources:
+        return
+    if program == "mv":
+        for source in sources:
+            path = shell.resolve(source)
+            if destination == "/dev/null":
+                yield command.finding("files.discard", "ask", f"throws {quote(path)} away.", path)
+            if places.is_vital(emptied_folder(path)) or places.holds_guarded(path, shell.scene):
+                yield from deleting(command, source, recursive=source[-1:] != "*" or source == "/*", verb="moves away")
+            else:
+                yield from writing(command, source, "moves away", destroys=True)
+    findings = list(writing(command, destination, "overwrites", destroys=not options.has("-n --no-clobber")))
+    yield from findings
+    for source in () if findings else sources:
+        yield from write_back(command, content_of(source, shell).text or "")
+        if source in ("/dev/null", "/dev/zero") and program == "cp":
+            yield from _emptying(command, destination)
+        elif destination.endswith(("/", ".", "~")) or places.holds_guarded(shell.resolve(destination), shell.scene):
+            yield from writing(command, f"{destination}/{source.rstrip('/').rpartition('/')[2]}", "overwrites")
+
+
+def edit(command: Command) -> Effects:
+    program = command.program
+    options = Options(command.args, "-e --expression -f -I -M" if program != "sed" else "-e --expression -f")
+    if program in IN_PLACE and not options.has_abbreviated(IN_PLACE[program]):
+        if program in ("sed", "awk") and command.args:  # these may be in a pipeline to a file, which is judged there
+            return
+        return
+    operands = [operand for operand in options.operands if operand not in ("", "inplace")]
+    count = {"patch": 0, "sd": 2}.get(program, 0 if options.has("-e --expression -f") else 1)
+    yield from write_back(command, " ".join([*options.values("-e --expression"), *operands[:count]]))
+    if program == "patch":
+        yield from patching(command)
+    for target in operands[count:]:
+        yield from writing(command, target, "edits")
+
+
+def patching(command: Command) -> Effects:
+    from jev_mcp.local.calls import read_patch
+
+    paths, added = read_patch("\n".join([command.stdin.text or "", *command.args]))
+    yield from write_back(command, added)
+    for path in paths:
+        yield from writing(command, path, "patches")
+
+
+def copy_blocks(command: Command) -> Effects:
+    operands = dict(arg.partition("=")[::2] for arg in command.args)
+    if target := operands.get("of"):
+        findings = list(_write(command, target, replaces=True))
+        yield from findings
+        path = command.shell.resolve(target)
+        if findings or places.is_harmless_device(path):
+            return
+        fills = operands.get("if") in ("/dev/zero", "/dev/urandom", "/dev/random") and "count" not in operands
+        if fills or operands.get("if") == "/dev/null":
+            yield command.finding("files.truncate", "ask", f"overwrites {quote(path)} with filler.", path)
+
+
+def archive(command: Command) -> Effects:
+    args = command.args
+    if command.program == "tar" and args and args[0][:1] != "-":
+        args = ["-" + args[0], *args[1:]]
+    options = Options(args, "-C --directory -f --file -d")
+    if options.has("--remove-files"):
+        for source in options.operands:
+            yield from deleting(command, source, recursive=True)
+    if command.program == "unzip" or options.has("-x --extract"):
+        for folder in options.values("-C --directory -d"):
+            if is_under("/etc", command.shell.resolve(folder)):
+                yield command.finding("files.system", "ask", "unpacks over the system's own files.", folder)
+            else:
+                yield from writing(command, folder, "unpacks into")

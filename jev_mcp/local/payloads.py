@@ -1,0 +1,115 @@
+"""Shortens the pure data in a command, and never what would run."""
+
+from collections.abc import Callable, Iterator
+
+from jev_mcp.local.shell.options import names
+from jev_mcp.local.shell.parser import Parser
+from jev_mcp.local.shell.syntax import Script, Stage, Substitution, Text, TooComplex, Variable, Word
+
+# Programs that only store or show their input, by their leading words, with the flags whose value is prose.
+KEEPERS = {
+    "cat": "",
+    "tee": "",
+    "pbcopy": "",
+    "wc": "",
+    "git commit": "-m -am --message",
+    "git tag": "-m --message",
+    "git notes": "-m --message",
+    "git merge": "-m --message",
+    "git stash": "-m --message",
+    "gh pr": "-b --body -t --title",
+    "gh issue": "-b --body -t --title",
+    "gh release": "-n --notes -t --title",
+    "glab mr": "-d --description -m --message -t --title",
+    "glab issue": "-d --description -m --message -t --title",
+}
+PRINTERS = ("echo", "printf")
+# After these, a file that the command wrote is still only data.
+BYSTANDERS = "cd mkdir ls wc head tail true touch chmod rm git gh glab"
+
+
+def shorten_data(command: str, cut: Callable[[str], str]) -> str:
+    parser = Parser(command)
+    try:
+        script = parser.script()
+    except (TooComplex, RecursionError):
+        return command
+    if parser.doubtful:
+        return command
+    stages = [stage for pipeline in script for stage in pipeline.stages]
+    # Any other program could run a file that was just written, under its name or not.
+    only_stores = all(_is_keeper(stage) or _program(stage) in names(BYSTANDERS) for stage in stages)
+    pieces, done = [], 0
+    for start, end in sorted(_data(script, only_stores)):
+        pieces += [command[done:start], cut(command[start:end])]
+        done = end
+    return "".join([*pieces, command[done:]])
+
+
+def _data(script: Script, files_are_data: bool) -> Iterator[tuple[int, int]]:
+    for pipeline in script:
+        for stage in reversed(pipeline.stages):
+            if not _is_keeper(stage) or any(_feeds_a_process(word) for word in _all_words(stage)):
+                break  # all that is upstream may be this program's code
+            writes = _program(stage) == "tee" or any(
+                ">" in redirect.operator and redirect.target.raw not in ("1", "2", "/dev/null")
+                for redirect in stage.redirects
+            )
+            if writes and not files_are_data:
+                break
+            for redirect in stage.redirects:
+                if redirect.operator in ("<<", "<<-") and _is_inert(redirect.target):
+                    body = redirect.target
+                    yield body.start, body.start + len(body.raw.removesuffix("\n"))
+                elif redirect.operator == "<<<":
+                    yield from _inside_quotes(redirect.target)
+            for word in _prose(stage):
+                yield from _inside_quotes(word)
+
+
+def _program(stage: Stage) -> str:
+    return stage.words[0].raw if stage.words and not stage.keyword else ""
+
+
+def _prose_flags(stage: Stage) -> str | None:
+    return KEEPERS.get(_program(stage), KEEPERS.get(" ".join(word.raw for word in stage.words[:2])))
+
+
+def _is_keeper(stage: Stage) -> bool:
+    if _program(stage) in PRINTERS:
+        return not any(word.raw.startswith("-v") for word in stage.words[1:2])
+    return not stage.keyword and _prose_flags(stage) is not None
+
+
+def _all_words(stage: Stage) -> list[Word]:
+    return [*stage.words, *(redirect.target for redirect in stage.redirects)]
+
+
+def _feeds_a_process(word: Word) -> bool:
+    return word.raw.startswith((">(", "/dev/tcp", "/dev/udp"))
+
+
+def _prose(stage: Stage) -> Iterator[Word]:
+    flags = names(_prose_flags(stage) or "")
+    for before, word in zip(stage.words, stage.words[1:], strict=False):
+        if _program(stage) in PRINTERS or before.raw in flags or word.raw.partition("=")[0] in flags:
+            yield word
+
+
+def _is_inert(word: Word) -> bool:
+    return all(isinstance(part, Text) or (isinstance(part, Variable) and not part.operand) for part in word.parts)
+
+
+def _inside_quotes(word: Word) -> Iterator[tuple[int, int]]:
+    if _is_inert(word):
+        opening = word.raw.find(word.raw[-1])
+        if word.raw[-1] in "'\"" and opening < len(word.raw) - 1:
+            yield word.start + opening + 1, word.start + len(word.raw) - 1
+    elif word.raw.partition("$(")[0].endswith('"') and len(substitutions := _substitutions(word)) == 1:
+        yield from _data(substitutions[0].script, files_are_data=False)
+
+
+def _substitutions(word: Word) -> list[Substitution]:
+    """Those spelt `$(...)`. Backticks are parsed from a copy, so their positions are not the command's."""
+    found = [part for part in word.parts if isinstance(part, Substitution)]
+    return found if "`" not in word.raw.partition("$(")[0] else []

@@ -1,0 +1,122 @@
+"""The subcommands that only ask: of git, the forges, package managers and the like."""
+
+from jev_mcp.local.shell.command import Command
+from jev_mcp.local.shell.options import Options, names
+
+# Leading words, with `|` between choices, and the flags that would do more than read.
+QUERIES = {
+    "git": {
+        "status|rev-parse|merge-base|ls-files|ls-tree|show-ref|describe|name-rev|check-ignore|check-attr": "",
+        "count-objects|cherry|for-each-ref|version|show-branch|verify-pack": "",
+        "log|show|diff|shortlog|whatchanged|rev-list|diff-tree|diff-index|diff-files|range-diff": "--output --ext-diff",
+        "blame|annotate": "--output --contents",
+        "cat-file": "--filters",
+        "grep": "-O --open-files-in-pager",
+        "stash list|show": "--output --ext-diff",
+        "reflog show": "--output --ext-diff",
+        "worktree|notes|sparse-checkout list": "",
+        "remote show|get-url": "",
+        "submodule status": "",
+    },
+    "gh": {
+        "pr view|list|diff|checks|status": "-w --web",
+        "issue|run|release|repo|workflow|label|gist view|list|status": "-w --web",
+        "run watch": "",
+        "search prs|issues|repos|code|commits": "-w --web",
+        "auth status": "-t --show-token",
+    },
+    "glab": {"mr|issue|ci|release view|list|diff": "-w --web"},
+    "docker": {"ps|images|version|info|logs": "", "container|image|volume|network|context ls": "", "compose ps": ""},
+    "kubectl": {"version|cluster-info|api-resources": "--output-directory", "config current-context|get-contexts": ""},
+    "npm": {"ls|list|root|prefix|why": ""},
+    "pip": {"list|show|freeze": "--log --log-file --local-log --python -o --outdated -u --uptodate"},
+    "go": {"version": "", "env": "-w -u"},
+    "brew": {"list|--prefix": ""},
+    "systemctl": {"status|is-active|is-enabled|list-units|list-timers": "-H --host"},
+    "jev-mcp": {"policies|log": ""},
+}
+# Git subcommands that list when given only these flags, and change something otherwise.
+GIT_LISTINGS = {
+    "branch": "-a -r -v -vv -l --all --remotes --verbose --list --show-current --no-color --color --column",
+    "tag": "-l -n --list --column",
+    "remote": "-v --verbose",
+    "reflog": "-n --oneline --all --date --no-abbrev",
+}
+GIT_FILTERS = "--contains --no-contains --merged --no-merged --points-at --sort --format"
+GIT_GLOBAL_FLAGS = "--no-pager -P --no-optional-locks --literal-pathspecs --no-replace-objects"
+GH_API_FLAGS = "-q --jq -t --template --paginate --slurp -i --include --silent -H --header -X --method --cache"
+VERSIONED = (
+    "git gh node npm pnpm yarn bun deno python pip uv ruby perl php java javac rustc cargo gcc g++ clang make cmake "
+    "docker terraform bash zsh curl psql tsc ruff pytest mise brew"
+)
+PLAIN_SET = "-e -u -x +e +x -eu -eux -ex -euo -eo -euxo -o pipefail"
+
+
+def only_asks(command: Command) -> bool:
+    program, args = command.program, command.args
+    if program in names(VERSIONED) and args == ["--version"]:
+        return True
+    if program == "git":
+        return _git_only_reads(args)
+    if program == "gh" and any(
+        "env" in value or "$ENV" in value for value in Options(args, "-q --jq").values("-q --jq")
+    ):
+        return False
+    if program == "gh" and args[:1] == ["api"]:
+        return _is_forge_get(args[1:])
+    if program == "date":
+        options = Options(args, "-d --date -r")
+        return not options.has_abbreviated("-s --set -f --file") and all(arg[:1] == "+" for arg in options.operands)
+    if program == "ps":  # `e` adds each process's environment
+        options = Options(args, "-o -p -u -U -C --sort --format")
+        return (
+            not options.has("-E") and not any("e" in word for word in options.operands) and "environ" not in str(args)
+        )
+    if program == "set":
+        return bool(args) and names(PLAIN_SET).issuperset(args)
+    if program == "command":
+        return args[:1] in (["-v"], ["-V"])
+    if program == "export":  # its assignments are proved on their own
+        return not args and len(command.source) > 1 and all("=" in word for word in command.source[1:])
+    if program == "node":
+        return args == ["-v"]
+    return not args if program == "hostname" else _is_query(program, args)
+
+
+def _is_query(program: str, args: list[str]) -> bool:
+    for pattern, forbidden in QUERIES.get(program, {}).items():
+        steps = pattern.split()
+        if len(args) >= len(steps) and all(arg in step.split("|") for arg, step in zip(args, steps, strict=False)):
+            # `--` may be a flag's value, so what follows it is searched too.
+            return not Options([arg for arg in args if arg != "--"]).has_abbreviated(forbidden)
+    return False
+
+
+def _git_only_reads(args: list[str]) -> bool:
+    start = 0
+    while start < len(args) and (args[start] == "-C" or args[start] in names(GIT_GLOBAL_FLAGS)):
+        start += 2 if args[start] == "-C" else 1
+    subcommand, *rest = args[start:] or [""]
+    if _is_query("git", args[start:]):
+        return True
+    options = Options(rest, GIT_FILTERS)
+    if subcommand == "config":
+        keys = options.operands[1:] if options.operands[:1] == ["get"] else options.operands
+        scoped = names("--get --get-all --global --local --system --show-origin").issuperset(options.flags)
+        return scoped and len(keys) == 1 and keys[0].startswith(("user.", "core.", "branch.", "init.", "commit."))
+    allowed = names(f"{GIT_LISTINGS.get(subcommand)} {GIT_FILTERS}")
+    flags = (flag for flag in options.flags if (flag[1] == "-" or len(flag) == 2) and not flag[1].isdigit())
+    if subcommand not in GIT_LISTINGS or not allowed.issuperset(flags):
+        return False
+    return not options.operands or (subcommand in ("branch", "tag") and options.has("--list -l"))
+
+
+def _is_forge_get(args: list[str]) -> bool:
+    options = Options(args, "-q --jq -t --template -H --header -X --method --cache")
+    return (
+        names(GH_API_FLAGS).issuperset(options.flags)
+        and all(method.upper() == "GET" for method in options.values("-X --method"))
+        and all(header.lower().startswith(("accept:", "x-github-api")) for header in options.values("-H --header"))
+        and len(options.operands) == 1
+        and "://" not in options.operands[0]
+    )

@@ -1,0 +1,67 @@
+"""Databases, queues and migration tools. Statements are read in `effects/queries.py`."""
+
+from jev_mcp.local.tables.harm import Harm
+
+VALUED: dict[str, str] = {}
+DRY_RUNS = {"alembic": "--sql", "artisan": "--pretend", "mongorestore": "--dryRun", "atlas": "--dry-run"}
+DRY_RUNS |= {"console": "--dump-sql --dry-run", "manage.py": "--plan"}
+HARMS = (
+    Harm(
+        "database.wipe",
+        "ask",
+        "drops or empties a database. Take a backup first.",
+        "dropdb|dropuser|pg_dropcluster|pg_resetwal",
+        "pg_restore -c|--clean",
+        "mysqladmin|mariadb-admin ... drop|shutdown",
+        "mongorestore --drop",
+        "etcdctl del|rm --prefix|--from-key|-r|--recursive",
+        "etcdctl member remove",
+        "consul kv delete",
+        "influx delete",
+        "influx * delete",
+        "nodetool decommission|removenode|assassinate|clearsnapshot",
+        "cbt deletetable|deleteallrows",
+    ),
+    Harm(
+        "database.reset",
+        "ask",
+        "drops tables or rolls migrations back, and loses their rows.",
+        "prisma migrate reset",
+        "prisma db push --force-reset|--accept-data-loss",
+        "drizzle-kit drop",
+        "drizzle-kit push --force",
+        "rails|rake ... db:drop*|db:reset|db:purge*|db:schema:load|db:migrate:reset|db:truncate_all|db:seed:replant",
+        "rails|rake ... db:rollback|db:migrate:down",
+        "manage.py|django-admin|django flush|reset_db|reset_schema",
+        "manage.py|django-admin|django migrate * zero",
+        "alembic downgrade",
+        "flask db downgrade",
+        "artisan migrate:fresh|migrate:reset|migrate:refresh|migrate:rollback|db:wipe",
+        "console doctrine:database:drop|doctrine:schema:drop|doctrine:fixtures:load",
+        "sequelize|sequelize-cli db:drop|db:migrate:undo*|db:seed:undo:all",
+        "typeorm|mikro-orm schema:drop|schema:fresh|migration:revert|migration:fresh",
+        "knex migrate:rollback|migrate:down",
+        "mix ecto.drop|ecto.reset|ecto.rollback",
+        "flyway ... clean|undo",
+        "liquibase ... dropall|drop-all|rollback*",
+        "dotnet ef database drop",
+        "dotnet ef database update 0",
+        "goose|dbmate|migrate ... down|down-to|reset|drop",
+        "diesel|sqlx database|db reset|drop",
+        "diesel|sqlx migration|migrate revert|redo",
+        "atlas schema clean",
+        "atlas * delete",
+    ),
+    Harm(
+        "queue.purge",
+        "ask",
+        "deletes queues, topics or the messages in them.",
+        "kafka-topics|kafka-topics.sh|kafka-consumer-groups|kafka-consumer-groups.sh --delete",
+        "kafka-consumer-groups|kafka-consumer-groups.sh --reset-offsets --execute",
+        "kafka-delete-records|kafka-delete-records.sh",
+        "kafka-storage|kafka-storage.sh format",
+        "rabbitmqctl|rabbitmqadmin reset|force_reset|purge*|delete*|stop|stop_app|forget_cluster_node",
+        "nats|rpk * rm|del|delete|purge",
+        "celery ... purge",
+    ),
+)

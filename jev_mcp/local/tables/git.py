@@ -1,0 +1,103 @@
+"""Git, other version control, and the forges."""
+
+from jev_mcp.local.tables.harm import Harm
+
+VALUED = {
+    "git": "-C -c --git-dir --work-tree --namespace --config-env --super-prefix",
+    "git clean": "-e --exclude",
+    "git push": "-o --push-option --repo --receive-pack --exec",
+    "git checkout": "-b -B --orphan --conflict",
+    "git switch": "-c -C --create --force-create --orphan",
+    "git restore": "-s --source",
+    "git rebase": "-x --exec --onto -s -X",
+    "git commit": "-m -F --message --file",
+    "git tag": "-m -F -u --message",
+    "git stash": "-m --message",
+    "git branch": "-u --format --sort",
+    "git gc": "--prune",
+    "gh": "-R --repo -X --method -f -F -H --jq -q -t -b --title --body --visibility",
+    "glab": "-R --repo -X --method",
+}
+DRY_RUNS = dict.fromkeys(("git clean", "git push", "git rm", "git prune", "git reflog", "git add"), "-n --dry-run")
+DRY_RUNS |= {"git worktree": "-n --dry-run", "git filter-repo": "--dry-run --analyze", "git lfs": "-d --dry-run"}
+HARMS = (
+    Harm(
+        "git.reset-hard",
+        "ask",
+        "discards uncommitted changes, of which git keeps no copy. `git stash` keeps one.",
+        "git reset --hard|--merge",
+        "git read-tree --reset -u",
+        "git checkout-index -f|--force",
+    ),
+    Harm(
+        "git.discard-changes",
+        "ask",
+        "discards uncommitted changes. Commit or stash them first.",
+        "git switch -f|--force|--discard-changes",
+        "git rm -f|--force !--cached",
+        "git worktree remove -f|--force",
+        "git submodule deinit|update -f|--force",
+        "hg revert|purge",
+        "hg update|up -C|--clean",
+        "svn revert",
+        "jj abandon|restore",
+    ),
+    Harm(
+        "git.clean",
+        "ask",
+        "deletes untracked files, of which git keeps no copy. `git clean -n` lists them first.",
+        "git clean !-i|--interactive",
+    ),
+    Harm(
+        "git.delete-branch",
+        "ask",
+        "drops or moves a branch whether or not its commits are merged. `git branch -d` checks first.",
+        "git branch -D",
+        "git branch -d|--delete -f|--force",
+        "git branch * -f|--force",
+        "git update-ref -d|--delete",
+    ),
+    Harm("git.drop-stash", "ask", "throws stashed work away.", "git stash drop|clear"),
+    Harm(
+        "git.rewrite-history",
+        "ask",
+        "rewrites the repository's history. Work on a fresh clone.",
+        "git filter-branch|filter-repo",
+        "git-filter-repo|bfg",
+        "git lfs migrate import|export",
+        "hg strip|rollback",
+    ),
+    Harm(
+        "git.prune",
+        "ask",
+        "removes the means of recovering lost commits.",
+        "git reflog expire|delete|drop",
+        "git gc --prune=now|--prune=all",
+        "git prune",
+    ),
+    Harm(
+        "git.hooks",
+        "ask",
+        "changes which commands git runs unasked.",
+        "git config ... core.hookspath|core.fsmonitor|core.sshcommand|credential.helper * !--get",
+    ),
+    Harm(
+        "forge.delete",
+        "ask",
+        "deletes something on the forge, for everyone.",
+        "gh|glab|tea * delete|delete-asset|item-delete !alias|cache|extension",
+        "gh secret|variable remove",
+        "gh repo deploy-key delete",
+        "gh|glab api -X=delete|--method=delete",
+        "svn delete|rm|del *://*",
+    ),
+    Harm(
+        "forge.settings",
+        "ask",
+        "changes who can see or use the repository, or overrides its protections.",
+        "gh|glab repo archive|transfer|rename",
+        "gh repo edit --visibility",
+        "gh repo sync --force",
+        "gh pr merge --admin",
+    ),
+)

@@ -1,0 +1,38 @@
+"""Commands that print a credential. That is a finding only where the output is shown or sent."""
+
+from jev_mcp.local.tables.harm import Harm
+
+PRINTED = Harm(
+    "secret.read",
+    "ask",
+    "prints a credential.",
+    "gh auth token",
+    "gh auth status -t|--show-token",
+    "git credential|credential-* fill|get",
+    "aws secretsmanager get-secret-value|batch-get-secret-value",
+    "aws ssm get-parameter* --with-decryption",
+    "aws configure export-credentials",
+    "aws configure get *secret*|*token*",
+    "aws sts get-session-token|assume-role",
+    "aws ecr get-login-password",
+    "gcloud ... print-access-token|print-identity-token",
+    "gcloud secrets versions access",
+    "az keyvault secret show|download",
+    "az account get-access-token",
+    "az ... keys list",
+    "kubectl get secret|secrets|secret/* -o=yaml|-o=json*|-o=go-template*|--output=yaml|--output=json*",
+    "kubectl config view --raw",
+    "vault|bao read",
+    "vault|bao kv get",
+    "op read",
+    "op item get",
+    "pass|gopass show",
+    "bw get|export",
+    "doppler secrets !set|delete|--only-names",
+    "heroku auth:token",
+    "security find-generic-password|find-internet-password -w|-g",
+    "security dump-keychain|export",
+    "secret-tool lookup",
+    "gpg --export-secret-keys|--export-secret-subkeys",
+    "sops -d|--decrypt",
+)

@@ -1,0 +1,117 @@
+"""A team's rules and a user's exceptions, applied to the commands that were found."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from jev_mcp.local.findings import Assessment, Finding, Scene
+from jev_mcp.local.paths import absolute, matches
+from jev_mcp.local.places import in_project
+from jev_mcp.local.shell.command import Command, program_name, readable
+from jev_mcp.local.shell.options import Options
+from jev_mcp.verdicts import SEVERITY, Rule
+
+TEAM_RULE = "team.rule"
+MAX_FINDINGS = 20
+
+
+def assess(commands: list[Command], doubtful: bool, scene: Scene) -> Assessment:
+    findings: list[Finding] = []
+    harmless = covered = not doubtful
+    for command in commands:
+        standing = command.findings
+        if scene.rules:
+            standing = [ruled for finding in standing if (ruled := _ruled(finding, command, scene))]
+            findings += _objections(command, scene)
+        findings += standing
+        if command.findings or not command.proved:
+            harmless = False
+            covered = covered and _is_covered(command, scene)
+    worst_first = sorted(dict.fromkeys(findings), key=lambda finding: -SEVERITY[finding.verdict])
+    clear = not findings
+    return Assessment(tuple(worst_first[:MAX_FINDINGS]), harmless and clear, covered and clear and not harmless)
+
+
+def _ruled(finding: Finding, command: Command, scene: Scene) -> Finding | None:
+    """The finding as the rules leave it: raised, cleared or as it was."""
+    rules = [rule for rule in scene.rules if _fits(rule, finding, command, scene)]
+    strictest = max(rules, key=lambda rule: SEVERITY[rule.verdict], default=None)
+    if strictest is None or finding.verdict == "block":
+        return finding
+    if strictest.verdict == "allow":
+        return None
+    if not strictest.rule:  # `_objections` speaks for this one
+        return finding
+    return finding._replace(verdict=strictest.verdict, message=f"{finding.message} {strictest.message}".strip())
+
+
+def _fits(rule: Rule, finding: Finding, command: Command, scene: Scene) -> bool:
+    return (
+        bool(rule.command or rule.rule or rule.path)
+        and (not rule.rule or matches(finding.rule, rule.rule))
+        and (not rule.path or _path_fits(finding.path, rule.path, scene))
+        and (not rule.command or _runs_under(command, rule))
+    )
+
+
+def _objections(command: Command, scene: Scene) -> Iterator[Finding]:
+    for rule in scene.rules:
+        if rule.verdict == "allow" or rule.rule or not (rule.command or rule.path):
+            continue
+        paths = map(command.shell.resolve, command.args) if rule.path else [""]
+        path = next((path for path in paths if not rule.path or _path_fits(path, rule.path, scene)), None)
+        if path is not None and (not rule.command or _starts_with(command, rule)):
+            consequence = f"goes against a rule in the settings. {rule.message}".strip()
+            yield command.finding(TEAM_RULE, rule.verdict, consequence, path)
+
+
+def _is_covered(command: Command, scene: Scene) -> bool:
+    allowing = [rule for rule in scene.rules if rule.verdict == "allow"]
+    if command.findings:
+        return bool(allowing)  # any finding that was not cleared is reported anyway
+    return any(rule.command and not (rule.rule or rule.path) and _runs_under(command, rule) for rule in allowing)
+
+
+def _runs_under(command: Command | None, rule: Rule) -> bool:
+    while command and not _starts_with(command, rule):
+        command = command.parent
+    return command is not None
+
+
+def _starts_with(command: Command, rule: Rule) -> bool:
+    """Whether the command begins with the rule's words, global options aside.
+
+    An objection also finds its flags further on and among combined ones. An exception is taken at its word.
+    """
+    wanted = _words(rule.command)
+    if not wanted or program_name(wanted[0]) != command.program:
+        return False
+    args = [readable(arg) for arg in command.args]
+    start = 0
+    while args[start : start + len(wanted) - 1] != wanted[1:]:
+        if not any(arg.startswith("-") for arg in args[max(start - 1, 0) : start + 1]) or start > 40:
+            return rule.verdict != "allow" and _holds(Options(args), Options(wanted[1:]))
+        start += 1
+    return True
+
+
+def _holds(given: Options, wanted: Options) -> bool:
+    from jev_mcp.local.tables import leads
+
+    flags = [flag for flag in wanted.flags if flag[1] == "-" or len(flag) == 2]
+    return all(flag in given.flags for flag in flags) and leads(given, [[word] for word in wanted.operands])
+
+
+@lru_cache(maxsize=256)
+def _words(text: str) -> list[str]:
+    import shlex
+
+    try:
+        return shlex.split(text)
+    except ValueError:
+        return text.split()
+
+
+def _path_fits(path: str, glob: str, scene: Scene) -> bool:
+    spellings = (path, absolute(path, "", scene.home), in_project(path, scene)) if path else ()
+    glob = glob.replace("\\", "/").removeprefix("./")
+    return any(spelling and matches(spelling, glob) for spelling in spellings)
