@@ -12,11 +12,16 @@ from .signs import EXIT_CODES, SIGNS, Signs
 # Programs report a failure as they start or as they stop, so the middle of a long output is passed over.
 _HEAD, _TAIL, _LINE = 12_000, 28_000, 400
 
-_WILDCARDS = {"^": "^", "$": "$", "#": r"[1-9]\d{0,9}+", "*": ".{0,200}"}
+# What task runners, Compose, BuildKit and CI put before each line of the program that they run.
+_LABEL = (
+    r"^(?:[@\w/.-]+[: ](?:test|build|lint|typecheck|check)[\w:-]*: |\[[\w-]+:[\w:-]+\] |#\d+ \d+\.\d+ |\d{4}-\S+z ) *"
+)
+_WILDCARDS = {"^": "^", "$": "$", "#": r"[1-9]\d{0,9}+", "*": ".{0,200}?"}
 # Warnings, passing tests, and quoted source or diffs: these mention errors without being one.
 _ASIDE = r"""(?x) (?:\S{1,30}\ ){0,2} \[?(?:warn|warning|deprecated|debug|info|notice)\b (?!:\ data\ race|:\ retrying)
     | [\u2713\u2714\u221a] | \(pass\) | ---\ (?:pass|skip) | ===\ run | ok\  | pass(?:ed)?\  | .*\ passed\ +\[ | .*\.\.\.\ ok$
-    | >?\ ?\d+\ ?[|\u2502\u2192] | \+ | // | \#\  | \S+:\d+:(?:\d+:)?\ (?:warning|note): | \S+\.\w{1,4}:\d+:(?:\t|\ {2})"""
+    | >?\ ?\d+\ ?[|\u2502\u2192] | \+ | // | \#\  | \S+:\d+:(?:\d+:)?\ (?:warning|note): | \S+\.\w{1,4}:\d+:(?:\t|\ {2})
+    | (?:raise|except|throw|catch|return|if|def|func|import|from)\ (?!you\b)"""
 _ERROR = r"error\b|exception\b|fatal|\berr\b|\bfailed\b|\bcannot\b|\bcould not\b|\bunable to\b|^[\w./-]+: .*: "
 _ALL_PASSED = (
     r"(?m)^(?:0 fail|ok  ?\t|test result: ok|build success|=* ?\d+ passed[^f\n]* in \d|tests:? +\d+ passed|pass$|ok$)"
@@ -32,7 +37,6 @@ def classify_failure(output: str, command: str = "", exit_code: int | None = Non
     lines = _lines(output)
     if shape.only_shows and not (failed and len(lines) <= 10):
         lines = [line for line in lines if _is_own_complaint(line, shape)]
-        failed = failed or any(line.partition(":")[0] in shape.programs for line in lines if line.count(":") > 1)
     text = "\n".join(lines)
     found = list(_matches(text))
     failed = failed or _shows_failure(found, text)
@@ -47,12 +51,13 @@ def _lines(output: str) -> list[str]:
         output = f"{output[:_HEAD]}\n{output[-_TAIL:]}"
     if "\x1b" in output:
         output = re.sub(r"\x1b\[[0-9;?]{0,40}[A-Za-z]", "", output)
-    return list(dict.fromkeys(line.strip()[:_LINE] for line in output.lower().splitlines()))
+    lines = dict.fromkeys(line.strip()[:_LINE] for line in output.lower().splitlines())
+    return [re.sub(_LABEL, "", line) for line in lines]
 
 
 def _is_own_complaint(line: str, shape: Command) -> bool:
     speaker, colon, _ = line.partition(":")
-    speaker = speaker.rpartition("/")[2]
+    speaker = speaker.removeprefix("/usr").removeprefix("/bin/")
     if speaker in ("fatal", "error") or speaker.startswith("error "):
         return bool(shape.programs & {"git", "docker", "kubectl", "gh"}) and not re.search(r"\blogs?\b", shape.text)
     return bool(colon) and (speaker in shape.programs or speaker in ("sh", "bash", "zsh", "dash", "(eval)"))

@@ -61,8 +61,18 @@ SIGNS = (
         connect to 127.0.0.1 port | could not connect to redis | can't reach database server
         please tell me who you are | unable to auto-detect email | gpg failed to sign | unable to locate credentials
         you must specify a region | environment variable not found | missing required environment variable
+        could not locate executable | is not the tsc command
         cannot open display | the input device is not a tty | could not open a new tty | /dev/tty: device not configured
         /dev/tty: no such device | has not been booted with systemd | config files * are not trusted | dubious ownership
+    """),
+    # A network or a sandbox that fails takes builds and tests down with it.
+    says("transient", """
+        could not resolve host | dial tcp: lookup | temporary failure in name resolution | temporary failure resolving
+        tls handshake timeout | getaddrinfo eai_again | getaddrinfo enotfound | 502 bad gateway | 503 service | 504 gateway
+    """),
+    hints("permission", """
+        socket: operation not permitted | bind: operation not permitted | connect: operation not permitted | listen eperm
+        bind: permission denied | listen eacces | : read-only file system | go-build*: operation not permitted
     """),
     # The command line itself.
     says("user_error", """
@@ -123,6 +133,7 @@ SIGNS = (
         ^--- fail: | ^fail *.test. | ^fail *.spec. | ^(fail) | ^failed *:: | ^fail: test | ^failed (failures= | ^not ok #
         assertionerror | assertionfailederror | ^e *assert | assertion failed | assertion `* failed | error: expect(
         test result: failed | ^# failing$ | ^# fail$ | ^tests* # failed | ^test files* # failed | there were failing tests
+        ^error: *test timed out | ^error: test timeout of | exceeded timeout of # ms for a | panic: test timed out
         there are test failures | examples, # failure | tests, # failure | ^failures!$ | ^failed!*failed: | warning: data race
     """),
     # Causes, wherever they surface.
@@ -138,7 +149,7 @@ SIGNS = (
         code e401 | code e403 | code eotp | ^http/* 401 | ^http/* 403 | running scripts is disabled | noauth authentication
     """),
     hints("permission", """
-        permission denied | permission_denied | permissionerror | eacces | eperm: | operation not permitted | access denied
+        permission denied | permission_denied | permissionerror | eacces: | eperm: | operation not permitted | access denied
         accessdenied | access is denied | unauthorized | unauthenticated | forbidden | not authorized | authorizationfailed
         authentication failed | authentication required | requires authentication | bad credentials | invalid credentials
         invalid api key | invalid_api_key | incorrect api key | invalid token | expiredtoken | token has expired
@@ -152,24 +163,23 @@ SIGNS = (
         certificate has expired | heap out of memory
     """),
     says("transient", """
-        could not resolve host | temporary failure in name resolution | temporary failure resolving | tls handshake timeout
-        ^http/* 429 | ^http/* 500 | ^http/* 502 | ^http/* 503 | ^http/* 504 | 502 bad gateway | 503 service | 504 gateway
+        ^http/* 429 | ^http/* 500 | ^http/* 502 | ^http/* 503 | ^http/* 504
         ^command timed out | ^curl: (28) | ^curl: (35) | ^curl: (52) | ^curl: (56) | ^curl: (18) | ^curl: (92) | ^killed$
     """),
     hints("transient", """
         timed out | etimedout | timeouterror | readtimeout | connecttimeout | i/o timeout | deadline exceeded | timeout exceeded
         econnreset | connection reset | connection closed | connection aborted | socket hang up | broken pipe | eai_again
-        enotfound | no such host | name or service not known | network is unreachable | no route to host | network error
+        no such host | name or service not known | network is unreachable | no route to host | network error
         error connecting to | fetch failed | temporarily unavailable | service unavailable | bad gateway | gateway timeout
         internal server error | try again later | please try again | http 429 | http 50# | error: 429 | error: 50#
         status code 429 | status code 50# | status 429 | status 50# | database is locked | deadlock detected | lock wait timeout
-        resource busy | ebusy | text file busy | too many connections | too many clients | too many open files | oomkilled
+        resource busy | ebusy: | text file busy | too many connections | too many clients | too many open files | oomkilled
         cannot allocate memory | out of memory | signal: killed | the database system is starting up | hash sum mismatch
         being used by another process | the object has been modified
     """),
     hints("environment", """
         is not installed | not found in path | please install | is not running | environment variable
-        is not set | not configured | unsupported platform | requires python | requires node | database "*" does not exist
+        is not set | not configured | missing *_url | missing *_key | missing *_token | unsupported platform | requires python | requires node | database "*" does not exist
         role "*" does not exist | unknown database | no such table | relation "*" does not exist | pending migration
     """),
     says("user_error", """
@@ -188,6 +198,7 @@ SIGNS = (
         nullreferenceexception | (nomethoderror) | (nameerror) | php fatal error | all goroutines are asleep
         ^# failed* in # | == # failed | == # error | ^failed (errors= | ^fail$
     """),
+    says("environment", "_execute_child"),  # Python could not start a program
     hints("user_error", """
         no such file or directory | enoent | filenotfounderror | not a directory | is a directory | file exists
         directory not empty | no such process | ^usage: | not found | does not exist | already exists | invalid argument

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from .assignments import Value, judge, read_value
+from .reading import Value, judge, read_value
 from .names import PASSWORD
 from .text import Secret, line_before, regex
 
@@ -35,7 +35,7 @@ def find_flagged(text: str, lower: str) -> Iterator[Secret]:
         value = read_value(text, flag.end())
         if value and after_user:
             value = _after_user(value)
-        if value and not value.text.startswith("-") and (secret := judge(PASSWORD, value)):
+        if value and (value.quoted or not value.text.startswith("-")) and (secret := judge(PASSWORD, value)):
             yield secret
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from .assignments import Value, judge, read_value
+from .reading import Value, judge, read_value
 from .names import PASSWORD, TOKEN, Role
 from .text import ALPHANUMERIC, Secret, regex
 
@@ -19,7 +19,7 @@ def _generated(kind: str) -> Role:
 # An empty group marks where a quoted or bare word starts. With no group, the value is the word that the match ends.
 PLACES = (
     # URLs
-    (PASSWORD, "://", rf"""[^\s:/"'<>\0]{{0,100}}+:(?!\d+[/?#,]|[\w.-]*/@)([^\s"'/\0]{{1,300}}|[^\s"'@\0]{{1,100}}(?<!/)){_HOST}"""),
+    (PASSWORD, "://", rf"""[^\s:/"'<>\0]{{0,100}}+:(?!\d{{2,5}}[/?#,]|[\w.-]*/@)([^\s"'/\0]{{1,300}}|[^\s"'@\0]{{1,100}}(?<!/)){_HOST}"""),
     (_generated("token"), "://", rf"([\w.~%-]{{20,300}}+)(?::(?:x-oauth-basic)?)?{_HOST}"),
     (PASSWORD, "oracle:thin:", r"\w{1,60}/([^\s@]{1,100})@"),
     (_generated("url-signature"), "sig", r"(?:(?<=[?&;]sig)|(?<=-amz-sig)|(?<=-goog-sig)|(?<=0026sig))(?:nature)?=([\w%+/=~-]{20,}+)"),
@@ -40,13 +40,19 @@ PLACES = (
     (Role("password-hash", "anything"), ":$", r"(?<=\w:\$)(?:[156y7]|2[abxy]|apr1|argon2id?)\$([\w./$=,+]{20,}+)"),
     (Role("password-hash", "anything"), "sha}", r"(?<=[{s]sha\})([a-z0-9+/]{26,}+=*)"),
     *((PASSWORD, port, r"[\w*.-]{1,64}:[\w*.@-]{1,64}:([^\s:]\S{0,200}+)(?=\s*$)") for port in (":5432:", ":*:")),
-    (_generated("cookie"), "\tfalse\t", r"\d+\t[\w.-]*(?:sess|sid|token|auth)[\w.-]*\t(\S++)"),
+    (_generated("key"), '"username":', r'\s?"[^"\n]{1,80}",\s{0,20}"key": ?()'),
+    (PASSWORD, '"requirepass"', r'\s+2\) ()'),
+    (Role("password", "symbols"), "snmp-server community ", "()"),
+    (_generated("cookie"), "e\t", r"(?:(?<=\ttrue\t)|(?<=\tfalse\t))\d+\t[\w.-]*(?:sess|sid|token|auth)[\w.-]*\t(\S++)"),
+    (PASSWORD, '"random_password', r'[^\0]{0,600}?"result": ?()'),
     # Statements and calls
-    (PASSWORD, "identified ", r"(?:with \w+ )?by (?:password )?(?=[\"'])()"),
+    (PASSWORD, "identified ", r"(?:with \w+ )?by (?:password )?(?='|\"\S+\";)()"),
     (PASSWORD, " password ", r"(?:(?<=with password )|(?<=login password )|(?<=encrypted password ))(?=')()"),
     (PASSWORD, "auth", r"""(?:\(|=\(|entication\(|" )(?:["'][^\s"']{1,80}["'], ?)(?=["'])()"""),
     (PASSWORD, '"auth" "', r"""(?:\w+" ")?([^\s"]++)"$"""),
-    (Role("password", "symbols"), "login(", r"""["'][^\s"']{1,80}["'], ?(?=["'])()"""),
+    (PASSWORD, '"jdbc:', r'[^"\n]{1,300}", ?"[^"\n]{1,80}", ?(?=")()'),
+    *((Role("password", "symbols"), cue, r"[a-z :]{1,24} [\w@.-]{1,60} / ()") for cue in ("login", "credentials")),
+    (PASSWORD, ".login(", r"""["'][^\s"']{1,80}["'], ?(?=["'])()"""),
     # Arguments known by their position
     (PASSWORD, "htpasswd -", rf"(?:[a-z]*n[a-z]*b[a-z]* |[a-z]*b[a-z]*n[a-z]* |[a-z]*b[a-z]* {_WORD}){_WORD}()"),
     (PASSWORD, "rabbitmqctl ", rf"(?:add_user|change_password) {_WORD}()"),
@@ -81,7 +87,7 @@ def _find(text: str, lower: str, role: Role, cue: str, rest: str) -> Iterator[Se
         else:
             before = text[max(0, match.start() - 80) : match.start()]
             start, end = match.start() - len(before) + len(before.rstrip(ALPHANUMERIC + "_-.~")), match.end()
-        value = Value(text[start:end], start, True) if end > start else read_value(text, start)
+        value = Value(text[start:end], start) if end > start else read_value(text, start)
         if value and (secret := judge(role, value)):
             yield secret
 
@@ -90,6 +96,6 @@ def _find_cookies(text: str, lower: str) -> Iterator[Secret]:
     for header in regex(_COOKIE_HEADER).finditer(lower):
         start = header.start(1)
         for cookie in regex(_COOKIE).finditer(text[start : header.end()]):
-            value = Value(cookie[2], start + cookie.start(2), True)
+            value = Value(cookie[2], start + cookie.start(2))
             if not regex(_IDLE_COOKIES).match(cookie[1]) and (secret := judge(_generated("cookie"), value)):
                 yield secret

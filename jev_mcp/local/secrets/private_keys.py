@@ -6,7 +6,7 @@ Only key material is masked, never "whatever lies between the markers": that wou
 import re
 from collections.abc import Iterator
 
-from .text import Secret, regex
+from .text import Secret, line_before, regex
 from .values import is_stand_in
 
 _MARKER = (
@@ -45,6 +45,8 @@ def _key_between(text: str, start: int, end: int, opening: Span | None, closing:
             if opening and not (closing and end - start < _LONGEST):
                 break
             lines = lines if opening else []
+        if text.endswith(",", 0, chunk.start()) and "DEK-Info" in line_before(text, chunk.start(), 40):
+            continue
         if _is_full_line(chunk[1]) or (lines and _is_last_line(text, chunk, lines[-1][1])):
             lines.append(chunk.span(1))
     if not lines or (not opening and end - lines[-1][1] > _REACH):

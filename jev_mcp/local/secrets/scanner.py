@@ -51,10 +51,10 @@ def _find_all(text: str, command: str) -> Iterator[Secret]:
     """The finders that know more about a credential's kind come first."""
     lower = narrow(text).lower().decode()
     yield from find_private_keys(text, lower)
-    yield from find_tokens(text)
+    yield from (tokens := list(find_tokens(text)))
     yield from find_placed(text, lower)
     yield from find_flagged(text, lower)
-    yield from find_assigned(text, lower)
+    yield from find_assigned(text, lower, {token.start for token in tokens})
     yield from find_in_columns(text, lower)
     yield from find_in_manifests(text, lower, command)
     yield from find_printed(text, command)

@@ -27,6 +27,10 @@ def regex(pattern: str) -> re.Pattern[str]:
     return re.compile(pattern, re.ASCII)
 
 
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
 def narrow(text: str) -> bytes:
     """One byte for each character, so that offsets carry over."""
     return text.encode("ascii", "replace")

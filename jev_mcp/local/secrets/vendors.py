@@ -29,11 +29,10 @@ def find_tokens(text: str) -> Iterator[Secret]:
     at = runs.find(long_run)
     while at >= 0:
         end, index = runs.find(b" ", at), _by_head()
-        at += {"\\": text[at] in "nrt", "%": 2}.get(
-            text[at - 1 : at], 0
-        )  # the tail of an escape is no part of the word
-        for _ in range(6):
-            if text[at : at + _HEAD] in index and (secret := _token_at(text, at)):
+        if text[at - 1 : at] in ("\\", "%") or text[at] in "-_.~":
+            at += _lead(text, at)
+        for piece in range(6):
+            if text[at : at + _HEAD] in index and (secret := _token_at(text, at, shortest_prefix=4 if piece else 0)):
                 yield secret
                 end = secret.end
                 break
@@ -42,8 +41,16 @@ def find_tokens(text: str) -> Iterator[Secret]:
         at = runs.find(long_run, end)
 
 
-def _token_at(text: str, at: int) -> Secret | None:
+def _lead(text: str, at: int) -> int:
+    """The length of what comes before the word proper: the tail of an escape such as `\\n` or `%3D`, or dashes."""
+    lead = regex(r"(?<=\\)(?:[nrt]|u00..)|(?<=%)[0-9A-Fa-f]{2}|[_.~-]*").match(text, at)
+    return len(lead[0]) if lead else 0
+
+
+def _token_at(text: str, at: int, shortest_prefix: int) -> Secret | None:
     for kind, prefix, rest in _by_head()[text[at : at + _HEAD]]:
+        if len(prefix) < shortest_prefix:  # inside a word, a short prefix turns up by chance in hashes
+            continue
         if text.startswith(prefix, at) and (body := regex(f"(?:{rest})(?![A-Za-z0-9])").match(text, at + len(prefix))):
             if is_stand_in(body[0][:200]) or not (is_random(body[0]) or _is_one_case(body[0])):
                 return None
