@@ -18,9 +18,13 @@ def path() -> str:
     return os.path.join(places.state_folder(), "journal.jsonl")
 
 
+def timestamp(seconds: float) -> str:
+    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(seconds))
+
+
 def append(fields: dict[str, Any]) -> None:
     """Add a record, which must already be masked. A verdict matters more than its record, so this never raises."""
-    record = {"v": FORMAT_VERSION, "time": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()), **fields}
+    record = {"v": FORMAT_VERSION, "time": timestamp(time.time()), **fields}
     line = json.dumps(record).encode() + b"\n"
     with suppress(OSError):
         descriptor = places.open_private(path(), os.O_RDWR | os.O_APPEND)
