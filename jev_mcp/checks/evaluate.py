@@ -47,16 +47,20 @@ def start_evaluation(state: Text, inquiry: Inquiry, settings: Settings) -> Evalu
     if policy and not questions:
         needed = sorted({criterion.needs for criterion in policy.criteria.values()})
         raise InputError(f"Every question of {policy.name} needs a field that the state lacks: {', '.join(needed)}.")
-    if settings.errors:
-        raise ConfigError(settings.why)
-    if not settings.backends:
-        raise no_backend(settings)
+    require_backend(settings)
     masker = Masker(settings.secrets)
     state = masker.value(state)
     if not policy or policy.source != BUILT_IN:
         questions = masked_questions(questions, masker)
     longest = max(len(str(question)) for question in questions)
     return _ask(Request(state, questions), policy, masker.count, STATE_BYTES - longest, settings)
+
+
+def require_backend(settings: Settings) -> None:
+    if settings.errors:
+        raise ConfigError(settings.why)
+    if not settings.backends:
+        raise no_backend(settings)
 
 
 def window_requests(request: Request, budget: int = STATE_BYTES) -> tuple[Request, ...]:

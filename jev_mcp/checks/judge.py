@@ -1,10 +1,11 @@
 """The checks for a caller with an event loop: one client, kept warm between calls."""
 
 import asyncio
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
+from jev_mcp.checks.batch_result import BatchResult, Progress
 from jev_mcp.checks.bounds import size_of
 from jev_mcp.checks.evaluate import make_inquiry, start_evaluation
 from jev_mcp.checks.gate import make_call, start_gate
@@ -69,6 +70,20 @@ class Judge:
         settings = self.settings()
         inquiry = make_inquiry(questions, policy, settings)
         return await self.run(lambda: start_evaluation(state, inquiry, settings), size_of(state, "state"))
+
+    async def batch(
+        self,
+        items: Sequence[Mapping[str, Any]],
+        questions: object = None,
+        *,
+        policy: str | None = None,
+        progress: Progress | None = None,
+    ) -> BatchResult:
+        """`evaluate` on each `{"id": …, "state": …}`. An item that fails has an `error` in place of answers."""
+        from jev_mcp.checks.batch_items import evaluate_items
+
+        settings = self.settings()
+        return await evaluate_items(items, make_inquiry(questions, policy, settings), settings, self.client, progress)
 
     def settings(self, cwd: str | None = None) -> Settings:
         return load_settings(self.via, cwd, self._flags)

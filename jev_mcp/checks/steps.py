@@ -1,14 +1,13 @@
 """A check's pending requests, and how they get answered. Nothing here touches the network until one exists."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Generic, NamedTuple, Protocol, TypeVar
 
 from jev_mcp.config.settings import Settings
 from jev_mcp.errors import BackendError
 from jev_mcp.questions import Answer, Reply, Request, Usage
 
 if TYPE_CHECKING:
-    from jev_mcp.client.client import Client
     from jev_mcp.client.limits import Limits
 
 R = TypeVar("R")
@@ -22,7 +21,13 @@ class Pending(NamedTuple, Generic[R]):
     timeout: float
 
 
-async def settle(step: R | Pending[R], client: "Client") -> R:
+class Asker(Protocol):
+    """The client, or something that paces it."""
+
+    async def ask(self, request: Request, settings: Settings, timeout: float) -> Reply: ...
+
+
+async def settle(step: R | Pending[R], client: Asker) -> R:
     """Ask until the check concludes, under the one deadline that it began with."""
     import asyncio
 
@@ -64,7 +69,7 @@ def total_usage(replies: Iterable[Reply]) -> Usage | None:
     return Usage(*map(sum, zip(*counts, strict=True))) if counts else None
 
 
-async def _outcome(client: "Client", request: Request, settings: Settings, timeout: float) -> Outcome:
+async def _outcome(client: Asker, request: Request, settings: Settings, timeout: float) -> Outcome:
     try:
         return await client.ask(request, settings, timeout)
     except BackendError as error:

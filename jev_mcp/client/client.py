@@ -33,7 +33,7 @@ class Client:
         self._next_log: dict[str, float] = {}
 
     async def ask(self, request: Request, settings: Settings, timeout: float, *, paced: bool = False) -> Reply:
-        """Raises BackendError. A `paced` caller waits out rate limits itself, so they are raised at once."""
+        """Raises BackendError. A `paced` caller sits out rate limits and outages itself, so it is told at once."""
         body = encode_request(request, settings.backends[0])
         key = (settings.backends, hashlib.sha256(body).digest())
         if cached := self._cache.get(key, settings.cache_seconds):
@@ -93,19 +93,20 @@ class _Call:
                 if error.kind == "refused":
                     break
         # What the content itself provoked must not pass for an outage.
-        main = next((error for error in errors if error.kind == "refused" or error.too_long), errors[0])
+        usual = errors[-1] if self._paced and errors[-1].passing else errors[0]
+        main = next((error for error in errors if error.kind == "refused" or error.too_long), usual)
         message = " ".join(f"{backend.name}: {error}" for backend, error in zip(backends, errors, strict=False))
         raise BackendError(main.kind, message, status=main.status, retry_after=main.retry_after)
 
     async def _ask(self, backend: Backend, body: bytes, seconds: float) -> Reply:
         limits = self._client.limits
-        outage = limits.admit(backend, seconds)
+        outage = None if self._last_resort(backend) else limits.admit(backend, seconds)
         limits.spend(self._settings.max_requests_per_minute)
         try:
             reply = await self._with_retries(backend, body, seconds)
         except BackendError as error:
             error.args = (self._safe(str(error)),)
-            limits.record(backend, outage, None if self._left_to_caller(error) else error)
+            limits.record(backend, outage, None if self._left_to_caller(backend, error) else error)
             raise
         limits.record(backend, outage, None)
         return reply if reply.model == backend.model else reply._replace(model=self._safe(reply.model))
@@ -127,13 +128,17 @@ class _Call:
                 backoff = FIRST_BACKOFF_SECONDS * 2**retries * random.uniform(0.75, 1)
                 wait = backoff if error.retry_after is None else error.retry_after
                 hopeless = not error.passing or retries == RETRIES or time.monotonic() + wait >= deadline
-                if hopeless or self._left_to_caller(error) or (cap and self._client.limits.take_turn(cap)):
+                if hopeless or self._left_to_caller(backend, error) or (cap and self._client.limits.take_turn(cap)):
                     raise
             await asyncio.sleep(wait)
             retries += 1
 
-    def _left_to_caller(self, error: BackendError) -> bool:
-        return self._paced and error.kind == "rate_limit"
+    def _left_to_caller(self, backend: Backend, error: BackendError) -> bool:
+        return self._last_resort(backend) or (self._paced and error.kind == "rate_limit")
+
+    def _last_resort(self, backend: Backend) -> bool:
+        """A batch's last backend is never skipped, and its bad records must not make the gate skip it."""
+        return self._paced and backend == self._settings.backends[-1]
 
     def _safe(self, text: str) -> str:
         """A server's own words, fit to show: it may echo the key, at any length, with any control character."""

@@ -22,7 +22,8 @@ from jev_mcp.local.excerpts import head_and_tail
 from jev_mcp.local.secrets import Masker
 from jev_mcp.results import to_json
 from jev_mcp.server.arguments import validated
-from jev_mcp.server.tools import INSTRUCTIONS, TOOLS, ToolSpec
+from jev_mcp.server.spec import ToolSpec
+from jev_mcp.server.tools import INSTRUCTIONS, TOOLS
 
 RECENT_VERDICTS = 20
 

@@ -1,16 +1,9 @@
 """The tools: what an agent is told about each, and which check answers it."""
 
-from collections.abc import Awaitable, Callable
-from typing import Any, NamedTuple
-
-from mcp.server.mcpserver import Context
-from mcp_types import Tool, ToolAnnotations
-
-from jev_mcp.checks.judge import Judge
-from jev_mcp.config.settings import Settings
 from jev_mcp.results import Evaluation, GateResult, OutputResult
-from jev_mcp.server.arguments import Arguments, EvaluateArguments, GateArguments, OutputArguments
-from jev_mcp.server.schemas import input_schema, schema_of
+from jev_mcp.server.arguments import EvaluateArguments, GateArguments, OutputArguments
+from jev_mcp.server.batch import BATCH
+from jev_mcp.server.spec import ToolSpec
 
 INSTRUCTIONS = (
     "Call gate_check before any shell command, file write or other tool call that could delete, overwrite or send "
@@ -20,26 +13,6 @@ INSTRUCTIONS = (
     "yes/no, choice or score judgements about text. A [masked:…] placeholder stands for a credential: never write one "
     "into a file."
 )
-
-
-class ToolSpec(NamedTuple):
-    name: str
-    title: str
-    description: str
-    arguments: type[Arguments]
-    result: type
-    run: Callable[[Judge, Any, Context[Any, Any]], Awaitable[Any]]
-    offered: Callable[[Settings], bool] | None = None  # for a tool that is opt-in
-
-    def definition(self) -> Tool:
-        return Tool(
-            name=self.name,
-            title=self.title,
-            description=self.description,
-            input_schema=input_schema(self.arguments),
-            output_schema=schema_of(self.result),
-            annotations=ToolAnnotations(read_only_hint=True, open_world_hint=True),
-        )
 
 
 TOOLS = (
@@ -73,4 +46,5 @@ TOOLS = (
         OutputResult,
         lambda judge, given, _: judge.output_check(**vars(given)),
     ),
+    BATCH,
 )

@@ -1,0 +1,67 @@
+"""jev_batch: a short list of items in, and a result for each out."""
+
+import asyncio
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import aclosing
+from typing import TYPE_CHECKING, Any
+
+from jev_mcp.checks.batch import Batch, Item, Outcome
+from jev_mcp.checks.batch_result import MAX_ITEMS, BatchResult, ItemResult, Progress
+from jev_mcp.checks.bounds import require_within
+from jev_mcp.checks.evaluate import Inquiry
+from jev_mcp.config.settings import Settings
+from jev_mcp.errors import BackendError, InputError
+from jev_mcp.local.secrets import Masker
+from jev_mcp.questions import decoded
+from jev_mcp.results import Evaluation
+
+if TYPE_CHECKING:
+    from jev_mcp.client.client import Client
+
+
+async def evaluate_items(
+    items: Sequence[Any], inquiry: Inquiry, settings: Settings, client: "Client", progress: Progress | None
+) -> BatchResult:
+    checked = await asyncio.to_thread(_checked, items, settings)
+    batch = Batch[str | int](inquiry, settings)
+    done: list[tuple[str | int, Outcome]] = []
+    async with aclosing(batch.outcomes(checked, client)) as outcomes:
+        async for pair in outcomes:
+            done.append(pair)
+            if progress:
+                await progress(len(done), len(checked))
+    answered = [outcome for _, outcome in done if isinstance(outcome, Evaluation)]
+    # Answers that were paid for are returned even if the key gave out halfway.
+    for _, outcome in () if answered else done:
+        if isinstance(outcome, BackendError) and outcome.kind in ("auth", "billing"):
+            raise outcome
+    return BatchResult(
+        tuple(ItemResult.of(*pair) for pair in done),
+        len(done) - len(answered),
+        _joined(result.backend for result in answered),
+        _joined(result.model for result in answered),
+        batch.usage if any(batch.usage) else None,
+    )
+
+
+def _checked(items: Sequence[Any], settings: Settings) -> list[Item[str | int]]:
+    if not 1 <= len(items) <= MAX_ITEMS:
+        raise InputError(f"items holds {len(items)}, and a batch takes 1 to {MAX_ITEMS}. `jev-mcp batch` takes any.")
+    require_within("items", items)
+    states: dict[str | int, Any] = {}
+    for position, item in enumerate(map(decoded, items), 1):
+        if not isinstance(item, Mapping) or "state" not in item or not item.keys() <= {"id", "state"}:
+            raise InputError(f'Item {position} must be {{"id": …, "state": …}}, with no other field.')
+        name = position if item.get("id") in (None, "") else item["id"]
+        if type(name) not in (str, int):
+            raise InputError(f"Item {position}: its id must be text or a whole number.")
+        if name in states:
+            raise InputError(f"Item {position} repeats the id of item {list(states).index(name) + 1}.")
+        states[name] = decoded(item["state"])
+    # With the states, which may show an id to be a credential; and all at once, so that ids stay distinct.
+    names = Masker(settings.secrets).value([list(states), *states.values()])[0]
+    return [Item(name, state) for name, state in zip(names, states.values(), strict=True)]
+
+
+def _joined(names: Iterable[str]) -> str:
+    return ", ".join(dict.fromkeys(names))

@@ -1,0 +1,118 @@
+"""Records from JSON Lines, CSV, TSV or plain lines, read one at a time."""
+
+import io
+import json
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from itertools import chain
+from typing import IO, Any, NamedTuple
+
+from jev_mcp.errors import InputError
+from jev_mcp.records.record import Record, encoding_problem, repeated_name
+from jev_mcp.records.tables import Lines, table_records
+
+FORMATS = ("jsonl", "csv", "tsv", "lines")
+STDIN = "-"
+MAX_LINE_CHARS = 16 << 20
+
+_BY_EXTENSION = {".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "jsonl", ".csv": "csv", ".tsv": "tsv", ".tab": "tsv"}
+
+
+class Source(NamedTuple):
+    path: str
+    format: str | None = None
+    encoding: str = "utf-8-sig"
+
+    @property
+    def name(self) -> str:
+        return "stdin" if self.path == STDIN else self.path
+
+
+def format_of(path: str) -> str | None:
+    return _BY_EXTENSION.get(os.path.splitext(path)[1].lower())
+
+
+@contextmanager
+def open_records(source: Source, wanted: Sequence[str]) -> Iterator[Iterator[Record]]:
+    """`wanted` are the columns by which a table's header is known. A bad row is a record with a `problem`."""
+    try:
+        "".encode(source.encoding)
+    except LookupError:
+        raise InputError(f"{source.encoding} is not an encoding; try utf-8, utf-16 or cp1252.") from None
+    # Unbuffered, because a buffer's lock would hold up the exit while another thread waits on a pipe.
+    with io.TextIOWrapper(_bytes_of(source), source.encoding, "surrogateescape") as file:
+        yield _records(source, _lines(file), wanted)
+
+
+def _bytes_of(source: Source) -> Any:
+    if source.path != STDIN:
+        return open(source.path, "rb", buffering=0)
+    if sys.stdin is None or sys.stdin.isatty():
+        raise InputError("Name a file of records, or pipe them in on stdin.")
+    return getattr(sys.stdin.buffer, "raw", sys.stdin.buffer)
+
+
+def _lines(file: IO[str]) -> Lines:
+    for number, line in enumerate(iter(lambda: file.readline(MAX_LINE_CHARS), ""), 1):
+        if len(line) == MAX_LINE_CHARS:
+            raise InputError(f"line {number} is longer than the limit of {MAX_LINE_CHARS:,} characters.")
+        yield number, line.removeprefix("\ufeff")  # files that were joined have one on each first line
+
+
+def _records(source: Source, lines: Lines, wanted: Sequence[str]) -> Iterator[Record]:
+    try:
+        first = next((pair for pair in lines if pair[1].strip()), None)
+        if first is None:
+            raise InputError("it is blank: expected records.")
+        if "\0" in first[1]:
+            raise InputError(f"line {first[0]}: {encoding_problem(first[1])}")
+        kind = source.format or format_of(source.path) or _guessed_format(first[1], wanted)
+        lines = chain([first], lines)
+        if kind in ("csv", "tsv"):
+            yield from table_records(lines, wanted, "," if kind == "csv" else "\t")
+            return
+        if kind == "jsonl" and (first[1].strip() == "{" or first[1].lstrip().startswith("[")):
+            raise InputError("JSON Lines has one object on each line. `jq -c '.[]'` makes that from a JSON list.")
+        read = _json_record if kind == "jsonl" else _text_record
+        for number, line in lines:
+            if problem := encoding_problem(line):
+                yield Record(number, {}, problem)
+            elif line.strip():
+                yield read(number, line)
+    except (InputError, UnicodeError) as error:
+        raise InputError(f"{source.name}: {error}") from None
+
+
+def _guessed_format(line: str, wanted: Sequence[str]) -> str:
+    if line.lstrip().startswith(('{"', '{ "')):
+        return "jsonl"
+    return "csv" if wanted else "lines"
+
+
+def _text_record(number: int, line: str) -> Record:
+    return Record(number, {"text": line.removesuffix("\n")})
+
+
+def _json_record(number: int, line: str) -> Record:
+    try:
+        fields = _decode_json(line.strip())
+    except json.JSONDecodeError as error:
+        return Record(number, {}, f"not valid JSON: {error.msg.removesuffix(' at')} at column {error.colno}.")
+    except (ValueError, RecursionError) as error:
+        return Record(number, {}, f"not usable JSON: {error}.")
+    if not isinstance(fields, dict):
+        return Record(number, {}, 'each line must be a JSON object, such as {"text": "…"}.')
+    return Record(number, fields)
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    fields = dict(pairs)
+    if len(fields) != len(pairs):
+        raise ValueError(f"the key {repeated_name(key for key, _ in pairs)} stands twice")
+    return fields
+
+
+# Data frames write an empty cell as NaN.
+_decode_json = json.JSONDecoder(object_pairs_hook=_object, parse_constant=lambda _: None).decode

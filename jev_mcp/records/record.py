@@ -1,0 +1,73 @@
+"""One record, and its fields under any spelling of their names."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+from jev_mcp.errors import InputError
+from jev_mcp.local.secrets import Masker
+from jev_mcp.questions import Text, as_text
+
+_UNDECODED = re.compile(r"[\x00\udc80-\udcff]")
+_NAMES_SHOWN = 12
+
+
+class Record(NamedTuple):
+    line: int
+    fields: dict[str, Any]
+    problem: str = ""  # why the row could not be read
+
+    def get(self, name: str) -> Any:
+        """A field's value, or None when it is absent or blank."""
+        key = name if name in self.fields else find_name(name, self.fields)
+        value = self.fields.get(key or name)
+        return None if value in (None, {}, []) or (isinstance(value, str) and not value.strip()) else value
+
+    def masked(self, secrets: Iterable[str]) -> "Record":
+        """Masked as a whole, since one field or its name may give away a credential in another."""
+        return self._replace(fields=Masker(secrets).value(self.fields))
+
+    def id(self, field: str, position: int) -> str | int:
+        value = self.get(field)
+        return position if value is None else value if type(value) is int else as_text(value).strip()
+
+    def pick(self, names: Sequence[str]) -> dict[str, Any]:
+        """Those of these fields that are filled. Raises InputError if none is."""
+        if self.problem:
+            raise InputError(self.problem)
+        if picked := {name: value for name in names if (value := self.get(name)) is not None}:
+            return picked
+        if any(find_name(name, self.fields) for name in names) or not names:
+            raise InputError(f"{' and '.join(names) or 'the record'} is blank, so there is nothing to judge.")
+        raise InputError(f"there is no field {' or '.join(names)}; the fields are {listed(self.fields)}.")
+
+    def state(self, names: Sequence[str]) -> Text:
+        """What Jev sees: one field by itself, or several as an object."""
+        picked = self.pick(names)
+        value = picked[names[0]] if len(names) == 1 else picked
+        return value if isinstance(value, dict | list) else as_text(value)
+
+
+def folded(name: str) -> str:
+    """A name or label without the case, spacing and dashes that people vary."""
+    return "_".join(name.casefold().replace("-", " ").replace("_", " ").split()) or name.strip()
+
+
+def find_name(name: str, names: Iterable[str]) -> str | None:
+    wanted = folded(name)
+    return next((each for each in names if folded(each) == wanted), None)
+
+
+def listed(names: Iterable[str]) -> str:
+    every = list(names)
+    return ", ".join(every[:_NAMES_SHOWN]) + (", …" if len(every) > _NAMES_SHOWN else "")
+
+
+def repeated_name(names: Iterable[str]) -> str | None:
+    seen: dict[str, int] = {}
+    return next((name for at, name in enumerate(names) if seen.setdefault(folded(name), at) != at), None)
+
+
+def encoding_problem(text: str) -> str:
+    advice = "the text is not in the expected encoding. Save the file as UTF-8, or name its encoding with --encoding."
+    return advice if _UNDECODED.search(text) else ""

@@ -1,0 +1,97 @@
+"""An output file that a later run can take up again.
+
+Answers go to a ledger beside it as they arrive, in any order. Each run writes the rows again from the top, out of
+those answers, and the file changes only from the first row that differs.
+"""
+
+import os
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from typing import IO
+
+from jev_mcp.config.settings import Settings
+from jev_mcp.errors import InputError
+from jev_mcp.records.ledger import Ledger, open_ledger
+from jev_mcp.records.saved import Saved, changed_questions, digest, named_model
+from jev_mcp.records.shelf import Shelf
+from jev_mcp.results import Evaluation, to_json
+
+LEDGER_SUFFIX = ".answers"
+
+
+class ResumableFile:
+    def __init__(
+        self, file: IO[bytes], ledger: Ledger, written: Shelf[bool], questions: dict[str, str], settings: Settings
+    ) -> None:
+        self._file = file
+        self._ledger = ledger
+        self._written = written  # each line that any run wrote, by which the file is known to be ours
+        self._questions = questions
+        self._settings = settings
+        self._retracing = True
+
+    def resume(self, memory: Shelf[Evaluation]) -> None:
+        """Load the saved answers. Raises InputError if they, or the rows, are not this run's to go on with."""
+        for line, entry in self._ledger.entries():
+            if "wrote" in entry:
+                self._written[str(entry["wrote"])] = True
+                continue
+            saved = Saved.read(entry, self._ledger, line)
+            self._require_same_inquiry(saved)
+            memory[saved.state] = Evaluation(saved.answers, saved.backend, saved.model, elided_chars=saved.elided_chars)
+        for number, row in enumerate(self._file, 1):
+            torn = number > 1 and not row.endswith(b"\n")
+            if not torn and not self._written.get(_mark(row)):
+                raise InputError(
+                    f"{self._file.name} is left alone, since its line {number} is not one that a batch wrote. "
+                    f"Move it away and run again; the answers in {self._ledger.path} are kept."
+                )
+        self._file.seek(0)
+
+    def save(self, id: str | int, state: str, result: Evaluation) -> None:
+        self._ledger.append(to_json(Saved.of(id, state, self._questions, result, self._settings)))
+
+    def write(self, data: bytes) -> None:
+        if self._retracing:
+            start = self._file.tell()
+            if self._file.read(len(data)) == data:
+                return
+            self._retracing = False
+            self._file.seek(start)
+            self._file.truncate()
+        for mark in map(_mark, data.removesuffix(b"\n").split(b"\n")):
+            if not self._written.get(mark):
+                self._ledger.append({"wrote": mark})
+        self._file.write(data)
+        self._file.flush()
+
+    def finish(self) -> None:
+        """Drop what an earlier, longer run left below the last row."""
+        self._file.truncate()
+
+    def _require_same_inquiry(self, saved: Saved) -> None:
+        changes = changed_questions(saved.questions, self._questions)
+        if (model := named_model(self._settings)) not in (None, saved.asked, saved.model):
+            changes.append(f"the model is {model}, and {saved.model} answered")
+        if changes:
+            raise InputError(
+                f"{self._file.name} was made for other questions or another model: {'; '.join(changes)}. "
+                f"Name another file, or delete it and {self._ledger.path}."
+            )
+
+
+@contextmanager
+def open_resumable(path: str, questions: dict[str, str], settings: Settings) -> Iterator[ResumableFile]:
+    ledger_path = os.path.realpath(path) + LEDGER_SUFFIX if os.path.islink(path) else path + LEDGER_SUFFIX
+    if os.path.exists(path) and not os.path.isfile(path):
+        raise InputError(f"{path} is not a regular file. Without --out, the rows go to stdout.")
+    if os.path.exists(path) and os.path.getsize(path) and not os.path.exists(ledger_path):
+        raise InputError(f"{path} exists, and with no {ledger_path} beside it, it is not a batch to resume.")
+    with ExitStack() as stack:
+        ledger = stack.enter_context(open_ledger(ledger_path, writing=True))
+        file = stack.enter_context(open(path, "r+b" if os.path.exists(path) else "x+b"))
+        yield ResumableFile(file, ledger, stack.enter_context(closing(Shelf[bool]())), questions, settings)
+
+
+def _mark(line: bytes) -> str:
+    return digest(line.rstrip(b"\r\n").decode("latin-1"))[:12]

@@ -1,0 +1,78 @@
+"""A saved answer, with the fingerprints that say whether it still holds."""
+
+import hashlib
+import json
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from jev_mcp.config.settings import Settings
+from jev_mcp.questions import Answer, Question
+from jev_mcp.records.ledger import Ledger
+from jev_mcp.results import Evaluation
+
+
+class Saved(NamedTuple):
+    id: str | int  # of the record that it was first asked for
+    state: str  # a digest of the masked state
+    questions: dict[str, str]  # a digest of each
+    backend: str
+    asked: str  # the model that was asked for, which may be an alias
+    model: str  # the model that answered
+    answers: dict[str, Answer]
+    elided_chars: int = 0
+
+    @classmethod
+    def of(
+        cls, id: str | int, state: str, questions: dict[str, str], result: Evaluation, settings: Settings
+    ) -> "Saved":
+        asked = next(backend.model for backend in settings.backends if backend.name == result.backend)
+        return cls(id, state, questions, result.backend, asked, result.model, result.answers, result.elided_chars)
+
+    @classmethod
+    def read(cls, entry: dict[str, Any], ledger: Ledger, line: int) -> "Saved":
+        try:
+            answers = {name: Answer(**fields) for name, fields in entry["answers"].items()}
+            saved = cls(**entry)._replace(answers=answers)
+            texts = (saved.state, saved.backend, saved.asked, saved.model, *saved.questions.values())
+            typed = isinstance(saved.id, str | int) and all(isinstance(text, str) for text in texts)
+            if typed and answers and answers.keys() <= saved.questions.keys() and all(map(_whole, answers.values())):
+                return saved
+        except (KeyError, TypeError, AttributeError):
+            pass
+        raise ledger.damaged(line)
+
+
+def digest(value: Any) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:24]
+
+
+def question_digests(questions: Iterable[Question]) -> dict[str, str]:
+    """Of the wording alone, so that a cut or a message can change freely."""
+    return {
+        each.id: digest([each.type, each.instructions, each.options, each.levels, each.yes_means, each.no_means])[:12]
+        for each in questions
+    }
+
+
+def changed_questions(before: dict[str, str], now: dict[str, str]) -> list[str]:
+    return [
+        f"question {name} {'is new' if name not in before else 'was reworded' if name in now else 'was removed'}"
+        for name in now | before
+        if before.get(name) != now.get(name)
+    ]
+
+
+def named_model(settings: Settings) -> str | None:
+    """The model that the user chose, if they chose one."""
+    first = settings.backends[0] if settings.backends else None
+    return first.model if first and {"model", f"backends.{first.name}.model"} & settings.sources.keys() else None
+
+
+def _whole(answer: Answer) -> bool:
+    shares = [answer.confidence or 0, *(answer.probabilities or {}).values()]
+    if answer.type == "boolean":
+        shares.append(-1 if answer.probability is None else answer.probability)
+    elif answer.type == "score" and (answer.score is None or not answer.score >= 0):
+        return False
+    named = answer.type == "boolean" or isinstance(answer.choice or answer.level, str)
+    return named and all(0 <= share <= 1 for share in shares)

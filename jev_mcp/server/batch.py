@@ -1,0 +1,48 @@
+"""The tool jev_batch."""
+
+from contextlib import suppress
+from typing import Annotated, Any
+
+from mcp.server.mcpserver import Context
+from pydantic import Field
+
+from jev_mcp.checks.batch_result import MAX_ITEMS, BatchResult
+from jev_mcp.checks.judge import Judge
+from jev_mcp.questions import Text
+from jev_mcp.server.arguments import Arguments, MaybeEncoded, PolicyName, Questions
+from jev_mcp.server.schemas import schema_of
+from jev_mcp.server.spec import ToolSpec
+
+_ITEMS: dict[str, Any] = {
+    "type": "array",
+    "maxItems": MAX_ITEMS,
+    "items": {
+        "type": "object",
+        "properties": {"id": {"type": "string"}, "state": schema_of(Text)},
+        "required": ["state"],
+    },
+}
+
+
+class BatchArguments(Arguments):
+    items: Annotated[list[Any], MaybeEncoded, Field(json_schema_extra=_ITEMS)]
+    questions: Questions = None
+    policy: PolicyName = None
+
+
+async def _run(judge: Judge, given: BatchArguments, context: Context[Any, Any]) -> BatchResult:
+    async def progress(done: int, total: int) -> None:
+        with suppress(ValueError):  # called outside a request, so nobody is listening
+            await context.report_progress(done, total)
+
+    return await judge.batch(given.items, given.questions, policy=given.policy, progress=progress)
+
+
+BATCH = ToolSpec(
+    "jev_batch",
+    "Ask Jev about many items",
+    f"jev_evaluate on up to {MAX_ITEMS} items, each judged alone. Results keep their order; a failed one has error.",
+    BatchArguments,
+    BatchResult,
+    _run,
+)
