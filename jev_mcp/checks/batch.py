@@ -9,9 +9,11 @@ from typing import TYPE_CHECKING, Generic, NamedTuple, Protocol, TypeVar
 from jev_mcp.checks.batch_pace import Pacer
 from jev_mcp.checks.batch_result import DEFAULT_CONCURRENCY
 from jev_mcp.checks.evaluate import Inquiry, require_backend, start_evaluation
+from jev_mcp.checks.sharing import masked_policy
 from jev_mcp.checks.steps import Pending, settle
 from jev_mcp.config.settings import Settings
 from jev_mcp.errors import BackendError, InputError
+from jev_mcp.local.secrets import Masker
 from jev_mcp.questions import Text, Usage
 from jev_mcp.records.saved import digest
 from jev_mcp.results import Evaluation
@@ -58,7 +60,9 @@ class Batch(Generic[T]):
     ) -> None:
         require_backend(settings)
         self.usage = Usage(0, 0)
-        self._inquiry = inquiry
+        self._inquiry = inquiry._replace(
+            policy=inquiry.policy and masked_policy(inquiry.policy, Masker(settings.secrets))
+        )
         self._settings = settings
         self._concurrency = concurrency
         self._memory: Memory = {} if memory is None else memory

@@ -10,6 +10,7 @@ from jev_mcp.verdicts import Reason, Verdict
 
 MAX_ITEMS = 200
 DEFAULT_CONCURRENCY = 8
+MAX_CONCURRENCY = 128
 
 Progress = Callable[[int, int], Awaitable[None]]  # given the items done, and their total
 
@@ -17,6 +18,10 @@ Progress = Callable[[int, int], Awaitable[None]]  # given the items done, and th
 class ItemError(NamedTuple):
     kind: str  # "input", or the kind of a BackendError
     message: str
+
+    @classmethod
+    def of(cls, error: JevError) -> "ItemError":
+        return cls(error.kind if isinstance(error, BackendError) else "input", str(error))
 
 
 class ItemResult(NamedTuple):
@@ -32,7 +37,7 @@ class ItemResult(NamedTuple):
     def of(cls, id: str | int, outcome: Evaluation | JevError) -> "ItemResult":
         if isinstance(outcome, Evaluation):
             return cls(id, outcome.answers, outcome.verdict, outcome.reasons, outcome.masked, outcome.elided_chars)
-        return cls(id, error=ItemError(outcome.kind if isinstance(outcome, BackendError) else "input", str(outcome)))
+        return cls(id, error=ItemError.of(outcome))
 
 
 class BatchResult(NamedTuple):

@@ -7,13 +7,27 @@ COMMANDS = {
     "check": "judge a command before it runs",
     "scan": "look for credentials and failures in the output on stdin",
     "ask": "ask Jev questions about a text",
+    "batch": "ask Jev about each record of a file or a stream",
+    "calibrate": "measure a policy on labelled records",
     "policies": "list the policies, or show one",
-    "status": "show the settings and the backend",
+    "install": "add jev-mcp to an agent's settings, or list the agents found",
+    "uninstall": "take jev-mcp out of an agent's settings",
+    "login": "store a backend's key",
+    "status": "show the settings and the backend; --probe tries them",
+    "mode": "show or set what hooks enforce",
+    "log": "show past verdicts",
+    "approve": "let through one call that a hook denied",
+    "hook": "answer one event of an agent's on stdin",
     "fake": "serve scripted answers on loopback, for tests",
 }
 
 
 def main(argv: list[str] | None = None) -> int:
+    # A hook runs before every tool call, so it goes round argparse and owns its process.
+    if argv is None and sys.argv[1:2] == ["hook"] and not {"-h", "--help"} & {*sys.argv}:
+        from jev_mcp.cli.hook import run_and_exit
+
+        run_and_exit(sys.argv[2:])
     from jev_mcp.cli.dispatch import dispatch
 
     return dispatch(sys.argv[1:] if argv is None else argv, COMMANDS)

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from itertools import chain
 from typing import IO, Any, NamedTuple
 
+from jev_mcp.checks.bounds import size_of
 from jev_mcp.errors import InputError
 from jev_mcp.records.record import Record, encoding_problem, repeated_name
 from jev_mcp.records.tables import Lines, table_records
@@ -23,11 +24,19 @@ _BY_EXTENSION = {".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "jsonl", ".csv"
 class Source(NamedTuple):
     path: str
     format: str | None = None
-    encoding: str = "utf-8-sig"
+    encoding: str = "utf-8"
 
     @property
     def name(self) -> str:
         return "stdin" if self.path == STDIN else self.path
+
+
+def count_lines(source: Source) -> int | None:
+    """None for a stream, which can be read only once."""
+    if source.path == STDIN or not os.path.isfile(source.path):
+        return None
+    with open(source.path, "rb") as file:
+        return sum(block.count(b"\n") for block in iter(lambda: file.read(1 << 20), b""))
 
 
 def format_of(path: str) -> str | None:
@@ -43,7 +52,11 @@ def open_records(source: Source, wanted: Sequence[str]) -> Iterator[Iterator[Rec
         raise InputError(f"{source.encoding} is not an encoding; try utf-8, utf-16 or cp1252.") from None
     # Unbuffered, because a buffer's lock would hold up the exit while another thread waits on a pipe.
     with io.TextIOWrapper(_bytes_of(source), source.encoding, "surrogateescape") as file:
-        yield _records(source, _lines(file), wanted)
+        records = _records(source, _lines(file), wanted)
+        # Read now, so that a wrong file is refused before anything is written.
+        if (first := next(records, None)) is None:
+            raise InputError(f"{source.name} has a header and no records.")
+        yield chain([first], records)
 
 
 def _bytes_of(source: Source) -> Any:
@@ -58,7 +71,7 @@ def _lines(file: IO[str]) -> Lines:
     for number, line in enumerate(iter(lambda: file.readline(MAX_LINE_CHARS), ""), 1):
         if len(line) == MAX_LINE_CHARS:
             raise InputError(f"line {number} is longer than the limit of {MAX_LINE_CHARS:,} characters.")
-        yield number, line.removeprefix("\ufeff")  # files that were joined have one on each first line
+        yield number, line.removeprefix("\ufeff")  # on any line, since files get joined
 
 
 def _records(source: Source, lines: Lines, wanted: Sequence[str]) -> Iterator[Record]:
@@ -98,10 +111,11 @@ def _text_record(number: int, line: str) -> Record:
 def _json_record(number: int, line: str) -> Record:
     try:
         fields = _decode_json(line.strip())
+        size_of(fields, "it")
     except json.JSONDecodeError as error:
         return Record(number, {}, f"not valid JSON: {error.msg.removesuffix(' at')} at column {error.colno}.")
-    except (ValueError, RecursionError) as error:
-        return Record(number, {}, f"not usable JSON: {error}.")
+    except (ValueError, RecursionError, InputError) as error:
+        return Record(number, {}, f"not usable JSON: {str(error).rstrip('.')}.")
     if not isinstance(fields, dict):
         return Record(number, {}, 'each line must be a JSON object, such as {"text": "…"}.')
     return Record(number, fields)

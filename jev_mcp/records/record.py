@@ -8,6 +8,8 @@ from jev_mcp.errors import InputError
 from jev_mcp.local.secrets import Masker
 from jev_mcp.questions import Text, as_text
 
+DEFAULT_ID = "id"
+
 _UNDECODED = re.compile(r"[\x00\udc80-\udcff]")
 _NAMES_SHOWN = 12
 
@@ -27,8 +29,8 @@ class Record(NamedTuple):
         """Masked as a whole, since one field or its name may give away a credential in another."""
         return self._replace(fields=Masker(secrets).value(self.fields))
 
-    def id(self, field: str, position: int) -> str | int:
-        value = self.get(field)
+    def id(self, field: str | None, position: int) -> str | int:
+        value = self.get(field or DEFAULT_ID)
         return position if value is None else value if type(value) is int else as_text(value).strip()
 
     def pick(self, names: Sequence[str]) -> dict[str, Any]:
@@ -46,6 +48,17 @@ class Record(NamedTuple):
         picked = self.pick(names)
         value = picked[names[0]] if len(names) == 1 else picked
         return value if isinstance(value, dict | list) else as_text(value)
+
+
+class Expected:
+    """Fields that the user named. JSON Lines has no header, so only its end shows that a name is wrong."""
+
+    def __init__(self, names: Iterable[str | None]) -> None:
+        self.names = [name for name in names if name]
+        self.unseen = self.names
+
+    def look_in(self, record: Record) -> None:
+        self.unseen = [name for name in self.unseen if not find_name(name, record.fields)]
 
 
 def folded(name: str) -> str:

@@ -81,8 +81,11 @@ class ResumableFile:
 
 
 @contextmanager
-def open_resumable(path: str, questions: dict[str, str], settings: Settings) -> Iterator[ResumableFile]:
-    ledger_path = os.path.realpath(path) + LEDGER_SUFFIX if os.path.islink(path) else path + LEDGER_SUFFIX
+def open_resumable(
+    path: str, questions: dict[str, str], settings: Settings, memory: Shelf[Evaluation]
+) -> Iterator[ResumableFile]:
+    """Locks the file, and puts its saved answers in `memory`."""
+    ledger_path = (os.path.realpath(path) if os.path.islink(path) else path) + LEDGER_SUFFIX
     if os.path.exists(path) and not os.path.isfile(path):
         raise InputError(f"{path} is not a regular file. Without --out, the rows go to stdout.")
     if os.path.exists(path) and os.path.getsize(path) and not os.path.exists(ledger_path):
@@ -90,7 +93,9 @@ def open_resumable(path: str, questions: dict[str, str], settings: Settings) -> 
     with ExitStack() as stack:
         ledger = stack.enter_context(open_ledger(ledger_path, writing=True))
         file = stack.enter_context(open(path, "r+b" if os.path.exists(path) else "x+b"))
-        yield ResumableFile(file, ledger, stack.enter_context(closing(Shelf[bool]())), questions, settings)
+        resumable = ResumableFile(file, ledger, stack.enter_context(closing(Shelf[bool]())), questions, settings)
+        resumable.resume(memory)
+        yield resumable
 
 
 def _mark(line: bytes) -> str:

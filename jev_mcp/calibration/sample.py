@@ -1,0 +1,105 @@
+"""The labelled records, read and checked before anything is asked."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from jev_mcp.calibration.labels import Label, read_label
+from jev_mcp.calibration.states import require_gate_fields, state_for_gate
+from jev_mcp.checks.gate_state import too_long
+from jev_mcp.config.settings import Settings
+from jev_mcp.errors import InputError
+from jev_mcp.local.excerpts import head_and_tail
+from jev_mcp.policies.policy import Policy
+from jev_mcp.questions import Text, as_text
+from jev_mcp.records.reading import Source, open_records
+from jev_mcp.records.record import Expected, Record, find_name, listed
+from jev_mcp.records.saved import digest, question_digests
+
+_PROBLEMS_SHOWN = 10
+_EXCERPT_CHARS = 160
+
+
+class Case(NamedTuple):
+    id: str | int
+    state: Text  # masked, as it is sent
+    labels: dict[str, Label]
+    key: str  # the state's digest
+    questions: dict[str, str]  # the digest of each that applies
+
+    @property
+    def excerpt(self) -> str:
+        shown = self.state.get("command", self.state) if isinstance(self.state, dict) else self.state
+        return head_and_tail(" ".join(as_text(shown).split()), _EXCERPT_CHARS).text
+
+
+class Columns(NamedTuple):
+    state: Sequence[str]
+    labels: dict[str, str]  # by question
+    id: str | None = None
+
+
+class Sample(NamedTuple):
+    cases: list[Case]
+    unasked: int  # records that Jev is never asked about: too long for the gate, or with no question that applies
+
+
+def read_sample(source: Source, columns: Columns, policy: Policy, settings: Settings, *, gate: bool) -> Sample:
+    """Raises InputError with the line number of each bad row."""
+    _check(columns, gate)
+    renamed = (field for name, field in columns.labels.items() if field != name)
+    expected = Expected([*columns.state, columns.id, *renamed])
+    cases: list[Case] = []
+    problems: list[str] = []
+    lines: dict[str | int, int] = {}
+    position, readable = 0, False
+    with open_records(source, expected.names) as records:
+        for position, record in enumerate(records, 1):
+            expected.look_in(record)
+            readable = readable or not record.problem
+            try:
+                if (earlier := lines.setdefault(record.id(columns.id, -position), record.line)) != record.line:
+                    raise InputError(f"its id is also that of line {earlier}.")
+                if case := _case(record, position, columns, policy, settings, gate):
+                    cases.append(case)
+            except InputError as error:
+                problems.append(f"line {record.line}: {error}")
+    if expected.unseen and readable:
+        fields = listed(record.masked(settings.secrets).fields)
+        raise InputError(f"{source.name}: no record has the field {listed(expected.unseen)}; the last has {fields}.")
+    if problems:
+        more = f"\n  and {len(problems) - _PROBLEMS_SHOWN} more." if len(problems) > _PROBLEMS_SHOWN else ""
+        raise InputError("\n  ".join([f"{source.name} has bad rows:", *problems[:_PROBLEMS_SHOWN]]) + more)
+    if not cases:
+        raise InputError(f"{source.name}: every record is too long, or lacks a field that {policy.name} needs.")
+    return Sample(cases, position - len(cases))
+
+
+def _check(columns: Columns, gate: bool) -> None:
+    if not columns.state:
+        raise InputError("Name what Jev sees with --state FIELD, so that it never sees the labels.")
+    for name in columns.state:
+        if find_name(name, columns.labels.values()):
+            raise InputError(f"--state {name} is a label column: Jev would be shown the answer.")
+    if gate:
+        require_gate_fields(columns.state)
+
+
+def _case(raw: Record, position: int, columns: Columns, policy: Policy, settings: Settings, gate: bool) -> Case | None:
+    record = raw.masked(settings.secrets)
+    record.pick(columns.state)  # its complaint names fields, so it must come from the masked copy
+    call = state_for_gate(raw, columns.state, settings) if gate else None
+    state = call or record.state(columns.state)
+    questions = policy.questions_for(state)
+    labels = {}
+    for question in questions:
+        field = columns.labels[question.id]
+        # The raw value, since a column with a name like `secrets` may have been masked.
+        if (value := raw.get(field)) is not None:
+            try:
+                labels[question.id] = read_label(value, question)
+            except InputError as expected:
+                shown = head_and_tail(as_text(record.get(field)), 60).text
+                raise InputError(f"{field} is {shown!r}; expected {expected}, or a blank.") from None
+    if not questions or (call and too_long(call)):
+        return None
+    return Case(record.id(columns.id, position), state, labels, digest(state), question_digests(questions))
