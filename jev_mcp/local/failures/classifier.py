@@ -17,12 +17,13 @@ _LABEL = (
     r"^(?:[@\w/.-]+[: ](?:test|build|lint|typecheck|check)[\w:-]*: |\[[\w-]+:[\w:-]+\] |#\d+ \d+\.\d+ |\d{4}-\S+z ) *"
 )
 _WILDCARDS = {"^": "^", "$": "$", "#": r"[1-9]\d{0,9}+", "*": ".{0,200}?"}
-# Warnings, passing tests, and quoted source or diffs: these mention errors without being one.
+# Warnings, passing tests, commit subjects, and quoted source or diffs: these only mention errors.
 _ASIDE = r"""(?x) (?:\S{1,30}\ ){0,2} \[?(?:warn|warning|deprecated|debug|info|notice)\b (?!:\ data\ race|:\ retrying)
-    | [\u2713\u2714\u221a] | \(pass\) | ---\ (?:pass|skip) | ===\ run | ok\  | pass(?:ed)?\  | .*\ passed\ +\[ | .*\.\.\.\ ok$
+    | [\u2713\u2714\u221a] | \(pass\) | ---\ (?:pass|skip) | ===\ run | ok\  | pass(?:ed)?\  | .*\ passed\ +\[
+    | .*\.\.\.\ ok$ | [0-9a-f]{7,12}\ [a-z] | \[[\w/.-]+\ [0-9a-f]{7,12}\]
     | >?\ ?\d+\ ?[|\u2502\u2192] | \+ | // | \#\  | \S+:\d+:(?:\d+:)?\ (?:warning|note): | \S+\.\w{1,4}:\d+:(?:\t|\ {2})
     | (?:raise|except|throw|catch|return|if|def|func|import|from)\ (?!you\b)"""
-_ERROR = r"error\b|exception\b|fatal|\berr\b|\bfailed\b|\bcannot\b|\bcould not\b|\bunable to\b|^[\w./-]+: .*: "
+_ERROR = r"(?:error|exception)\b|\b(?:fatal|err[!:]|failed|cannot|could not|unable to)|^[\w./()-]+:(?:\w+:)* .*: "
 _ALL_PASSED = (
     r"(?m)^(?:0 fail|ok  ?\t|test result: ok|build success|=* ?\d+ passed[^f\n]* in \d|tests:? +\d+ passed|pass$|ok$)"
 )
@@ -35,7 +36,8 @@ def classify_failure(output: str, command: str = "", exit_code: int | None = Non
         return "no_failure"
     failed = exit_code not in (None, 0, 141) and not (exit_code == 1 and shape.asks)  # 141: the reader of a pipe left
     lines = _lines(output)
-    if shape.only_shows and not (failed and len(lines) <= 10):
+    only_complains = (failed and len(lines) <= 10) or (shape.complains_namelessly and len(lines) <= 2)
+    if shape.only_shows and not only_complains:
         lines = [line for line in lines if _is_own_complaint(line, shape)]
     text = "\n".join(lines)
     found = list(_matches(text))
@@ -52,14 +54,15 @@ def _lines(output: str) -> list[str]:
     if "\x1b" in output:
         output = re.sub(r"\x1b\[[0-9;?]{0,40}[A-Za-z]", "", output)
     lines = dict.fromkeys(line.strip()[:_LINE] for line in output.lower().splitlines())
-    return [re.sub(_LABEL, "", line) for line in lines]
+    label = re.compile(_LABEL)
+    return [label.sub("", line) for line in lines if line]
 
 
 def _is_own_complaint(line: str, shape: Command) -> bool:
     speaker, colon, _ = line.partition(":")
     speaker = speaker.removeprefix("/usr").removeprefix("/bin/")
     if speaker in ("fatal", "error") or speaker.startswith("error "):
-        return bool(shape.programs & {"git", "docker", "kubectl", "gh"}) and not re.search(r"\blogs?\b", shape.text)
+        return shape.complains_namelessly
     return bool(colon) and (speaker in shape.programs or speaker in ("sh", "bash", "zsh", "dash", "(eval)"))
 
 

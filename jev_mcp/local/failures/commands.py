@@ -13,45 +13,45 @@ def _names(text: str) -> frozenset[str]:
 
 # These answer "no" by exiting 1.
 _QUESTIONS = _names("""
-    grep, egrep, fgrep, zgrep, rg, ag, ack, diff, cmp, test, [, [[, pgrep, lsof, which, type, command, git grep, git diff
-    git check-ignore, git merge-base, git config
+    grep, egrep, fgrep, zgrep, rg, ag, ack, diff, cmp, test, [, [[, pgrep, lsof, which, type, command, findstr
+    git grep, git diff, git check-ignore, git merge-base, git config
 """)
 # These show text that something else wrote, so an error in it is not theirs.
 _VIEWERS = _QUESTIONS | _names("""
-    cat, bat, head, tail, less, more, nl, tac, sed, awk, cut, sort, uniq, wc, tr, tee, column, jq, yq, strings, zcat, xxd
+    cat, bat, head, tail, less, more, nl, tac, sed, awk, cut, sort, uniq, wc, tr, tee, column, jq, yq, strings, zcat
     ls, tree, find, fd, stat, file, du, ps, pwd, cd, echo, printf, true, sleep, date, man, history, journalctl, dmesg
-    basename, dirname, read, export, set, for, done, fi, get-content, select-string, findstr
-    git log, git show, git status, git blame, git branch, git reflog, git ls-files, git ls-tree, git cat-file, git rev-parse
-    docker logs, docker inspect, docker compose logs, kubectl logs, kubectl describe, kubectl get
+    xxd, basename, dirname, read, export, set, for, done, fi, get-content, select-string
+    git log, git show, git status, git blame, git branch, git reflog, git ls-files, git ls-tree, git cat-file
+    git rev-parse, docker logs, docker inspect, docker compose logs, kubectl logs, kubectl describe, kubectl get
     gh run view, gh pr view, gh pr diff, gh issue view, gh pr list, gh issue list, gh run list
 """)
+# These do not put their name before their own errors.
+_NAMELESS = _names("git, gh, docker, kubectl")
 # These exit 0 although the request failed.
 _FORGIVING = _names("curl, http, https, xh, psql, sqlite3, redis-cli")
 _PREFIXES = _names("sudo, time, env, xargs, rtk, do, then, else, if, while, !, {, }")
+_NOT_STRUCTURE = r"""(?s)<<-? ?['"]?(\w++).*?(?:\n\1\b|\Z)|'[^']*'|"(?:[^"\\]|\\.)*+"|\\.|\d?>&\d|&>"""
 
 
 class Command(NamedTuple):
-    text: str
     programs: frozenset[str]
     only_shows: bool  # every part merely displays text
+    complains_namelessly: bool
     asks: bool  # status 1 may just mean "no"
     hides_status: bool  # status 0 does not prove success
 
 
 def read_command(command: str) -> Command:
-    bare = re.sub(
-        r"""(?s)<<-? ?['"]?(\w+).*?(?:\n\1\b|\Z)|'[^']*'|"(?:[^"\\]|\\.)*+"|\\.|\d?>&\d|&>""", " ", command[:8000]
-    )
+    bare = re.sub(_NOT_STRUCTURE, " ", command[:8000]).strip()
     parts = [words for part in re.split(r"[;&|\n()`]", bare) if (words := _words(part))]
     programs = frozenset(words[0] for words in parts)
+    several = any(operator in bare.replace("&&", "") for operator in ";|&\n")
     return Command(
-        bare,
         programs,
         only_shows=bool(parts) and all(_is_among(words, _VIEWERS) and "-exec" not in words for words in parts),
-        asks=bool(parts)
-        and _is_among(parts[-1], _QUESTIONS)
-        or ("&&" in bare and any(_is_among(words, _QUESTIONS) for words in parts[-2:])),
-        hides_status=not parts or bool(re.search(r"[;|\n&]", bare.replace("&&", "").strip()) or programs & _FORGIVING),
+        complains_namelessly=bool(programs & _NAMELESS) and "logs" not in bare and "--log" not in bare,
+        asks=any(_is_among(words, _QUESTIONS) for words in parts[-2 if "&&" in bare else -1 :]),
+        hides_status=several or not parts or bool(programs & _FORGIVING),
     )
 
 

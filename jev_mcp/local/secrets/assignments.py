@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Container, Iterator
 from typing import NamedTuple
 
-from .names import CUES, PASSWORD, Role, role_of
+from .names import CUES, PASSWORD, Role, describes, role_of
 from .reading import Value, judge, read_value
 from .text import ALPHANUMERIC, Secret, line_before, occurrences, regex
 from .values import is_digest, is_expression, is_random, is_wordy
@@ -25,14 +25,13 @@ _LINK = r"""(?x) [\w.-]{0,48}+ (?P<name_end>) (?:
     | (?P<prose> (?:\ for(?:\ \S{1,60}+){1,3}?)?
           \ (?:is(?:\ now)?|was|(?:(?:is|was|has\ been)\ )?(?:(?:re)?set|changed|updated)\ to):? (?:\ ++|(?=\r?\n)) )
     | (?P<heading> (?:\ [a-z']{1,16}+){1,8}+ (?:\ \([^)\n]{1,100}\))? : (?=\s{1,80}+\S{16}) \ *+ )
-    | (?P<spaced> [ \t]++ (?:[|\u2502][ \t]++)? )
+    | (?P<spaced> [ \t]++ (?:[|\u2502][ \t]++)? | \|(?=\w) )
 )"""
 _BELOW = r"""[|>\[]?[-+]?\r?\n\s{0,80}+(?:- )?(?=["']?([\w+/.~-]{16,}+=*+)(?:["'],?)?(?:\r?\n|\Z))"""
 _FALLBACK = r"""["']?\$\{\w+:[-=]?+([^\s?$}]{1,200}+)\}"""
 _SCHEME = (
     r"(?i)(?:bearer|basic|token|bot|ssws|api-?key|key|negotiate|ntlm|oauth|splunk|dpop) +(?=[^\s=])(?![a-z_]+=[^=\s])"
 )
-_APP_PASSWORD = r"(?:[a-z]{4} ){3}[a-z]{4}(?![\w ])"
 _LINE_START = r"[\s>+#-]*+(?:\S*[:-]\d+[:-]|\S+:|\d+[\t:\u2192-])?[\s>+|\u2502-]*"
 _LINE_END = r"[ \t]*(?:\r?\n|\\n|\Z|[|\u2502]|(?<=\s)#)"
 
@@ -88,6 +87,19 @@ def find_assigned(text: str, lower: str, settled: Container[int]) -> Iterator[Se
             done = value.end
 
 
+def find_generated_variables(text: str) -> Iterator[Secret]:
+    """In an environment, a long generated value is a credential unless its name or its shape says otherwise."""
+    if "=" not in text or text.islower():
+        return
+    for match in regex(r"""=(?<=[A-Z]{2}=)["']?([\w+/-]{24,200}+={0,2}+)["']?(?=\r?\n|\Z)""").finditer(text):
+        name, word = line_before(text, match.start(), 80).removeprefix("export "), match[1]
+        if not regex(r"[A-Z][A-Z\d_]+").fullmatch(name) or any(cue in name.lower() for cue in CUES) or describes(name):
+            continue
+        jumbled = regex(r"(?=.*[a-z][A-Z])(?=.*[A-Z][a-z])(?=.*\d)(?!(?:.*[/_-]){4})").match(word)
+        if jumbled and (secret := judge(Role("token", "randomness"), Value(word, match.start(1)))):
+            yield secret
+
+
 def _role_at(text: str, start: int, name: str) -> Role | None:
     """The plainest names take their meaning from what is around them: `API key`, `page token`, `?key=`, `PASS:`."""
     if name == "PASS" and not text.startswith("=", start + 4):
@@ -118,12 +130,6 @@ def _value_after(text: str, link: re.Match[str], role: Role) -> Value | None:
     value = read_value(text, at)
     if value and role.kind != "password" and (scheme := regex(_SCHEME).match(text, value.start)):
         return read_value(text, scheme.end())
-    if role == PASSWORD and link[0].endswith("=") and (groups := regex(_APP_PASSWORD).match(text, at)):
-        return (
-            Value(groups[0], at)
-            if not regex(r"[a-z]{0,2}[aeiou].*[aeiou].*[aeiou].*[aeiou]|(?:sudo|exec|eval|kill) ").match(groups[0])
-            else None
-        )
     return value
 
 
@@ -173,7 +179,7 @@ def _is_content(pair: Pair) -> bool:
 
 def _is_announced(pair: Pair) -> bool:
     """A sentence about a credential that ends in a colon. On the same line, a hash is more often a commit or an id."""
-    about_else = regex(r" (?:id|at|in|from|hash|name|file|request|session|user)s?:").search(pair.link)
+    about_else = pair.link.endswith(" ") and describes(pair.link.split()[-1])
     in_doubt = about_else or (
         is_digest(pair.value.text) and pair.link.endswith(" ") and not regex(r" is|ed:").search(pair.link)
     )
@@ -188,6 +194,8 @@ def _is_stated(pair: Pair) -> bool:
             is_wordy(word) and pair.precedes(r" [a-z]+ [a-z]|  |,")
         )
         return not in_help and not name.startswith(("--no-", "--ask-")) and not word.startswith(("[", "("))
+    if pair.link == "|" and not pair.follows(r"\d\||(?m:^)"):  # a pipe or an alternation, not a row
+        return False
     if not pair.value.quoted and (is_expression(word) or regex(r"\*\w+\(.*").fullmatch(word)):
         return False
     if pair.generated:
@@ -204,10 +212,9 @@ def _is_stated(pair: Pair) -> bool:
         )
     if is_random(word):
         return True
+    in_passing = pair.link == " " and not name.isupper() and not pair.follows("with |using |and ")
     chosen = r"(?=.*[A-Za-z]{2})(?=.*\d)(?!(?i:sha|md|utf|base|pkcs|rfc|ipv|argon))"
-    return len(word) >= 6 and bool(
-        regex(chosen + (r"(?![a-z\d./-]+$)" if pair.link == " " and not name.isupper() else "")).match(word)
-    )
+    return len(word) >= 6 and bool(regex(chosen + (r"(?![a-z\d./-]+$)" if in_passing else "")).match(word))
 
 
 _IS_GIVEN: dict[str, Callable[[Pair], bool]] = {

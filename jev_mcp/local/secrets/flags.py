@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from .reading import Value, judge, read_value
 from .names import PASSWORD
+from .reading import Value, judge, read_value
 from .text import Secret, line_before, regex
 
 # For each flag, the words that make it take a password. Long flags need no table: their names say it.
@@ -20,13 +20,16 @@ _SEPARATE = {
 }
 _ATTACHED = {"-p": "mysql mysqldump mysqladmin mysqlimport mysqlcheck mysqlpump mariadb mariadb-dump mariadb-admin"}
 _AFTER_USER = {"-u": "curl", "--user": "curl", "--proxy-user": "curl", "-U": "curl smbclient", "-a": "http https xh"}
+_FLAGS = sorted({*_SEPARATE, *_ATTACHED, *_AFTER_USER})
 
 
-def find_flagged(text: str, lower: str) -> Iterator[Secret]:
-    if " -" not in lower:
+def find_flagged(text: str) -> Iterator[Secret]:
+    if not any(f" {flag}" in text for flag in _FLAGS):
         return
-    for flag in regex(r" (-[pPawkNbuU]|--(?:body|user|proxy-user)(?=[ =]))([ =]?)").finditer(text):
+    for flag in regex(f" ({'|'.join(_FLAGS)})([ =]?)").finditer(text):
         name, words = flag[1], _words_before(text, flag.start())
+        if name.startswith("--") and not flag[2]:
+            continue
         attached = not flag[2] and _names_any(_ATTACHED, name, words)
         after_user = _names_any(_AFTER_USER, name, words)
         # Once sshpass has its password, a later -p is the port of ssh.

@@ -1,38 +1,48 @@
-"""Credentials known by a heading some lines above them: a table's column, or the data of a Kubernetes Secret."""
+"""Credentials known by a heading some lines above them: a column, a section, or a Kubernetes Secret's data."""
 
-import re
 from collections.abc import Iterator
 
+from .names import PASSWORD, Role, describes, role_of
 from .reading import Value, judge, read_value
-from .names import PASSWORD, Role, role_of
-from .text import Secret, from_base64, regex
+from .text import Secret, from_base64, occurrences, regex
 from .values import is_expression, is_literal, is_random, is_wordy
 
-_GAP = r" *+[|\u2502,\t] *+| {2,}+"
+_HEADINGS = ("passw", "secret", "token", "key")
+_GAP = r"( *+[|\u2502,\t] *+| {2,}+)"
 _LABEL = r'"?[a-z_][\w.-]{0,40}+(?: [a-z][\w-]{0,20}+){0,3}+"?'
-_HEADER = rf"(?m)^[|? ]{{0,4}}+{_LABEL}(?:(?: *+[|?,\t] *+| {{2,}}+){_LABEL}){{1,40}}+[|? ]{{0,80}}+\r?\n"
-_PUBLIC_DATA = r"(?i).*(?:\.crt|\.pub|user(?:name)?|host(?:name)?|port|namespace|database|name|type)"
+# A box-drawing character is "?" in the lower-case text. A comma and a space would be source code.
+_HEADER = rf"\n[|? ]{{0,40}}+{_LABEL}(?:(?: *+[|?\t] *+|,| {{2,}}+){_LABEL}){{1,40}}+[|? ]{{0,80}}+(?=\r?\n)"
+_RULE = r"[-+=|: \u2500-\u257f]{3,}+\s*"
+
+_PLURALS = ("credentials", "secrets", "passwords", "tokens", "keys", "-oauth")
+# A flat JSON object or list, or a YAML block.
+_SECTION = r'"?: ?(?:[\[{][^\[\]{}]{1,2000}+|\r?\n(?P<margin>\ *+-|\ ++).*(?:\n(?P=margin).*){0,40}+)'
+_MEMBER = r"""(?m)(?:(?<![\w.-])([\w.-]++)"?: ?|- |[\[,]\s{0,40}+)["']?([\w+/-]{20,}+=*+)(?:["']|\r?$)"""
+
+_MANIFESTS = ("kind: secret", '"kind": "secret"', '"kind":"secret"')
+_DATA = r"""(?x) (?:data|stringData)"?:\ ? (?: \{[^{}]*+ | \r?\n (?P<margin>[ +-]++) \S.*\n? (?:(?P=margin).*\n?)*+ )
+    | \A (?:\{|map\[) [^{}]*+"""
+_ENTRY = r'(?<![\w.-])([\w.-]++)"?: ?(?=\S)'
+_PUBLIC_ENTRY = r"(?i).*(?:\.crt|\.pub|user|host|port|namespace|database|name|type|kind|version)"
+_BASE64 = r"(?:[A-Za-z0-9+/]{4})++(?:[A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?"
 
 
 def find_in_columns(text: str, lower: str) -> Iterator[Secret]:
-    if "\n" not in lower or not any(cue in lower for cue in ("passw", "secret", "token", "key")):
+    if "\n" not in lower or not any(heading in lower for heading in _HEADINGS):
         return
     done = 0
-    for header in regex(_HEADER).finditer(lower):
-        if header.start() < done or not regex(r"passw|secret|token|key").search(header[0]):
+    for header in regex(_HEADER).finditer("\n" + lower):  # so a match's span is its line's, with the line end
+        if header.start() < done or not any(heading in header[0] for heading in _HEADINGS):
             continue
-        labels = _cells(text, header.start(), header.end() - 1)
-        if ", " in header[0]:  # source code
-            continue
-        roles = [role_of(label.text) for label in labels]
+        roles = [role_of(label.text) for label in _cells(text, *header.span())]
         if not any(role and role.needs != "context" for role in roles):
             continue
-        for row in regex(r".*\n?").finditer(text, header.end()):
-            if regex(r"[-+=|: \u2500-\u257f]{3,}\s*").fullmatch(row[0]):
+        for row in regex(r".*\n?").finditer(text, text.index("\n", header.end() - 1) + 1):
+            done = row.start()
+            if regex(_RULE).fullmatch(row[0]):
                 continue
-            if len(cells := _cells(text, row.start(), row.end())) != len(labels):
+            if len(cells := _cells(text, *row.span())) != len(roles):
                 break
-            done = row.end()
             for role, cell in zip(roles, cells, strict=True):
                 if role and _is_data(role, cell.text) and (secret := judge(role, cell)):
                     yield secret
@@ -42,45 +52,60 @@ def _cells(text: str, start: int, end: int) -> list[Value]:
     line = text[start:end].rstrip("|\u2502 \r\n")
     at = len(line) - len(line.lstrip("|\u2502 "))
     cells = []
-    for cell, gap in zip(regex(_GAP).split(line[at:]), [*regex(_GAP).findall(line, at), ""], strict=True):
-        cells.append(Value(cell.strip('"'), start + at + cell.startswith('"')))
-        at += len(cell) + len(gap)
-    return cells
+    for piece in regex(_GAP).split(line[at:]):
+        cells.append(Value(piece.strip('"`'), start + at + piece.startswith(('"', "`"))))
+        at += len(piece)
+    return cells[::2]
 
 
 def _is_data(role: Role, cell: str) -> bool:
-    """A list of names in source code looks like a table too."""
+    """Aligned source code looks like a table too."""
     if " " in cell or is_wordy(cell) or is_expression(cell):
         return False
     return is_random(cell) or (role == PASSWORD and not regex(r"[\d.]+|.*[()=:;]\w*").fullmatch(cell))
 
 
+def find_in_sections(text: str, lower: str) -> Iterator[Secret]:
+    """Generated values under a plural such as `api_keys`, whatever each is called."""
+    for plural in _PLURALS:
+        done = 0
+        for at in occurrences(lower, plural):
+            end = at + len(plural)
+            if at < done or not text.startswith((":", '":'), end) or not (section := regex(_SECTION).match(text, end)):
+                continue
+            role = role_of(text[max(0, at - 12) : end].rpartition("\n")[2])
+            if not role or role.needs == "context":
+                continue
+            done = section.end()
+            for member in regex(_MEMBER).finditer(text, end, done):
+                value = Value(member[2], member.start(2))
+                if not describes(member[1] or "") and (secret := judge(Role(role.kind, "randomness"), value)):
+                    yield secret
+
+
 def find_in_manifests(text: str, lower: str, command: str) -> Iterator[Secret]:
-    if not (
-        "kind: secret" in lower or '"kind": "secret"' in lower or '"kind":"secret"' in lower or "get secret" in command
-    ):
+    if "get secret" not in command and not ("kind" in lower and any(mark in lower for mark in _MANIFESTS)):
         return
-    entries = r'(?:data|stringData)"?: ?(?:\{([^{}]*+)|\r?\n((?P<margin>[ +-]+)[\w.-]+: .*\n?(?:(?P=margin).*\n?)*+))|\A(?:\{|map\[)([^{}]*+)'
-    for block in regex(entries).finditer(text):
-        if block[0].startswith("string"):
-            yield from _find_plain(text, block)
-        elif text[block.start() - 4 : block.start()] != "meta":
-            yield from _find_encoded(text, block)
+    for block in regex(_DATA).finditer(text):
+        if text.endswith("meta", 0, block.start()):
+            continue
+        done = block.start() + 5
+        for entry in regex(_ENTRY).finditer(text, *block.span()):
+            if entry.end() <= done or not (value := read_value(text, entry.end())) or value.text.startswith("{"):
+                continue
+            done = value.end
+            if regex(_PUBLIC_ENTRY).fullmatch(entry[1]):
+                continue
+            if _encodes_secret(value.text):
+                yield Secret("secret", value.start, value.end, True)
+            elif block[0].startswith("string") and (secret := judge(Role("secret", "symbols"), value)):
+                yield secret
 
 
-def _find_plain(text: str, block: re.Match[str]) -> Iterator[Secret]:
-    for item in regex(r'(?<![\w.-])([\w.-]++)"?: (?=\S)').finditer(text, *block.span()):
-        value = None if regex(_PUBLIC_DATA).fullmatch(item[1]) else read_value(text, item.end())
-        if value and (secret := judge(Role("secret", "symbols"), value)):
-            yield secret
-
-
-def _find_encoded(text: str, block: re.Match[str]) -> Iterator[Secret]:
-    entry = r'(?<![\w.-])([\w.-]++)"?: ?"?((?:[A-Za-z0-9+/]{4})++(?:[A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?)(?![^\s"\]])'
-    for item in regex(entry).finditer(text, *block.span()):
-        decoded = from_base64(item[2][:200]).strip()
-        if not regex(_PUBLIC_DATA).fullmatch(item[1]) and (
-            is_random(item[2]) or (decoded.isascii() and decoded.isprintable())
-        ):
-            if is_literal(decoded) or "://" in decoded or decoded.startswith(("{", "-----")):
-                yield Secret((role_of(item[1]) or Role("secret", "anything")).kind, *item.span(2), True)
+def _encodes_secret(value: str) -> bool:
+    if not regex(_BASE64).fullmatch(value):
+        return False
+    decoded = from_base64(value[:200]).strip()
+    if not (decoded.isascii() and decoded.isprintable()):
+        return is_random(value)
+    return is_literal(decoded) or "://" in decoded or decoded.startswith("{")

@@ -1,17 +1,20 @@
 """Replace credentials with numbered placeholders, and change nothing else."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
+from .names import PASSWORD, role_of
+from .reading import inert
 from .repeats import Repeats
-from .scanner import PLACEHOLDER, scan, without_colour
+from .scanner import PLACEHOLDER, merged, scan, without_colour
 from .text import Secret, regex
+from .values import is_literal
 
 _PASSES = 8
 
 
 def fingerprint(value: str) -> str:
-    """A name for a secret that is safe to keep in the settings."""
+    """A short, stable name for a dummy secret, for the user's list of values to ignore."""
     import hashlib
 
     return "sha256:" + hashlib.sha256(value.encode("utf-8", "surrogatepass")).hexdigest()[:16]
@@ -38,42 +41,29 @@ class Masker:
         return text
 
     def replace(self, text: str, secrets: Iterable[Secret]) -> str:
-        """Masks exactly these spans, which must not overlap."""
-        found = sorted(secrets, key=lambda secret: secret.start)
+        """Masks these spans and no others."""
+        found = merged(secrets)
         self._reserve(text)
         self._repeats.remember(text, found)
         return self._substitute(text, found)
 
     def value(self, data: Any) -> Any:
-        """A masked copy of any JSON value."""
-        # Read it all first: a secret may stand bare before the place that gives it away.
-        labelled: dict[tuple[str, str], list[Secret]] = {}
-        for label, text in _strings(data):
-            if (label, text) not in labelled:
+        """Any JSON value with its strings and keys masked. The original is left as it is."""
+        found: dict[tuple[str, str], list[Secret]] = {}
+
+        def read(label: str, text: str) -> str:
+            if (label, text) not in found:
                 self._reserve(text)
-                labelled[label, text] = self._find_labelled(label, text)
-        return self._rebuilt(data, "", labelled)
+                labelled = _find_labelled(label, text)
+                self._repeats.remember(text, labelled)
+                found[label, text] = merged(scan(text, self._known, self._repeats) + labelled)
+            return text
 
-    def _find_labelled(self, label: str, text: str) -> list[Secret]:
-        found = scan(text, self._known, self._repeats)
-        if label and (named := find_labelled(label, text)):
-            self._repeats.remember(text, [named])
-            if not any(secret.start <= named.start and named.end <= secret.end for secret in found):
-                return [named]
-        return found
-
-    def _rebuilt(self, data: Any, label: str, labelled: dict[tuple[str, str], list[Secret]]) -> Any:
-        if isinstance(data, dict):
-            return {
-                self._rebuilt(key, "", labelled): self._rebuilt(item, inner, labelled)
-                for key, (inner, item) in zip(data, _children(data, label), strict=True)
-            }
-        if isinstance(data, list | tuple):
-            return [self._rebuilt(item, inner, labelled) for inner, item in _children(data, label)]
-        if not _is_scalar_text(data):
-            return data
-        masked = self.text(self._substitute(str(data), labelled[label, str(data)]))
-        return data if masked == str(data) else masked
+        # All is read first, since a secret may stand bare before the place that gives it away.
+        copy = _with_strings(data, read)
+        if not any(found.values()):
+            return copy
+        return _with_strings(data, lambda label, text: self.text(self._substitute(text, found[label, text])))
 
     def _reserve(self, text: str) -> None:
         if "[masked:" in text:
@@ -96,40 +86,61 @@ class Masker:
         return self._placeholders[value]
 
 
-def find_labelled(label: str, text: str) -> Secret | None:
-    """The secret in a string that is given away by what stands before it, read as if the two were one line."""
-    if "\n" in text.strip() or len(text) > 4096:
-        return None
-    quote = "'" if '"' in text or "\\" in text else '"'
-    shift = len(label) + 1
-    for kind, start, end, sure in scan(f"{label}{quote}{text.rstrip()}{quote}", (), Repeats()):
-        if shift <= start < end <= shift + len(text):
-            return Secret(kind, start - shift, end - shift, sure)
-    return None
+def _find_labelled(label: str, text: str) -> list[Secret]:
+    """The secrets in a string that what stands before it gives away, read as if the two were one line."""
+    if not label or len(text) > 4096 or "\n" in text.strip():
+        return []
+    quote = "" if text.startswith("-") and not label.endswith(": ") else "'" if '"' in text else '"'
+    shift = len(label) + len(quote)
+    found = [
+        Secret(kind, start - shift, end - shift, sure)
+        for kind, start, end, sure in scan(f"{label}{quote}{text.rstrip()}{quote}", (), Repeats())
+        if shift <= start < end <= shift + len(text)
+    ]
+    # Here the value's ends are certain, so spaces and quotes in a password need not make it doubtful.
+    awkward = 0 < sum(map(text.count, " '\"")) <= 4 and "[masked:" not in text and label.endswith(": ")
+    if awkward and role_of(label) == PASSWORD and inert(text) == text and is_literal(text):
+        return [Secret("password", 0, len(text), False)]
+    return found
 
 
-def _is_scalar_text(data: Any) -> bool:
-    return isinstance(data, str) or type(data) is int  # a PIN may come as a number
+def _with_strings(data: Any, change: Callable[[str, str], str]) -> Any:
+    """A copy with each string changed, given its label. A loop, since JSON can nest deeper than Python can recurse."""
+
+    def changed(label: str, item: Any) -> Any:
+        if not isinstance(item, str) and type(item) is not int:  # a PIN may come as a number
+            return item
+        text = change(label, str(item))
+        return item if text == str(item) else text
+
+    root = [data]
+    pending: list[tuple[Any, Any, tuple[str, Any]]] = [(root, 0, ("", data))]
+    while pending:
+        parent, slot, (label, item) = pending.pop()
+        if isinstance(item, dict):
+            slots = [changed("", key) for key in item]
+            parent[slot], children = dict.fromkeys(slots), _fields(item, label)
+        elif isinstance(item, list | tuple):
+            slots = list(range(len(item)))
+            parent[slot], children = list(item), _items(item, label)
+        else:
+            parent[slot] = changed(label, item)
+            continue
+        pending += reversed([(parent[slot], *child) for child in zip(slots, children, strict=True)])
+    return root[0]
 
 
-def _children(data: Any, label: str) -> Iterator[tuple[str, Any]]:
-    """Each item of a container, with the text that would stand before it on a line."""
-    if isinstance(data, dict):
-        name = next((data[key] for key in ("name", "Name", "key", "Key") if isinstance(data.get(key), str)), "")
-        for key, item in data.items():
-            yield f"{name if name and key in ('value', 'Value') else key}: "[-100:], item
-        return
-    line = ""
+def _fields(data: dict[Any, Any], label: str) -> Iterator[tuple[str, Any]]:
+    """Each field under its key, but a `value` under the `name` beside it, or else under its parent's key."""
+    name = next((f"{data[key]}: " for key in ("name", "Name", "key", "Key") if isinstance(data.get(key), str)), label)
+    for key, item in data.items():
+        yield (name if key in ("value", "Value") else f"{key}: ")[-100:], item
+
+
+def _items(data: Iterable[Any], label: str) -> Iterator[tuple[str, Any]]:
+    """Each item under the list's key, but a flag and its argument under the command line so far."""
+    line, after_flag = "", False
     for item in data:
-        yield (line if line.rstrip().rpartition(" ")[2].startswith("-") else label), item
-        line = f"{line}{item[:100]} "[-300:] if isinstance(item, str) else ""
-
-
-def _strings(data: Any, label: str = "") -> Iterator[tuple[str, str]]:
-    if isinstance(data, dict):
-        yield from (("", str(key)) for key in data)
-    if isinstance(data, dict | list | tuple):
-        for inner, item in _children(data, label):
-            yield from _strings(item, inner)
-    elif _is_scalar_text(data):
-        yield label, str(data)
+        word = item if isinstance(item, str) else ""
+        yield line if after_flag or word.startswith("-") else label, item
+        line, after_flag = f"{line}{word[:100]} "[-300:], word.startswith("-")

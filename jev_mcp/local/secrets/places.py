@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from .reading import Value, judge, read_value
 from .names import PASSWORD, TOKEN, Role
+from .reading import Value, judge, read_value
 from .text import ALPHANUMERIC, Secret, regex
 
 _WORD = r"[^\s;&|]{1,200}+ ++"
+# Up to the last "@", or with a slash in it up to the first. A port is no password.
+_URL_PASSWORD = r"""(?!\d{2,5}[/?#,]|[\w.-]*/@)([^\s"'/\0]{1,300}|[^\s"'@\0]{1,100}(?<!/))"""
 _HOST = r"@(?=[\w\[${/])"
 
 
@@ -19,10 +21,10 @@ def _generated(kind: str) -> Role:
 # An empty group marks where a quoted or bare word starts. With no group, the value is the word that the match ends.
 PLACES = (
     # URLs
-    (PASSWORD, "://", rf"""[^\s:/"'<>\0]{{0,100}}+:(?!\d{{2,5}}[/?#,]|[\w.-]*/@)([^\s"'/\0]{{1,300}}|[^\s"'@\0]{{1,100}}(?<!/)){_HOST}"""),
+    (PASSWORD, "://", r"""[^\s:/"'<>\0]{0,100}+:""" + _URL_PASSWORD + _HOST),
     (_generated("token"), "://", rf"([\w.~%-]{{20,300}}+)(?::(?:x-oauth-basic)?)?{_HOST}"),
     (PASSWORD, "oracle:thin:", r"\w{1,60}/([^\s@]{1,100})@"),
-    (_generated("url-signature"), "sig", r"(?:(?<=[?&;]sig)|(?<=-amz-sig)|(?<=-goog-sig)|(?<=0026sig))(?:nature)?=([\w%+/=~-]{20,}+)"),
+    (_generated("url-signature"), "sig", r"(?:(?<=[?&;6]sig)|(?<=amz-sig)|(?<=goog-sig))(?:nature)?=([\w%+/=~-]{20,})"),
     (_generated("url-code"), "code=", r"(?<=[?&]code=)([\w%/=.-]{20,}+)"),
     (_generated("webhook"), "hooks.slack.com/", r"\w+/([\w/]{24,}+)"),
     (_generated("webhook"), "/webhook", r"(?:s/\d{15,22}|b2/[\w@-]{1,80}/incomingwebhook)/([\w/-]{30,}+)"),
@@ -34,7 +36,7 @@ PLACES = (
     (_generated("azure-secret"), "q~", r"(?<=(?<![\w.~-])[\w.~-]{3}\dq~)[\w.~-]{31,34}+(?![\w.~-])"),
     (_generated("azure-key"), "jqqj99", r"(?<=[a-z0-9]{52}jqqj99)[a-z0-9]{26,}+=*"),
     (_generated("google-refresh-token"), "1//0", r"(?<!\w1//0)[\w-]{40,}+"),
-    (_generated("aws-secret-key"), "akia", r"""[a-z0-9]{16}[\s,:;|"']{1,20}(?:active\s+)?([a-z0-9/+]{40})(?![\w/+=])"""),
+    (_generated("aws-secret-key"), "akia", r"""\w{16}\b[^\0]{0,80}?[\s,:|"'](?![0-9a-f]{20})([a-z0-9/+]{40})(?!\w)"""),
     (_generated("private-key"), '"kty"', r"""[^{}]{0,2000}?"[dk]": ?()"""),
     # Files
     (Role("password-hash", "anything"), ":$", r"(?<=\w:\$)(?:[156y7]|2[abxy]|apr1|argon2id?)\$([\w./$=,+]{20,}+)"),
@@ -42,8 +44,8 @@ PLACES = (
     *((PASSWORD, port, r"[\w*.-]{1,64}:[\w*.@-]{1,64}:([^\s:]\S{0,200}+)(?=\s*$)") for port in (":5432:", ":*:")),
     (_generated("key"), '"username":', r'\s?"[^"\n]{1,80}",\s{0,20}"key": ?()'),
     (PASSWORD, '"requirepass"', r'\s+2\) ()'),
-    (Role("password", "symbols"), "snmp-server community ", "()"),
-    (_generated("cookie"), "e\t", r"(?:(?<=\ttrue\t)|(?<=\tfalse\t))\d+\t[\w.-]*(?:sess|sid|token|auth)[\w.-]*\t(\S++)"),
+    (PASSWORD, "snmp-server community ", "()"),
+    (_generated("cookie"), "e\t", r"(?<=[us]e\t)\d++\t(?=[\w.-]{0,60}(?:sess|sid|token|auth))\S++\t(\S++)"),
     (PASSWORD, '"random_password', r'[^\0]{0,600}?"result": ?()'),
     # Statements and calls
     (PASSWORD, "identified ", r"(?:with \w+ )?by (?:password )?(?='|\"\S+\";)()"),
@@ -58,16 +60,19 @@ PLACES = (
     (PASSWORD, "rabbitmqctl ", rf"(?:add_user|change_password) {_WORD}()"),
     (PASSWORD, "mc alias set ", rf"(?:{_WORD}){{3}}()"),
     (PASSWORD, "net user ", rf"(?<!\wnet user ){_WORD}(?=\S+ /add)()"),
+    (PASSWORD, "lftp ", r"-u [\w.@-]{1,80},()"),
     (PASSWORD, "sqlplus ", r"(?:-\w+ )*\w+/([^\s@]{1,100}+)"),
     (PASSWORD, "convertto-securestring ", r"(?:-string )?(?=[\"'])()"),
     (TOKEN, "vault ", r"(?:login|operator unseal) (?![\w-]+=)()"),
     (PASSWORD, "echo ", r"""["']?[\w.-]{1,40}:([^\s"']{1,200}+)["']? ?\| ?(?:sudo )?chpasswd"""),
-    (PASSWORD, "echo ", r"""(?:-n )?()\S{1,300}+ ?\| ?(?:sudo -\w*s\b|[^\n;|]{1,200}--(?:password-stdin|with-token|stdin))"""),
+    (PASSWORD, "echo ", r"(?:-n )?()\S{1,300}+ ?\| ?(?:sudo -\w*s\b|[^\n;|]{1,200}-(?:stdin|with-token))"),
 )  # fmt: skip
 
 _COOKIE_HEADER = r"""cookie(?:s?["']?: ?|(?<=--cookie) )["'\[]*([^\n]{1,8000})"""
 _COOKIE = r"""(?:^|; ?)([\w.-]{1,80}+)=(?:\\?")?([^\s;"'\\]{16,}+)"""
-_IDLE_COOKIES = r"(?i)_ga|_gid|_gcl|_fbp|_hj|__cf|_cf|cf_|__utm|_octo|awsalb|ajs_|amp_|nid$|aec$|expires|path|domain|.*(?:consent|[cx]srf)"
+# Analytics, bot checks, load balancers, and a cookie's own attributes.
+_IDLE_COOKIES = r"""(?ix) _ga | _gid | _gcl | _fbp | _hj | __utm | _octo | ajs_ | amp_ | nid$ | aec$ | _*cf | awsalb
+    | .*(?:consent|[cx]srf) | expires | path | domain"""
 
 
 def find_placed(text: str, lower: str) -> Iterator[Secret]:

@@ -2,73 +2,74 @@
 
 from collections.abc import Iterator
 
+from .names import CUES, PASSWORD, TOKEN, Role, role_of
 from .reading import Value, judge
-from .names import PASSWORD, TOKEN, Role, role_of
 from .text import Secret, regex
 from .values import is_digest, is_random, is_wordy
 
 _SECRET = Role("secret", "anything")
+_KEY = Role("key", "randomness")
 
-# Commands whose whole purpose is to print a credential.
+# Commands whose purpose is to print a credential.
 _PRINTERS = (
-    (TOKEN, r"auth[ :]token|(?:print|get)-(?:access|identity|authorization)-token|create token|token create|whoami -t"),
-    (TOKEN, r"tokens? (?:new|print|issue)|print token|get-(?:session-)?token"),
-    (
-        PASSWORD,
-        r"get-login-password|find-(?:generic|internet)-password|\b(?:go)?pass (?:show )?\w+/|\bpass show|keyring get",
-    ),
-    (
-        _SECRET,
-        r"\bop (?:read|item get)|\bbw get|secret-tool lookup|secrets versions access|get-secret-value|secrets? get",
-    ),
-    (
-        _SECRET,
-        r"keyvault secret show|--with-decryption|vault (?:kv get|read)|get secrets? .*(?:\.data|base64)|/run/secrets/",
-    ),
-    (Role("key", "randomness"), r"wg gen(?:key|psk)|keys list|token_(?:hex|urlsafe)|(?:rails|rake) secret|gen\.secret"),
-    (Role("key", "context"), r"openssl rand|pwgen"),
+    (TOKEN, "auth token, auth:token, print-access-token, print-identity-token, get-access-token, get-token, whoami -t"),
+    (TOKEN, "get-authorization-token, create token, token create, tokens create, token new, token issue, print token"),
+    (PASSWORD, "get-login-password, find-generic-password, find-internet-password, pass show, gopass , keyring get"),
+    (_SECRET, "op read, op item get, bw get, secret-tool lookup, secrets versions access, get-secret-value"),
+    (_SECRET, "secret get, secrets get, keyvault secret show, --with-decryption, vault kv get, vault read"),
+    (_SECRET, "cat /run/secrets/, get secret"),
+    (_KEY, "wg genkey, wg genpsk, keys list, token_hex, token_urlsafe, rails secret, rake secret, gen.secret"),
+    (Role("key", "context"), "openssl rand, pwgen"),
 )
 # Commands that print the variable, setting, field or file that they name.
 _READERS = (
     r"\b(?:echo|printf|Write-\w+)\b[^|;&\n]*?[$%](?:\{|env:)?(\w+)[^|;&\n$]*(?:\$\{?(\w+))?",
-    r"\b(?:printenv|getenv|config(?:ure)?[ :]get|config(?: --\w+)*|output(?: -\w+)*|-?-(?:field|query)|-field)[ =(]+[\"']?([\w./:-]+)",
+    r"(?:printenv|getenv|config(?:ure)?[ :]get|(?:config|output)(?: -[\w-]+)*|-field|--query)[ =(\"']+([\w./:-]+)",
     r"\b(?:cat|head|tail|type|Get-Content)(?: -\w+| \d+)* +[\"']?(?:[^\s;|&]*[/\\])?([\w.-]+?)(?:\.txt)?(?![\w./\\-])",
     r"\b(?:jq|yq|jsonpath|environ|process\.env)\b[^|;&\n]*[.\"'](\w+)",
     r"\bgrep(?: -\w+)* +[\"'^]*(\w+)[^|\n]*\| *(?:cut|awk|sed)",
 )
+# Files that do not name their passwords: a part of the file's name, and the line up to and with the password.
+_FILES = (
+    (".bundle/config", r'BUNDLE_\w+__(?:COM|IO|ORG|NET): "?([^\s"]++)'),
+    ("pgpass", r"(?:[^\s:]++:){4}(\S++)"),
+    ("ap-secrets", r'\S++[ \t]++\S++[ \t]++"?([^\s"]++)'),
+)
+# What is captured, counted, hashed or handed on does not reach the output.
+_UNSEEN = r"""\w="?\$\([^()]*\)|(?<![^;&\n])[^;&\n]*\| *(?:wc|sha\d*sum|md5(?:sum)?|curl|\S+ (?:auth )?login)\b"""
+# Other commands on the line print words too: another variable, a rule, a count.
+_OTHER_OUTPUT = r"(?:[A-Z_]{3,}|[a-z_]{5,})=[^=]*|[-=#]{2}.*|\d{1,5}|\{.*:.*|\w+:"
+_KEY_FILE = r"(?:\bid_(?:rsa|dsa|ecdsa|ed25519)|\.key|key\.pem)(?![\w.-])"
 
 
 def find_printed(text: str, command: str) -> Iterator[Secret]:
     command = command[:2000]
-    if "pgpass" in command.lower():
-        yield from _judged(PASSWORD, text, r"(?m)^(?!#)(?:[^\s:]++:){4}(\S++)")
-    if "-secrets" in command:  # PPP's client, server, secret and address
-        yield from _judged(PASSWORD, text, r'(?m)^(?!#)\S++[ \t]++\S++[ \t]++"?([^\s"]++)"?[ \t]++[*\d]')
-    if "id_" in command or "key" in command:
-        yield from _key_lines(text, command)
-    if not command or len(text) > 20_000 or not (role := _role_of_output(command)):
-        return
+    for name, line in _FILES:
+        if name in command:
+            yield from _judged(PASSWORD, text, f"(?m)^(?!#){line}")
+    if ("id_" in command or "key" in command) and "-----" not in text and regex(_KEY_FILE).search(command):
+        yield from _slices_of_key(text)
+    if command and len(text) <= 20_000 and (role := _role_of_output(command)):
+        yield from _bare_values(role, text, echoed="echo" in command or "printf" in command)
+
+
+def _bare_values(role: Role, text: str, echoed: bool) -> Iterator[Secret]:
     alone = "\n" not in text.strip()
     for secret in _judged(role, text, r"""(?m)^[ \t]*+"?([^\s"]++)"?[ \t\r]*$"""):
         word = text[secret.start : secret.end]
-        # Other commands on the line print words too: a folder, a commit, another variable.
-        if not regex(r"(?:[A-Z_]{3,}|[a-z_]{5,})=[^=]*|[-=#]{2}.*|\d{1,5}|\{.*:").fullmatch(word) and (
-            alone or not is_wordy(word)
-        ):
+        if not regex(_OTHER_OUTPUT).fullmatch(word) and (alone or not is_wordy(word)):
             yield secret
     yield from _judged(role, text, r'"(?:[Vv]alue|[Kk]ey\d?|plaintext|computed)": ?"([^\s"\\]++)"')
-    if command.lstrip().startswith(("echo", "printf")):
-        for secret in _judged(role, text, r"(?m) ([\w+/.=-]{16,}+)\r?$"):
-            if is_random(word := text[secret.start : secret.end]) and (alone or not is_digest(word)):
-                yield secret
+    for secret in _judged(role, text, r"(?m) ([\w+/.=-]{16,}+)\r?$") if echoed else ():
+        if is_random(word := text[secret.start : secret.end]) and (alone or not is_digest(word)):
+            yield secret
 
 
-def _key_lines(text: str, command: str) -> Iterator[Secret]:
-    """A slice from the middle of a key file has neither marker."""
-    if "-----" not in text and regex(r"(?:\bid_(?:rsa|dsa|ecdsa|ed25519)|\.key|key\.pem)(?![\w.-])").search(command):
-        for lines in regex(r"(?m)^(?:[A-Za-z0-9+/=]{60,76}+\r?\n)*[A-Za-z0-9+/=]{60,76}+(?=\r?$)").finditer(text):
-            if not is_digest(lines[0]):
-                yield Secret("private-key", *lines.span(), True)
+def _slices_of_key(text: str) -> Iterator[Secret]:
+    """Lines from the middle of a key file have neither marker."""
+    for lines in regex(r"(?m)^[A-Za-z0-9+/=]{60,76}+(?:\r?\n[A-Za-z0-9+/=]{16,76}+)*(?=\r?$)").finditer(text):
+        if not is_digest(lines[0]):
+            yield Secret("private-key", *lines.span(), True)
 
 
 def _judged(role: Role, text: str, pattern: str) -> Iterator[Secret]:
@@ -78,20 +79,16 @@ def _judged(role: Role, text: str, pattern: str) -> Iterator[Secret]:
 
 
 def _role_of_output(command: str) -> Role | None:
-    if not regex(r"(?i)pass|pw|secret|token|key|auth|cred|_pat|jwt|op |bw |vault|decrypt|rand|whoami|psk").search(
-        command
-    ):
+    phrases = [(role, phrase) for role, row in _PRINTERS for phrase in row.split(", ") if phrase in command]
+    if not phrases and not any(cue in command.lower() for cue in CUES):
         return None
-    # What is captured, counted, hashed or handed on does not reach the output.
-    command = regex(r"\w=\"?\$\([^()]*\)|[^;&\n]*\| *(?:wc|sha\d*sum|md5(?:sum)?|curl|\S+ (?:auth )?login)\b").sub(
-        " ", command
-    )
-    for role, pattern in _PRINTERS:
-        if regex(pattern).search(command):
-            return role
+    shown = regex(_UNSEEN).sub(" ", command)
+    for printed, phrase in phrases:
+        if phrase in shown and "name" not in shown.partition(" -o")[2]:  # a list of names is no secret
+            return printed
     for reader in _READERS:
-        for match in regex(reader).finditer(command):
+        for match in regex(reader).finditer(shown):
             for name in filter(None, match.groups()):
                 if name not in ("PWD", "passwd") and (role := role_of(name)):
-                    return Role(role.kind, "randomness") if name.endswith(".key") else role
+                    return _KEY if name.endswith(".key") else role
     return None

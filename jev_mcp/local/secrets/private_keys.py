@@ -13,9 +13,11 @@ _MARKER = (
     r"""(?x) -{4,5}\ ?(?:(?P<begin>BEGIN)|END)\ [A-Z0-9 ]{0,30}(?:PRIVATE\ KEY|Static\ key\ V1)(?:\ BLOCK)?\ ?-{0,5}"""
 )
 _PUTTY = r"(?P<begin>Private-Lines: \d+)"
-_CHUNK = r"(?:\\+[nr])*+((?:[A-Za-z0-9+/=]++|\\/)++)"
+_CHUNK = r"(?:\\{1,4}[nr]){0,4}+((?:[A-Za-z0-9+/=]++|\\/)++)"
 # What may lie between two lines of one key: line ends, quotes, and the margin of a diff, a listing or grep.
-_MARGIN = r"""(?:[\s\d"',+>#|\u2192:-]|\\+[nr]?|(?<=\n)[\w./-]{1,200}[:-]|(?:Proc-Type|DEK-Info): [A-Z0-9,-]++)*+"""
+_MARGIN = (
+    r"""(?:[\s\d"',+>#|\u2192:-]|\\[nr]?|(?<=\n)[\w./-]{1,200}[:-](?!.*\n)|(?:Proc-Type|DEK-Info): [A-Z\d,-]++)*+"""
+)
 _REACH = 240  # how far the next line of a key can be: past a log's prefix, or the armour's headers
 _LONGEST = 16_000
 

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from .names import Role, certainty
-from .text import Secret, regex
+from .text import Secret, line_before, regex
 from .values import is_literal, is_random
 
 _QUOTED = r"""(?x) (?:[bfur]|(?:\w{0,12}(?:Str|String|Secret)|Some|\[\]byte)\()? (?:
@@ -14,11 +14,16 @@ _BARE = r"""(?x) ["']?+ (?P<value> (?:
       [^\s\0"'\\;&,<]++ | ["'](?=[A-Za-z0-9]{2}) | \\(?![nrt"'\s\\]) | <(?!/)
     | [;&,](?! (?:[A-Z]?[a-z_][a-z\d_.-]*+|[A-Z]{2}[A-Z\d_]*+|X-)++ (?:\ [A-Za-z]{2,20}){0,3} [=:] | ["'] | amp; )
     ){1,64}+ )"""
+# A substitution, or an operator and then a path, a variable, a brace expansion or the name of a program or file.
 _ACTION = r"""(?x)
       \$[({] | \$IFS | `[^`]*` | `[a-z./] | [<>]\(
-    | [;&|<>] [\s(\\"']*+ (?: [~.]*/ | \$[A-Za-z_]\w*$ | \.[a-z]{3} | [a-z]{2}[ ;|] | (?:sh|rm|dd|su)$
-        | (?:[a-z][a-z_-]{2,}+|[A-Z][a-z]{4,}+|[A-Z][a-z]+-[A-Z][a-z]+|[A-Za-z]{4,}(?=[./])) \d? (?:[./][\w./-]*)? (?:$|[\s;&|<>)"'\\]) )
+    | [;&|<>] [\s(\\"']*+ (?:
+          [~.]*/ | \$[A-Za-z_]\w*$ | \{[\w/.]+, | \.[a-z]{3} | \w+\.[a-z]{1,4}$ | [a-z]\\[a-z] | [a-z]{2}[ ;|]
+        | (?:sh|rm|dd|su)$
+        | (?:[a-z][a-z_-]{2,}+|[A-Z][a-z]{4,}+|[A-Z][a-z]+-[A-Z][a-z]+|[A-Za-z]{4,}(?=[./]))
+          \d? (?:[./][\w./-]*)? (?:$|[\s;&|<>)"'\\]) )
 """
+_LONGEST_PASSWORD = 200
 
 
 class Value(NamedTuple):
@@ -35,26 +40,31 @@ def read_value(text: str, at: int) -> Value | None:
     """The quoted or bare word at an offset, without the punctuation of what surrounds it."""
     if quoted := regex(_QUOTED).match(text, at):
         group = quoted.lastgroup or 0
-        if group == "in_ticks" and not regex(r"[A-Za-z0-9]\S{0,99}(?:[A-Z]\d|\d[A-Za-z]|\d\d)").match(quoted[group]):
+        if group == "in_ticks" and (
+            text[at - 1] == "=" or not regex(r"(?=.*\d)(?=.*[A-Z]|.{16}|\w+\d\d$)\w[^/]*$").match(quoted[group])
+        ):
             return None  # a command substitution, not Markdown
         return Value(quoted[group], quoted.start(group))
     if not (bare := regex(_BARE).match(text, at)):
         return None
-    word = bare["value"].removesuffix("]]>").rstrip(",;`")
-    has_own_punctuation = regex(r"[^\w.,/+=)\]}-]").search(word) and is_random(word)
-    if word.endswith((")", "]", "}", ".")) and not has_own_punctuation:
-        word = word.rstrip(")]}.,;")
-    if regex(r"[ \t]+[^\s#|\u2502]").match(text, bare.end()) and (operator := _last_command(word, text, bare.end())):
-        word = word[: operator - 1]
+    word = bare["value"]
+    if not word.isalnum():
+        word = _trimmed(word.removesuffix("]]>").rstrip(",;`&|"), text, at, bare.end())
     return Value(word, bare.start("value"), quoted=False)
 
 
-def _last_command(word: str, text: str, end: int) -> int:
-    """Where the tail of a word becomes a command, because it follows an operator and is given arguments."""
-    tail = regex(r"[;&|]++[({]?(?:[\w./~$\\-]*+|\w++=\S*+)$").search(word, max(0, len(word) - 200))
-    if not tail or (len(tail[0]) > 3 and is_random(word) and not regex(r" +[-/~.$]").match(text, end)):
-        return 0
-    return tail.start() + 1
+def _trimmed(word: str, text: str, start: int, end: int) -> str:
+    if word.endswith((")", "]", "}", ".")):
+        enclosed = regex(r"[(\[{][^)\]}]*$").search(line_before(text, start, 120))
+        if enclosed or word.endswith(".") or not is_random(word):
+            word = word.rstrip(")]}.,;")
+    # What follows an operator and is given arguments is a command, unless it is as jumbled as a password.
+    tail = regex(r"[;&|]++([^;&|]*+)$").search(word, max(0, len(word) - 200))
+    if tail and regex(r"[ \t]+[^\s#|\u2502]").match(text, end):
+        jumbled = regex(r"(?=.*[A-Z])(?=.*[a-z\d])(?![A-Z][a-z]+$)").match(tail[1])
+        if not jumbled or regex(r" +[-/~.$]").match(text, end):
+            return word[: tail.start()]
+    return word
 
 
 def inert(value: str) -> str:
@@ -63,7 +73,9 @@ def inert(value: str) -> str:
     Passwords contain `;` and `&` too, so an operator ends the value only if a program or a path seems to follow one.
     """
     first = regex(r"[;&|<>`]|\$[({I]").search(value)
-    return value[: first.start()] if first and regex(_ACTION).search(value) else value
+    if first and (len(value) > _LONGEST_PASSWORD or regex(_ACTION).search(value)):
+        return value[: first.start()]
+    return value
 
 
 def judge(role: Role, value: Value) -> Secret | None:

@@ -3,9 +3,9 @@
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 
-from .assignments import find_assigned
+from .assignments import find_assigned, find_generated_variables
 from .flags import find_flagged
-from .layouts import find_in_columns, find_in_manifests
+from .layouts import find_in_columns, find_in_manifests, find_in_sections
 from .places import find_placed
 from .printed import find_printed
 from .private_keys import find_private_keys
@@ -31,11 +31,11 @@ def scan(text: str, known: Iterable[str], repeats: Repeats, command: str = "") -
         text = regex(PLACEHOLDER).sub(lambda placeholder: BLANK * len(placeholder[0]), text)
     plain = without_colour(text)
     keys = [key.strip() for key in known if key.strip()]
-    found = _merged([*_find_known(plain, keys), *_find_all(plain, command)])
+    found = merged([*_find_known(plain, keys), *_find_all(plain, command)])
     repeats.remember(plain, found)
     if again := list(repeats.find(plain, found)):
-        found = _merged(found + again)
-    return found if len(plain) == len(text) else _merged([*_recoloured(text, found), *_find_known(text, keys)])
+        found = merged(found + again)
+    return found if len(plain) == len(text) else merged([*_recoloured(text, found), *_find_known(text, keys)])
 
 
 def without_colour(text: str) -> str:
@@ -53,23 +53,25 @@ def _find_all(text: str, command: str) -> Iterator[Secret]:
     yield from find_private_keys(text, lower)
     yield from (tokens := list(find_tokens(text)))
     yield from find_placed(text, lower)
-    yield from find_flagged(text, lower)
+    yield from find_flagged(text)
     yield from find_assigned(text, lower, {token.start for token in tokens})
+    yield from find_generated_variables(text)
     yield from find_in_columns(text, lower)
+    yield from find_in_sections(text, lower)
     yield from find_in_manifests(text, lower, command)
     yield from find_printed(text, command)
 
 
-def _merged(found: list[Secret]) -> list[Secret]:
+def merged(found: Iterable[Secret]) -> list[Secret]:
     """Overlapping finds become one, named by the first to start, or else the first to be found."""
-    merged: list[Secret] = []
+    apart: list[Secret] = []
     for secret in sorted(found, key=lambda secret: secret.start):
-        if not merged or secret.start >= merged[-1].end:
-            merged.append(secret)
-        elif secret[1:] != (last := merged[-1])[1:]:
+        if not apart or secret.start >= apart[-1].end:
+            apart.append(secret)
+        elif secret[1:] != (last := apart[-1])[1:] or secret.kind == "configured-key":
             kind = secret.kind if secret.kind == "configured-key" or secret.sure > last.sure else last.kind
-            merged[-1] = Secret(kind, last.start, max(last.end, secret.end), last.sure or secret.sure)
-    return merged
+            apart[-1] = Secret(kind, last.start, max(last.end, secret.end), last.sure or secret.sure)
+    return apart
 
 
 def _recoloured(text: str, found: list[Secret]) -> Iterator[Secret]:

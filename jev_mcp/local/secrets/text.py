@@ -27,6 +27,7 @@ def regex(pattern: str) -> re.Pattern[str]:
     return re.compile(pattern, re.ASCII)
 
 
+@cache
 def word_set(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
@@ -37,7 +38,7 @@ def narrow(text: str) -> bytes:
 
 
 def byte_classes(**members: str) -> bytes:
-    """A table for `bytes.translate` that maps each group of characters to its one-letter name, and the rest to space."""
+    """A table for `bytes.translate` that maps each group to its one-letter name, and the rest to a space."""
     table = bytearray(b" " * 256)
     for name, characters in members.items():
         for character in characters:

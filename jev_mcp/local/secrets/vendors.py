@@ -1,5 +1,6 @@
 """Tokens that their own shape gives away."""
 
+import re
 from collections.abc import Iterator
 from functools import cache
 
@@ -11,6 +12,7 @@ _SHORTEST = 16
 _RUNS = byte_classes(a=ALPHANUMERIC + "_-.~")
 _JOINTS = byte_classes(j="_-.~")
 _HEAD = 2
+_PIECES = 6  # how far into a hyphenated word a token may start
 
 
 @cache
@@ -31,12 +33,15 @@ def find_tokens(text: str) -> Iterator[Secret]:
         end, index = runs.find(b" ", at), _by_head()
         if text[at - 1 : at] in ("\\", "%") or text[at] in "-_.~":
             at += _lead(text, at)
-        for piece in range(6):
-            if text[at : at + _HEAD] in index and (secret := _token_at(text, at, shortest_prefix=4 if piece else 0)):
-                yield secret
-                end = secret.end
+        for piece in range(_PIECES):
+            # Inside a word, a short prefix turns up by chance in hashes.
+            if text[at : at + _HEAD] in index and (match := _format_at(text, at, shortest_prefix=4 if piece else 0)):
+                kind, body = match
+                if (sure := _certainty(body[0][:200])) is not None:
+                    yield Secret(kind, at, body.end(), sure)
+                end = body.end()
                 break
-            if not (at := joints.find(b"j", at, end - _SHORTEST) + 1):
+            if not (at := joints.find(b"j", at, max(0, end - _SHORTEST)) + 1):
                 break
         at = runs.find(long_run, end)
 
@@ -47,17 +52,20 @@ def _lead(text: str, at: int) -> int:
     return len(lead[0]) if lead else 0
 
 
-def _token_at(text: str, at: int, shortest_prefix: int) -> Secret | None:
+def _format_at(text: str, at: int, shortest_prefix: int) -> tuple[str, re.Match[str]] | None:
     for kind, prefix, rest in _by_head()[text[at : at + _HEAD]]:
-        if len(prefix) < shortest_prefix:  # inside a word, a short prefix turns up by chance in hashes
-            continue
-        if text.startswith(prefix, at) and (body := regex(f"(?:{rest})(?![A-Za-z0-9])").match(text, at + len(prefix))):
-            if is_stand_in(body[0][:200]) or not (is_random(body[0]) or _is_one_case(body[0])):
-                return None
-            return Secret(kind, at, body.end(), True)
+        fits = len(prefix) >= shortest_prefix and text.startswith(prefix, at)
+        if fits and (body := regex(f"(?:{rest})(?![A-Za-z0-9])").match(text, at + len(prefix))):
+            return kind, body
     return None
 
 
-def _is_one_case(body: str) -> bool:
-    """Short tokens of one alphabet can be random without ever switching."""
-    return body.isalnum() and len(set(body)) >= 8 and not regex(r"(?:[A-Z]?[a-z]{2,}+){2,}\d*").fullmatch(body)
+def _certainty(body: str) -> bool | None:
+    if is_stand_in(body):
+        return None
+    if is_random(body):
+        return True
+    if not body.isalnum() or regex(r"(?:[A-Z]?[a-z]{2,12}+){3,}+\d*").fullmatch(body):  # a name
+        return None
+    # A token from a small alphabet can be random without ever switching between cases and digits.
+    return len(set(body)) >= 8
