@@ -109,13 +109,24 @@ async def test_stdio_serves_both_protocol_eras(fake, mode):
 
 async def test_one_port_serves_both_eras_and_sse(fake):
     with http_server() as (url, _):
-        for client in (
-            Client(f"{url}/mcp"),
-            Client(f"{url}/mcp", mode="legacy"),
-            Client(sse_client(f"{url}/sse"), mode="legacy"),
-        ):
+        for client in (Client(f"{url}/mcp"), Client(sse_client(f"{url}/sse"), mode="legacy")):
             async with client:
                 await exercise(client, fake)
+        async with Client(f"{url}/mcp", mode="legacy") as client:
+            assert (await call(client, "gate_check", command=UNKNOWN_COMMAND))["basis"] == "jev"
+
+
+async def test_hanging_up_cancels_a_call_of_the_older_era(fake, configure):
+    configure("gate.timeout_seconds = 600")
+    fake.play({"fault": "hang"})
+    message = GATE_CALL | {"params": {"name": "gate_check", "arguments": {"command": UNKNOWN_COMMAND}}}
+    with http_server() as (url, _):
+        async with httpx.AsyncClient() as http, anyio.create_task_group() as tasks:
+            tasks.start_soon(lambda: http.post(f"{url}/mcp", json=message, headers=ACCEPT))
+            await until(lambda: fake.requests)
+            tasks.cancel_scope.cancel()
+        await until(lambda: fake.counts["abandoned"])
+    assert fake.counts["abandoned"] == 1
 
 
 async def test_every_route_checks_host_and_origin_and_all_but_health_the_token(configure):

@@ -1,7 +1,10 @@
 """jev-mcp serve"""
 
 import argparse
+import gc
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from jev_mcp.checks.setup import load_settings
 from jev_mcp.cli import exits
@@ -22,13 +25,24 @@ def arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     complain(*load_settings("stdio" if args.transport == "stdio" else "http").problems)
     if args.transport != "stdio":
-        from jev_mcp.server.http import serve_http
-
+        with _lasting_objects():
+            from jev_mcp.server.http import serve_http
         serve_http(args.host, args.port)
         return exits.OK
-    from jev_mcp.server.app import JevServer
-
+    with _lasting_objects():
+        from jev_mcp.server.app import JevServer
     if sys.stdin.isatty():
         complain("Serving MCP on stdio, for a host to talk to. Ctrl-D stops it; `jev-mcp --help` lists the commands.")
     JevServer("stdio").run()
     return exits.OK
+
+
+@contextmanager
+def _lasting_objects() -> Iterator[None]:
+    """Importing the SDK makes much that is never garbage; the collector is kept from going over it, now and later."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()

@@ -66,7 +66,8 @@ def wire_answer(question: dict[str, Any], scripted: Any) -> dict[str, Any]:
     if kind == "score":
         score = scripted or 0
         shares = {str(level): round(max(0, 1 - abs(level - score)), 2) for level in range(len(criteria))}
-        return {"type": kind, "score": score, "probabilities": shares, "confidence": max(shares.values())}
+        answer = {"type": kind, "score": score, "probabilities": shares, "confidence": max(shares.values())}
+        return answer | {"legend": dict(zip(shares, criteria, strict=True))}
     if not isinstance(scripted, dict):
         scripted = {next(iter(criteria)) if scripted is None else scripted: 1}
     rest = (1 - sum(scripted.values())) / max(1, len(criteria.keys() - scripted.keys()))

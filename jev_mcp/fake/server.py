@@ -4,7 +4,7 @@ import asyncio
 import json
 import ssl
 import threading
-from collections import deque
+from collections import Counter, deque
 from concurrent.futures import Future
 from contextlib import suppress
 from typing import Any, NamedTuple, Self
@@ -35,7 +35,7 @@ class FakeJev:
         self.play(script or {})
         self.port = port
         self.requests: deque[Received] = deque(maxlen=REQUESTS_KEPT)
-        self.counts = {"requests": 0, "connections": 0, "abandoned": 0}
+        self.counts = Counter(requests=0, connections=0, abandoned=0)  # and the requests to each path
         self._tls = tls
 
     @property
@@ -81,7 +81,7 @@ class FakeJev:
         if request.path == "/stats":
             writer.write(http_reply(200, self.counts))
             return True
-        self.counts["requests"] += 1
+        self.counts.update(("requests", request.path))
         self.requests.append(request)
         try:
             payload = request.payload

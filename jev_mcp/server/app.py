@@ -11,6 +11,7 @@ from mcp.server import MCPServer
 from mcp.server.mcpserver import Context
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.server.mcpserver.resources import FunctionResource
+from mcp.server.stdio import stdio_server
 from mcp_types import CallToolResult, TextContent, Tool
 
 from jev_mcp import __version__, journal
@@ -23,6 +24,7 @@ from jev_mcp.local.secrets import Masker
 from jev_mcp.results import to_json
 from jev_mcp.server.arguments import validated
 from jev_mcp.server.spec import ToolSpec
+from jev_mcp.server.stdio import Streams
 from jev_mcp.server.tools import INSTRUCTIONS, TOOLS
 
 RECENT_VERDICTS = 20
@@ -35,6 +37,7 @@ class JevServer(MCPServer[None]):
 
     def __init__(self, via: Via = "stdio") -> None:
         super().__init__("jev-mcp", instructions=INSTRUCTIONS, version=__version__, lifespan=self._life, log_level=None)
+        self.middleware.clear()  # tracing and sealed request state: neither is used, and each call would pay for both
         self.judge = Judge(via=via)
         self._runs = 0
         self._add("config", "The settings in force and their sources", lambda: describe_settings(self.judge.settings()))
@@ -43,6 +46,11 @@ class JevServer(MCPServer[None]):
         )
         if via == "stdio":
             self._add("recent", "The newest verdicts", lambda: list(islice(journal.newest_first(), RECENT_VERDICTS)))
+
+    async def run_stdio_async(self) -> None:
+        streams: Any = Streams()
+        async with stdio_server(streams, streams) as (incoming, outgoing):
+            await self._lowlevel_server.run(incoming, outgoing, self._lowlevel_server.create_initialization_options())
 
     async def list_tools(self) -> list[Tool]:
         return [tool.definition() for tool in TOOLS if self._offers(tool)]

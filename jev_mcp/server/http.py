@@ -4,10 +4,10 @@ import socket
 import sys
 
 import uvicorn
-from mcp.server.transport_security import TransportSecuritySettings
+from mcp.server.transport_security import RequestBodyLimitMiddleware
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
-from starlette.routing import Route
+from starlette.routing import Route, Router
 from starlette.types import ASGIApp
 
 from jev_mcp import __version__
@@ -16,8 +16,9 @@ from jev_mcp.config.backends import is_loopback
 from jev_mcp.errors import ConfigError
 from jev_mcp.server.access import AccessControl
 from jev_mcp.server.app import JevServer
+from jev_mcp.server.endpoint import SDK_OPTIONS, Endpoint
+from jev_mcp.server.stdio import MAX_MESSAGE_BYTES
 
-MAX_BODY_BYTES = 32 << 20
 SHUTDOWN_SECONDS = 4
 
 
@@ -50,13 +51,13 @@ def serve_http(host: str, port: int) -> None:
 
 def http_app(token: str) -> ASGIApp:
     server = JevServer("http")
-    # AccessControl checks every route; the SDK's own check covers only some.
-    unchecked = TransportSecuritySettings(enable_dns_rebinding_protection=False)
-    app = server.streamable_http_app(
-        stateless_http=True, max_request_body_size=MAX_BODY_BYTES, transport_security=unchecked
-    )
-    app.router.routes += server.sse_app(max_request_body_size=MAX_BODY_BYTES, transport_security=unchecked).routes
-    app.router.routes.append(Route("/health", _health))
+    endpoint = Endpoint(server)
+    routes = [
+        Route("/mcp", RequestBodyLimitMiddleware(endpoint, MAX_MESSAGE_BYTES)),
+        Route("/health", _health),
+        *server.sse_app(**SDK_OPTIONS).routes,
+    ]
+    app = Router(routes, lifespan=endpoint.lifespan)
     return AccessControl(app, token, lambda: server.judge.settings().server.allowed_hosts)
 
 
