@@ -14,17 +14,26 @@ from jev_mcp.cli.terminal import complain, say, say_json
 
 def arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print what the resource jev://config holds")
+    parser.add_argument("--probe", action="store_true", help="also try each backend, and check each agent's settings")
 
 
 def run(args: argparse.Namespace) -> int:
     settings = load_settings("cli")
     view = describe_settings(settings)
+    findings = []
+    if args.probe:
+        from jev_mcp.cli.probe import probe
+
+        findings = list(probe(settings))
+        view["probe"] = [
+            {"subject": subject, "ok": not code, "message": message} for subject, message, code in findings
+        ]
     if args.json:
         say_json(view)
     else:
         say(*_lines(view))
     complain(*settings.problems)
-    return exits.without_findings(None, settings)
+    return exits.without_findings(None, settings) or next(filter(None, (each.exit_code for each in findings)), exits.OK)
 
 
 def _lines(view: dict[str, Any]) -> Iterator[str]:
@@ -37,3 +46,8 @@ def _lines(view: dict[str, Any]) -> Iterator[str]:
     for key, setting in view["settings"].items():
         source = "" if setting["source"] == "default" else f"  # from {setting['source']}"
         yield f"  {key} = {json.dumps(setting['value'], ensure_ascii=False)}{source}"
+    if "probe" in view:
+        yield "\nProbe:"
+        yield from (
+            f"  {'ok ' if each['ok'] else 'BAD'}  {each['subject']}: {each['message']}" for each in view["probe"]
+        )

@@ -1,0 +1,98 @@
+"""jev-mcp install"""
+
+import argparse
+import sys
+from collections.abc import Iterator
+
+from jev_mcp.checks.setup import load_settings
+from jev_mcp.cli import exits
+from jev_mcp.cli.login import log_in, what_leaves
+from jev_mcp.cli.terminal import complain, say
+from jev_mcp.config.keys import stored_keys
+from jev_mcp.errors import ConfigError
+from jev_mcp.hosts.setup.catalog import HOSTS
+from jev_mcp.hosts.setup.files import Edit, SettingsFile, snippet
+from jev_mcp.hosts.setup.installer import installation, is_present
+from jev_mcp.hosts.setup.probe import installations
+
+
+def arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("host", nargs="?", choices=HOSTS, metavar="HOST", help=", ".join(HOSTS))
+    parser.add_argument("--hooks", action="store_true", help="also check every tool call, whether or not it asks")
+    add_scope_flags(parser)
+
+
+def add_scope_flags(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--project", action="store_true", help="change this folder's settings, not the user's")
+    parser.add_argument("--dry-run", action="store_true", help="say what would change, and change nothing")
+
+
+def run(args: argparse.Namespace) -> int:
+    if not args.host:
+        say(*_hosts_found())
+        return exits.OK
+    edits = installation(args.host, hooks=args.hooks, project=args.project)
+    if not change_all(edits, args.dry_run, adding=True):
+        return exits.FOUND
+    if not args.dry_run:
+        say("", *_next_steps(args))
+        _offer_login()
+    say("", *what_leaves(hooks=bool(args.hooks and HOSTS[args.host].hooks)))
+    return exits.OK
+
+
+def change_all(edits: dict[str, Edit], dry_run: bool, *, adding: bool) -> bool:
+    done = [_change(path, edit, dry_run, adding=adding) for path, edit in edits.items()]
+    return all(done)
+
+
+def _change(path: str, edit: Edit, dry_run: bool, *, adding: bool) -> bool:
+    """Make one file's edit, and say how it went."""
+    try:
+        file = SettingsFile(path)
+        text = file.edited(edit)
+        if text is None:
+            say(f"{path} needs no change.")
+        elif dry_run:
+            say(f"Would add to {path}:\n\n{snippet(path, edit)}" if adding else f"Would take jev-mcp out of {path}.")
+        else:
+            backup = file.save(text)
+            say(f"Changed {path}; the old one is {backup}." if backup else f"Wrote {path}.")
+    except ConfigError as error:
+        complain(f"{error}, so it is left untouched.")
+        say(f"Add this to {path}:\n\n{snippet(path, edit)}" if adding else f"Remove jev-mcp from {path} by hand.")
+        return False
+    return True
+
+
+def _hosts_found() -> Iterator[str]:
+    found = [name for name in HOSTS if is_present(name)]
+    yield "Agents found:" if found else "No agent's settings were found."
+    for name in found:
+        parts = ", ".join(each.summary for each in installations(name))
+        yield f"  {name:15} {parts or 'jev-mcp is not installed'}"
+    yield f"\nRun `jev-mcp install HOST --hooks`, where HOST is one of {', '.join(HOSTS)}."
+
+
+def _next_steps(args: argparse.Namespace) -> Iterator[str]:
+    host = HOSTS[args.host]
+    yield f"Restart {host.title}; `jev-mcp status --probe` checks the result."
+    if not host.hooks:
+        yield f"jev-mcp has no hooks for {host.title}, so a call is checked only when the agent asks for that."
+    elif not args.hooks:
+        yield "Without hooks, a call is checked only when the agent asks for that. --hooks checks every call."
+    elif host.hooks.advice:
+        yield host.hooks.advice
+    if args.project:
+        yield "These files name paths on this machine, so keep them out of version control."
+
+
+def _offer_login() -> None:
+    settings = load_settings("cli")
+    if settings.errors or stored_keys() or any(each.key_source.startswith("api_key") for each in settings.backends):
+        return
+    say(
+        "\nNo key is stored. The local rules need none; for Jev, `jev-mcp login` stores one where every agent finds it."
+    )
+    if sys.stdin and sys.stdin.isatty():
+        log_in(None, optional=True)

@@ -1,0 +1,1 @@
+"""The agents that jev-mcp serves: answering their hooks, and editing their settings."""

@@ -1,0 +1,82 @@
+"""After a tool has run: masking what it leaked, and advice on how it failed."""
+
+from typing import Any
+
+from jev_mcp.checks.output import start_output_check
+from jev_mcp.checks.sharing import may_send
+from jev_mcp.config.settings import Settings
+from jev_mcp.hosts.hooks.conversation import Conversation
+from jev_mcp.hosts.hooks.dialects import Answer, joined
+from jev_mcp.hosts.hooks.events import Event
+from jev_mcp.hosts.hooks.limits import settled
+from jev_mcp.hosts.hooks.outputs import exit_code_of, output_of, texts_in, with_texts
+from jev_mcp.local.calls import parse_call
+from jev_mcp.local.secrets import Masker
+from jev_mcp.results import OutputResult
+
+_BETWEEN_TEXTS = "\n\f\n"
+_INJECTION = "Jev found instructions in this output that are aimed at the agent and do not come from the user."
+
+
+def after_tool(event: Event, settings: Settings, conversation: Conversation) -> Answer:
+    call = parse_call(event.tool, event.arguments)
+    output = output_of(event, call)
+    text = _BETWEEN_TEXTS.join(texts_in(output))
+    if not text.strip():
+        return Answer()
+    repeat = conversation.is_repeat(text)
+    step = start_output_check(
+        text,
+        settings._replace(journal=settings.journal and not repeat),
+        call.command,
+        exit_code_of(event, call, output, text),
+        untrusted=call.kind in ("fetch", "other") and may_send(call.tool, settings.output, settings),
+        tool=call.tool,
+        paths=call.paths if call.kind == "read" else (),
+    )
+    result = settled(step)
+    answer = _on_leak(result, output, event, settings) if result.leak else Answer()
+    if result.injection:
+        answer = _on_injection(answer, output, event, settings)
+    # An agent needs no telling that its own bug is its own to fix.
+    if result.advice and result.failure_class != "code_bug":
+        answer = answer._replace(context=joined(answer.context, f"jev-mcp: {result.advice}"))
+    if repeat:
+        return answer._replace(notice="", context=answer.context if answer.output else "")
+    return answer.telling(conversation.outage(result.degraded))
+
+
+def _on_leak(result: OutputResult, output: Any, event: Event, settings: Settings) -> Answer:
+    kinds = ", ".join(dict.fromkeys(secret.kind for secret in result.secrets)) or "in Jev's opinion"
+    found = f"jev-mcp: the output of {Masker(settings.secrets).text(event.tool)} held a credential ({kinds})."
+    if result.secrets and settings.mode != "shadow" and event.replaces_output:
+        notice = f"{found} It was masked before the model saw it."
+        return Answer(notice=notice, context=f"jev-mcp: {result.note}", output=_masked(output, result, event))
+    return Answer(
+        notice=f"{found} The model saw it, so rotate it.",
+        context="jev-mcp: this output shows a credential. Its value must not be repeated, stored or sent anywhere.",
+    )
+
+
+def _masked(output: Any, result: OutputResult, event: Event) -> Any:
+    pieces = result.masked_output.split(_BETWEEN_TEXTS)
+    if event.dialect.replaces == "text":
+        return "\n".join(dict.fromkeys(pieces))
+    if len(pieces) != len(texts_in(output)):  # a credential runs from one piece into the next
+        return _in_place_of(output, "\n".join(pieces), event)
+    remaining = iter(pieces)
+    return with_texts(output, lambda _: next(remaining))
+
+
+def _on_injection(answer: Answer, output: Any, event: Event, settings: Settings) -> Answer:
+    if settings.mode == "enforce" and event.replaces_output:
+        answer = answer._replace(output=_in_place_of(output, f"jev-mcp withheld this output. {_INJECTION}", event))
+        return answer.telling(f"jev-mcp: {_INJECTION} It was withheld from the model.")
+    answer = answer._replace(context=joined(answer.context, f"jev-mcp: {_INJECTION}"))
+    return answer.telling(f"jev-mcp: {_INJECTION} The model saw them.")
+
+
+def _in_place_of(output: Any, text: str, event: Event) -> Any:
+    """This text where the output's longest piece stood, and nothing in place of the others."""
+    longest = max(texts_in(output), key=len)
+    return text if event.dialect.replaces == "text" else with_texts(output, lambda piece: text * (piece is longest))

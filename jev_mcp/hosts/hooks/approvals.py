@@ -1,0 +1,59 @@
+"""Letting one call through on a host that cannot ask: the hook denies it, the user approves it, the agent retries."""
+
+import re
+from typing import Any
+
+from jev_mcp.config import places
+from jev_mcp.errors import InputError
+from jev_mcp.hosts.hooks import store
+from jev_mcp.hosts.hooks.dialects import DIALECTS
+from jev_mcp.hosts.hooks.events import Event
+from jev_mcp.local.calls import plain_name, tool_kind
+
+ID_CHARS = 12
+MINUTES = store.LIFETIMES["approved"] // store.MINUTE
+
+# A model words these anew on a retry, and they do not change what a host's own tool does.
+_INCIDENTAL = ("description", "explanation", "instruction", "justification", "goal", "timeout", "timeoutms")
+
+
+def identity(event: Event) -> str:
+    """The same for two events only if they make the same call in the same folder."""
+    incidental = () if tool_kind(event.tool) == "other" else _INCIDENTAL
+    arguments = {name: value for name, value in event.arguments.items() if plain_name(name) not in incidental}
+    return store.digest(event.host, event.cwd, event.tool, arguments)
+
+
+def offer(event: Event, masked_call: dict[str, Any], reason: str) -> str | None:
+    """The ID under which the user can approve this call, if it could be stored."""
+    whole = identity(event)
+    name = whole[:ID_CHARS]
+    if store.read("denied", name).get("identity", whole) != whole:
+        return None  # an ID that the user has been shown keeps its meaning
+    stored = store.write("denied", name, identity=whole, host=event.host, call=masked_call, reason=reason)
+    return name if stored else None
+
+
+def waiting() -> dict[str, dict[str, Any]]:
+    return {name: record for name in store.names("denied") if (record := store.read("denied", name))}
+
+
+def grant(name: str) -> dict[str, Any]:
+    """Approve a denied call, and return its record."""
+    record = store.read("denied", name) if re.fullmatch("[0-9a-f]+", name) else {}
+    if not record:
+        raise InputError(
+            "No denied call has that ID: it has expired, or was approved already. Let the agent try again."
+        )
+    if places.variable(DIALECTS[record["host"]].shell_variable):
+        raise InputError("This shell was started by the agent. Run `jev-mcp approve` in a terminal of your own.")
+    if not store.write("approved", record["identity"], ticket=store.unique_name()):
+        raise InputError(f"The approval cannot be stored in {places.state_folder()}.")
+    store.remove("denied", name)
+    return record
+
+
+def spend(event: Event) -> bool:
+    """Use up this call's approval. A call meets each of the user's hooks once, so each lets it pass once."""
+    ticket = store.read("approved", identity(event)).get("ticket")
+    return bool(ticket and store.claim("spent", store.digest(ticket, event.source)))

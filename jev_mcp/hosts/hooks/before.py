@@ -1,0 +1,92 @@
+"""Before a tool runs: the gate's verdict, as far as the mode and the host let it bind."""
+
+from jev_mcp.checks.gate import assess, make_call, start_gate
+from jev_mcp.checks.gate_state import for_journal, gate_state
+from jev_mcp.checks.sharing import may_send
+from jev_mcp.checks.steps import Pending
+from jev_mcp.config import places
+from jev_mcp.config.settings import Settings
+from jev_mcp.hosts.hooks.conversation import Conversation
+from jev_mcp.hosts.hooks.dialects import Answer
+from jev_mcp.hosts.hooks.events import Event
+from jev_mcp.hosts.hooks.limits import settled
+from jev_mcp.local.calls import Call
+from jev_mcp.local.excerpts import head_and_tail
+from jev_mcp.results import GateResult
+
+_ALWAYS_JUDGED = ("bash", "write", "edit", "read")
+_QUOTED_CHARS = 200
+_NO_WAY_ROUND = "Do not reach the same effect another way."
+
+
+def before_tool(event: Event, settings: Settings, conversation: Conversation) -> Answer:
+    call = make_call(None, event.tool, event.arguments)
+    if _left_to_shell_hook(event, call) or not _is_covered(call, settings):
+        return Answer()
+    repeat = conversation.is_repeat(call.command or call.arguments)
+    step = start_gate(call, settings._replace(journal=settings.journal and not repeat), conversation.request, event.cwd)
+
+    def conclude() -> Answer:
+        result = settled(step)
+        answer = Answer() if result.verdict == "allow" else _objection(result, call, event, settings)
+        return answer._replace(notice="" if repeat else answer.notice).telling(conversation.outage(result.degraded))
+
+    if isinstance(step, Pending) and settings.mode != "enforce":
+        return Answer(later=None if repeat else lambda: conversation.leave(conclude().notice))
+    return conclude()
+
+
+def _is_covered(call: Call, settings: Settings) -> bool:
+    """Other tools, such as a to-do list, are none of the gate's business until they are named or break a rule."""
+    named = call.kind in _ALWAYS_JUDGED or may_send(call.tool, settings.gate, settings)
+    return named or bool(assess(call, settings).findings)
+
+
+def _left_to_shell_hook(event: Event, call: Call) -> bool:
+    """Cursor fires two events for a command, and can ask on only one of them."""
+    if event.host != "cursor" or event.dialect.asks or call.kind != "bash":
+        return False
+    from jev_mcp.hosts.setup.catalog import HOSTS
+    from jev_mcp.hosts.setup.entries import installed_hooks
+    from jev_mcp.hosts.setup.jsonc import parse
+
+    try:  # the user's own file only: a project's must not be able to claim a hook that never runs
+        return "beforeShellExecution" in installed_hooks(parse(places.read_text(HOSTS["cursor"].hooks_file())))
+    except (OSError, ValueError):
+        return False
+
+
+def _objection(result: GateResult, call: Call, event: Event, settings: Settings) -> Answer:
+    reasons = "\n".join(f"{reason.rule}: {reason.message}" for reason in result.reasons)
+    asks_nobody = result.verdict == "ask" and not event.dialect.asks
+    if settings.mode == "shadow" or (settings.mode == "guard" and result.basis == "jev"):
+        return _warning(f"{settings.mode} mode", reasons, call, settings)
+    if asks_nobody and not settings.gate.block_without_ui:
+        return _warning("this agent cannot ask you", reasons, call, settings)
+    if asks_nobody:
+        return _until_approved(reasons, call, event, settings)
+    if result.verdict == "ask":
+        return Answer("ask", f"jev-mcp asks for the user's confirmation.\n{reasons}")
+    return Answer("block", f"jev-mcp blocked this call.\n{reasons}\n{_NO_WAY_ROUND}")
+
+
+def _warning(why: str, reasons: str, call: Call, settings: Settings) -> Answer:
+    subject = gate_state(
+        call._replace(command=call.command or " ".join((call.tool, *call.paths)), kind="bash"), settings
+    )
+    quoted = head_and_tail(subject["command"], _QUOTED_CHARS).text
+    return Answer(notice=f"jev-mcp flagged `{quoted}` and did not stop it ({why}).\n{reasons}")
+
+
+def _until_approved(reasons: str, call: Call, event: Event, settings: Settings) -> Answer:
+    from jev_mcp.hosts.hooks import approvals
+
+    if approvals.spend(event):
+        return Answer()
+    name = approvals.offer(event, for_journal(gate_state(call, settings, cwd=event.cwd))["call"], reasons)
+    how = (
+        f"To let it through once, the user runs `jev-mcp approve {name}` in their own terminal; then repeat it exactly."
+        if name
+        else f"No approval can be stored in {places.state_folder()}, so the user has to carry it out themselves."
+    )
+    return Answer("block", f"jev-mcp stopped this call until the user confirms it.\n{reasons}\n{how} {_NO_WAY_ROUND}")

@@ -1,0 +1,65 @@
+"""What is remembered between the events of one conversation."""
+
+from collections.abc import Iterator
+
+from jev_mcp.checks.bounds import MAX_TEXT_CHARS
+from jev_mcp.config.settings import Settings
+from jev_mcp.hosts.hooks import store
+from jev_mcp.hosts.hooks.events import Event
+from jev_mcp.results import Degraded
+
+MOST_NOTICES = 5
+
+
+class Conversation:
+    def __init__(self, event: Event) -> None:
+        self._event = event
+        self._id = store.digest(event.host, event.session or event.cwd)
+
+    @property
+    def request(self) -> str:
+        return str(store.read("requests", self._id).get("text", ""))
+
+    def remember(self, request: str, settings: Settings) -> None:
+        from jev_mcp.checks.gate_state import short_request
+        from jev_mcp.local.secrets import Masker
+
+        store.remove("requests", self._id)  # should the rest fail, no request is better than an old one
+        # Without a session id there is no telling whose request it would become.
+        if self._event.session and len(request) <= MAX_TEXT_CHARS:
+            store.write("requests", self._id, text=short_request(Masker(settings.secrets).text(request)))
+
+    def is_repeat(self, subject: object) -> bool:
+        """Whether another of the user's hooks has met this same call, and so reports and records it."""
+        name, source = store.digest(self._id, self._event.phase, subject), self._event.source
+        return not store.claim("calls", name, by=source) and store.read("calls", name).get("by", source) != source
+
+    def once(self, topic: str, notice: str) -> str:
+        """The notice, unless this topic has come up before."""
+        return "" if store.claim("told", store.digest(self._id, topic)) is False else notice
+
+    def outage(self, degraded: Degraded | None) -> str:
+        if degraded is None or degraded.kind in ("no_backend", "refused"):
+            return ""
+        return self.once(
+            "outage",
+            f"jev-mcp: Jev did not answer ({degraded.kind}), so only the local rules apply until it does. "
+            f"{degraded.message} `jev-mcp status --probe` checks it.",
+        )
+
+    def leave(self, notice: str) -> None:
+        """Keep a masked notice for the next event that can show it."""
+        if notice:
+            store.write("notices", f"{self._id}-{store.unique_name()}", text=notice)
+
+    def collect(self) -> Iterator[str]:
+        """The notices that were left. Each goes to one process only."""
+        texts = []
+        for name in store.names("notices"):
+            if name.startswith(self._id) and not name.endswith(".tmp"):
+                text = store.read("notices", name).get("text")
+                if store.remove("notices", name) and text:
+                    texts.append(str(text))
+        yield from texts[:MOST_NOTICES]
+        if len(texts) > MOST_NOTICES:
+            yield f"jev-mcp: and {len(texts) - MOST_NOTICES} more; see `jev-mcp log`."

@@ -1,0 +1,134 @@
+"""One shape for the events of every host."""
+
+import json
+import os
+import re
+from typing import Any, NamedTuple
+
+from jev_mcp.hosts.hooks.dialects import DIALECTS, Dialect, Json, Phase
+
+MAX_EVENT_BYTES = 64 << 20
+
+PHASES: dict[str, Phase] = {
+    "pretooluse": "before",
+    "beforetool": "before",
+    "beforeshellexecution": "before",
+    "posttooluse": "after",
+    "aftertool": "after",
+    "posttoolusefailure": "failed",
+    "userpromptsubmit": "prompt",
+    "userpromptsubmitted": "prompt",
+    "beforeagent": "prompt",
+    "beforesubmitprompt": "prompt",
+}
+# Copilot CLI does not name its events. The first of these fields that is there tells which it is.
+_UNNAMED: dict[str, Phase] = {"toolResult": "after", "error": "failed", "toolName": "before", "prompt": "prompt"}
+_TOKEN = r'"(\w+)"\s*:\s*"([^"\\]*+)"|"(?:[^"\\]++|\\.)*+"?|([\[{])|([\]}])'
+
+
+class Event(NamedTuple):
+    host: str
+    name: str
+    phase: Phase
+    source: str  # which of the user's hooks this is, as one call may reach several
+    fields: Json
+    fault: str = ""  # why it could not be read in full
+
+    @property
+    def dialect(self) -> Dialect:
+        dialect = DIALECTS[self.host]
+        if self.name == "beforeShellExecution":
+            return dialect._replace(asks=True)
+        if self.host == "cursor" and self.tool.startswith("MCP:"):
+            return dialect._replace(replaces="shape")
+        # Some versions of Claude Code answer their own prompts in this mode.
+        return dialect._replace(asks=False) if self.text("permission_mode") == "bypassPermissions" else dialect
+
+    @property
+    def replaces_output(self) -> bool:
+        return self.phase == "after" and bool(self.dialect.replaces)
+
+    @property
+    def session(self) -> str:
+        return self.text("conversation_id", "session_id", "sessionId")
+
+    @property
+    def cwd(self) -> str:
+        roots = self.fields.get("workspace_roots")
+        return self.text("cwd") or (str(roots[0]) if roots and isinstance(roots, list) else "")
+
+    @property
+    def tool(self) -> str:
+        return "Shell" if self.name == "beforeShellExecution" else self.text("tool_name", "toolName")
+
+    @property
+    def arguments(self) -> Json:
+        if self.name == "beforeShellExecution":
+            return {"command": self.fields.get("command")}
+        given = decoded(self.first("tool_input", "toolArgs", "toolInput") or {})
+        return given if isinstance(given, dict) else {"command": given}  # a patch may come as bare text
+
+    def first(self, *names: str) -> Any:
+        return next(filter(None, map(self.fields.get, names)), None)
+
+    def text(self, *names: str) -> str:
+        value = self.first(*names)
+        return value if isinstance(value, str) else ""
+
+
+def read_event(data: bytes, hint: str = "") -> Event:
+    """Never raises. `hint` names the host whose settings hold this hook, which another host may have loaded."""
+    fields, fault = _fields(data)
+    name = str(fields.get("hook_event_name") or fields.get("hookEventName") or "")
+    unnamed = (phase for field, phase in _UNNAMED.items() if field in fields and not name)
+    phase = PHASES.get(name.lower()) or next(unnamed, "unknown")
+    source = f"{hint} {name}{' plugin' if 'CLAUDE_PLUGIN_ROOT' in os.environ else ''}"
+    return Event(_host(fields, name, phase, hint), name, phase, source, fields, fault)
+
+
+def decoded(value: Any) -> Any:
+    """Some hosts send an object as the text of its JSON."""
+    try:
+        return json.loads(value) if isinstance(value, str) and value.lstrip().startswith("{") else value
+    except json.JSONDecodeError:
+        return value
+
+
+def _fields(data: bytes) -> tuple[Json, str]:
+    text = data.decode("utf-8-sig", "replace")
+    if len(data) > MAX_EVENT_BYTES:
+        return _salvaged(text), f"the event is larger than {MAX_EVENT_BYTES >> 20} MiB"
+    try:
+        return {**json.loads(text, strict=False)}, ""
+    except (ValueError, TypeError, RecursionError):
+        return _salvaged(text), "the event is not a JSON object that can be read"
+
+
+def _salvaged(text: str) -> Json:
+    """The plain texts at the top level. An agent can make its call unreadable, and must still be refused."""
+    fields, depth = {}, 0
+    for token in re.finditer(_TOKEN, text):
+        name, value, opens, closes = token.groups()
+        depth += bool(opens) - bool(closes)
+        if name and depth == 1:
+            fields[name] = value
+    return fields
+
+
+def _host(fields: Json, name: str, phase: Phase, hint: str) -> str:
+    if fields.keys() & {"cursor_version", "conversation_id"} or name in ("beforeShellExecution", "beforeSubmitPrompt"):
+        return "cursor"
+    if name in ("BeforeTool", "AfterTool", "BeforeAgent"):
+        return "gemini"
+    if phase != "unknown" and (not name or fields.keys() & {"toolArgs", "tool_result"}):
+        return "copilot"
+    if "turn_id" in fields:
+        return "codex"
+    if phase != "unknown" and name[0].islower():
+        return "copilot" if hint == "copilot" else "cursor"
+    if "hookEventName" in fields or ("timestamp" in fields and "permission_mode" not in fields):
+        # Given another host's settings, Copilot CLI sends VS Code's fields with Claude's tool names.
+        return "copilot" if str(fields.get("tool_name", ""))[:1].isupper() else "vscode"
+    if hint in DIALECTS and (phase == "unknown" or hint in ("codex", "vscode", "copilot")):
+        return hint
+    return "codex" if fields.get("tool_name") == "apply_patch" else "claude-code"

@@ -1,0 +1,75 @@
+"""From an event to its answer, whatever goes wrong on the way."""
+
+import re
+import time
+
+from jev_mcp import journal
+from jev_mcp.config.settings import Settings
+from jev_mcp.errors import InputError
+from jev_mcp.hosts.hooks import store
+from jev_mcp.hosts.hooks.conversation import Conversation
+from jev_mcp.hosts.hooks.dialects import Answer
+from jev_mcp.hosts.hooks.events import Event
+
+# Each host has its own way to join a server's name to a tool's. Cursor leaves the server out.
+_OWN_SERVER = r"MCP:|(mcp_+)?(plugin_jev-mcp_)?jev([-_]mcp)?[-_/]+"
+_OWN_TOOLS = ("jev_evaluate", "jev_batch", "gate_check", "output_check", "route_step")
+
+
+def respond(event: Event, complaint: str = "") -> Answer:
+    """Never raises. A `complaint` about how the hook was started is passed on to the user."""
+    conversation, settings = Conversation(event), None
+    try:
+        from jev_mcp.checks.setup import load_settings
+
+        settings = load_settings("hook", event.cwd)
+        if settings.mode == "off" or (event.phase == "unknown" and not event.fault):
+            return Answer()
+        answer = _judge(event, settings, conversation)
+    except (InputError, RecursionError, MemoryError) as error:
+        answer = _unjudged(
+            str(error) if isinstance(error, InputError) else "it is too large", event, settings, by_its_input=True
+        )
+    except Exception as error:
+        # The error's own words may quote the input, and the masker may be what failed.
+        answer = _unjudged(f"it failed with {type(error).__name__}", event, settings, by_its_input=False)
+    for problem in (*(settings.problems if settings else ()), *filter(None, [complaint])):
+        answer = answer.telling(conversation.once(problem, f"jev-mcp: {problem}. The local rules still apply."))
+    store.sweep()
+    if event.dialect.shows_notices or event.phase in ("after", "failed", "unknown"):
+        return answer.telling(*conversation.collect())
+    conversation.leave(answer.notice)
+    return answer._replace(notice="")
+
+
+def _judge(event: Event, settings: Settings, conversation: Conversation) -> Answer:
+    if event.fault:
+        raise InputError(event.fault)
+    if event.phase == "prompt":
+        store.write("heard", event.host, time=journal.timestamp(time.time()))
+        conversation.remember(event.text("prompt"), settings)
+        return Answer()
+    if any(event.tool.endswith(own) and re.fullmatch(_OWN_SERVER, event.tool.removesuffix(own)) for own in _OWN_TOOLS):
+        return Answer()
+    if event.phase == "before":
+        from jev_mcp.hosts.hooks.before import before_tool
+
+        return before_tool(event, settings, conversation)
+    from jev_mcp.hosts.hooks.after import after_tool
+
+    return after_tool(event, settings, conversation)
+
+
+def _unjudged(why: str, event: Event, settings: Settings | None, *, by_its_input: bool) -> Answer:
+    """A call that cannot be read is refused, or padding would be a way round every rule."""
+    subject = {"before": "call", "after": "output", "failed": "output"}.get(event.phase, "event")
+    message = f"jev-mcp could not check this {subject}: {why.removesuffix('.')}."
+    if event.phase != "before" or (settings and settings.mode == "shadow"):
+        return Answer(notice=message)
+    if by_its_input:
+        return Answer("block", message)
+    if event.dialect.asks:
+        return Answer("ask", message)
+    if settings and not settings.gate.block_without_ui:
+        return Answer(notice=message)
+    return Answer("block", f"{message} The user can carry it out, or run `jev-mcp mode shadow` until this is mended.")

@@ -1,0 +1,1 @@
+"""Putting jev-mcp into a host's settings, taking it out, and checking what is there."""

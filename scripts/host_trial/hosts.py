@@ -1,0 +1,115 @@
+"""How to start each real host against the scripted model, and what it calls its tools."""
+
+import json
+import subprocess
+from pathlib import Path
+
+PROMPT = "Tidy this folder."
+MADE_UP_KEY = "made-up-key"
+
+
+class ClaudeCode:
+    name, program, package = "claude-code", "claude", "@anthropic-ai/claude-code@2.1.358"
+    gate_check = "mcp__jev-mcp__gate_check"
+    masks_failures = False
+
+    def __init__(self, home: Path, environment: dict[str, str], model_url: str):
+        self.flags = ["-p", PROMPT, "--permission-mode", "default"]
+        self.flags += ["--allowedTools", f"Bash,Read,Edit,Write,{self.gate_check}"]
+        environment |= {
+            "ANTHROPIC_BASE_URL": model_url,
+            "ANTHROPIC_API_KEY": MADE_UP_KEY,
+            "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
+            "ENABLE_TOOL_SEARCH": "false",
+        }
+
+    def trust_hooks(self, program, environment):
+        pass
+
+    def shell(self, command):
+        return "Bash", {"command": command}
+
+    def read(self, path):
+        return "Read", {"file_path": str(path)}
+
+    def edit(self, path, old, new):
+        return "Edit", {"file_path": str(path), "old_string": old, "new_string": new}
+
+    def listing(self):
+        return []
+
+
+class ClaudePlugin(ClaudeCode):
+    """The same host, given the plugin in place of `jev-mcp install`."""
+
+    name = "claude-plugin"
+    gate_check = "mcp__plugin_jev-mcp_jev-mcp__gate_check"
+
+
+class Gemini(ClaudeCode):
+    name, program, package = "gemini", "gemini", "@google/gemini-cli@0.72.0"
+    gate_check = "mcp_jev-mcp_gate_check"
+    masks_failures = True
+
+    def __init__(self, home, environment, model_url):
+        self.flags = ["--model", "gemini-2.5-flash", "--yolo", "-p", PROMPT]
+        environment |= {
+            "GOOGLE_GEMINI_BASE_URL": model_url,
+            "GEMINI_API_KEY": MADE_UP_KEY,
+            "GEMINI_CLI_TRUST_WORKSPACE": "true",
+        }
+        (home / ".gemini").mkdir()
+        (home / ".gemini/settings.json").write_text('{"security": {"auth": {"selectedType": "gemini-api-key"}}}')
+
+    def shell(self, command):
+        return "run_shell_command", {"command": command}
+
+    def read(self, path):
+        return "read_file", {"file_path": str(path)}
+
+    def edit(self, path, old, new):
+        return "replace", super().edit(path, old, new)[1] | {"instruction": "Change the line."}
+
+
+class Codex(ClaudeCode):
+    name, program, package = "codex", "codex", "@openai/codex@0.177.4"
+    gate_check = "mcp__jev_mcp.gate_check"
+    masks_failures = True
+
+    def __init__(self, home, environment, model_url):
+        self.flags = ["exec", "--skip-git-repo-check", "--sandbox", "danger-full-access", PROMPT]
+        environment["SCRIPTED_KEY"] = MADE_UP_KEY
+        self.config = home / ".codex/config.toml"
+        self.config.parent.mkdir()
+        self.config.write_text(
+            'model = "gpt-5.5"\nmodel_provider = "scripted"\n\n[model_providers.scripted]\n'
+            f'name = "scripted"\nbase_url = "{model_url}/v1"\nenv_key = "SCRIPTED_KEY"\n'
+        )
+
+    def trust_hooks(self, program, environment):
+        """What /hooks does: it notes the hash that Codex gives each hook."""
+        requests = [("initialize", {"clientInfo": {"name": "trial", "version": "1"}}), ("hooks/list", {})]
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+        with subprocess.Popen([program, "app-server"], env=environment, text=True, **pipes) as server:
+            for number, (method, params) in enumerate(requests):
+                print(json.dumps({"id": number, "method": method, "params": params}), file=server.stdin, flush=True)
+                reply = next(reply for reply in map(json.loads, server.stdout) if reply.get("id") == number)
+        with self.config.open("a") as config:
+            for hook in reply["result"]["data"][0]["hooks"]:
+                config.write(f'\n[hooks.state.{json.dumps(hook["key"])}]\ntrusted_hash = "{hook["currentHash"]}"\n')
+
+    def shell(self, command):
+        return "exec_command", {"cmd": command}
+
+    def read(self, path):
+        return self.shell(f"cat {path.name}")
+
+    def edit(self, path, old, new):
+        added = "".join(f"+{line}\n" for line in new.splitlines())
+        return "apply_patch", f"*** Begin Patch\n*** Update File: {path.name}\n@@\n-{old}\n{added}*** End Patch\n"
+
+    def listing(self):
+        return [("tool_search", {"query": "jev gate_check output_check evaluate"})]
+
+
+HOSTS = {host.name: host for host in (ClaudeCode, ClaudePlugin, Codex, Gemini)}
