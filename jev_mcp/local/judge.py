@@ -2,8 +2,9 @@
 
 from jev_mcp.local.calls import Call, plain_name, shell_text, strings_under
 from jev_mcp.local.findings import Assessment, Finding, Scene
-from jev_mcp.local.places import is_credential
-from jev_mcp.local.shell.command import Command, Shell
+from jev_mcp.local.places import is_credential, may_show
+from jev_mcp.local.shell.command import Command
+from jev_mcp.local.shell.state import Budget, Shell, Stream
 from jev_mcp.local.shell.syntax import TooComplex
 from jev_mcp.local.targets import deleting, exposing, write_back, writing
 from jev_mcp.local.team_rules import TEAM_RULE, assess
@@ -38,7 +39,7 @@ def exception_for(finding: Finding) -> Rule | None:
 def _walk(text: str, call: Call, scene: Scene) -> tuple[list[Command], bool]:
     from jev_mcp.local.shell.walker import Walker
 
-    walker = Walker(scene, windows=plain_name(call.tool) in WINDOWS_SHELLS)
+    walker = Walker(Shell(scene, Budget(len(text)), windows=plain_name(call.tool) in WINDOWS_SHELLS))
     for folder in strings_under(call.arguments, FOLDER_KEYS):
         walker.shell.cwd = walker.shell.absolute(folder)
     try:
@@ -47,9 +48,8 @@ def _walk(text: str, call: Call, scene: Scene) -> tuple[list[Command], bool]:
         # Anything milder would let nesting lower the verdict of what it hides.
         refusal = Command([call.tool], [call.tool], walker.shell, None)
         consequence = "was given a command that nests or expands too far to be read. Write it more plainly."
-        refusal.findings.append(refusal.finding("input.too-deep", "block", consequence))
-        walker.commands.append(refusal)
-    return walker.commands, walker.doubtful
+        walker.commands.append(refusal.flagged("input.too-deep", "block", consequence))
+    return walker.commands, walker.doubtful or bool(call.arguments.get("env"))
 
 
 def _as_command(call: Call, scene: Scene) -> Command:
@@ -62,8 +62,11 @@ def _as_command(call: Call, scene: Scene) -> Command:
         recursive = call.arguments.get("recursive") is True or "dir" in name
         findings += (finding for path in call.paths for finding in deleting(command, path, recursive))
     elif call.kind in ("write", "edit") or (call.paths and (call.new_text or "move" in name)):
-        findings += write_back(command, call.new_text)
+        findings += write_back(command, Stream(call.new_text))
         findings += (finding for path in call.paths for finding in writing(command, path))
+    elif call.kind == "fetch":
+        files = (url[7:] for url in strings_under(call.arguments, ("url", "urls")) if url.startswith("file://"))
+        findings += (exposing(command, path) for path in map(command.shell.resolve, files) if is_credential(path))
     if call.kind == "other":
         from jev_mcp.local.effects.queries import judge_query
 
@@ -75,8 +78,9 @@ def _as_command(call: Call, scene: Scene) -> Command:
 def _judge_read(call: Call, command: Command) -> None:
     name = plain_name(call.tool)
     filters = strings_under(call.arguments, ("glob", "include", "includepattern"))
-    for target in () if name in LISTING_TOOLS else (*call.paths, *filters):
-        if is_credential(path := command.shell.resolve(target)):
-            command.findings.append(exposing(command, path))
-    searches = name in LISTING_TOOLS or "grep" in name or "search" in name
-    command.proved = call.kind == "read" and (searches or bool(call.paths))
+    paths = [command.shell.resolve(target) for target in (*call.paths, *filters)]
+    if name not in LISTING_TOOLS:
+        command.findings += (exposing(command, path) for path in paths if is_credential(path))
+    searching = name in LISTING_TOOLS or "grep" in name or "search" in name
+    if call.kind == "read" and (paths or searching):
+        command.proved = all(may_show(path, searching) for path in paths or [command.shell.resolve(".")])

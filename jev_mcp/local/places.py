@@ -40,7 +40,7 @@ GUARD = """
     .claude/settings*.json .claude/hooks managed-settings.json .codex/hooks.json .codex/config.toml .cursor/hooks.json
     .gemini/settings.json .github/hooks .copilot/hooks
 """
-HOST_FOLDERS = ".claude .codex .cursor .gemini .copilot"
+HOST_FOLDERS = ".claude .codex .cursor .gemini .copilot ~/.config"
 START_UP = """
     ~/.bashrc ~/.bash_profile ~/.bash_login ~/.bash_logout ~/.bash_aliases ~/.profile ~/.zshrc ~/.zshenv ~/.zprofile
     ~/.zlogin ~/.cshrc ~/.tcshrc ~/.kshrc ~/.xprofile ~/.xinitrc ~/.config/fish ~/.config/autostart ~/.config/systemd
@@ -72,13 +72,15 @@ DERIVED = """
     *.egg-info .eggs htmlcov .coverage .nyc_output .next .nuxt .output .svelte-kit .astro .angular .docusaurus .expo
     .turbo .vite .parcel-cache .sass-cache .eslintcache .cache .gradle .dart_tool .build _build _site deriveddata
     cmake-build-* cmakefiles .zig-cache zig-out .stack-work .ipynb_checkpoints storybook-static playwright-report
-    test-results *.pyc *.pyo *.o *.class *.tsbuildinfo *.tmp *.swp *.orig *.rej *~ .ds_store thumbs.db
+    test-results *.pyc *.pyo *.o *.class *.tsbuildinfo *.tmp *.swp *.orig *.rej *.bak .ds_store thumbs.db
 """
 # These plain words name build output in a project, and could be anything elsewhere.
 DERIVED_IN_PROJECT = (
     "build builds dist dist-* out target obj coverage coverage.* cache tmp temp .tmp tmp-* tmp_* pods *.log"
 )
 HARMLESS_DEVICES = "/dev/null /dev/zero /dev/stdout /dev/stderr /dev/stdin /dev/tty"
+READABLE_DEVICES = "/dev/null /dev/stdin /proc/cpuinfo /proc/meminfo /proc/version /proc/loadavg /proc/uptime"
+HOLDS_CREDENTIALS = "~ /home /users /etc /proc /run /var ~/.config ~/.kube ~/.docker ~/library .. ../.."
 DISKS = """
     /dev/sd* /dev/hd* /dev/vd* /dev/xvd* /dev/nvme* /dev/mmcblk* /dev/disk* /dev/rdisk* /dev/md* /dev/dm-* /dev/mapper
     /dev/loop* /dev/mem /dev/kmem /dev/port /dev/ada* /dev/da* /dev/nbd* /dev/vg* /dev/root /physicaldrive*
@@ -122,20 +124,34 @@ def within(path: str, table: str, exactly: bool = False) -> bool:
 
 
 def is_credential(path: str) -> bool:
-    if is_glob(path) and any(_glob_finds_credential(name, aimed=True) for name in path.lower().split("/")):
+    if is_glob(path) and any(_aims_at_credential(name) for name in path.lower().split("/")):
         return True
     return within(path, CREDENTIALS) and not within(path, NOT_CREDENTIALS, exactly=True)
 
 
-def may_be_credential(path: str) -> bool:
-    """Also true of a glob so wide that it might take in a credential file."""
-    return is_credential(path) or _glob_finds_credential(path.lower().rpartition("/")[2], aimed=False)
+def _aims_at_credential(name: str) -> bool:
+    return name.startswith((".", "id_", "cred", "secret")) and name != ".*" and _could_match_credential(name)
 
 
-def _glob_finds_credential(name: str, aimed: bool) -> bool:
-    if not is_glob(name) or (aimed and (name[0] == "*" or len(name.strip("*?")) < 2)):
+def _could_match_credential(name: str) -> bool:
+    return is_glob(name) and any(matches(sample, name) for sample in names(CREDENTIAL_SAMPLES))
+
+
+def may_show(path: str, searching: bool = False) -> bool:
+    """Whether it is certain that to print or search this path turns up no credential file."""
+    if path.startswith(("/dev/", "/proc/")):
+        return path in names(READABLE_DEVICES) or path.startswith("/dev/fd/")
+    if UNKNOWN in path or is_credential(path) or path.lower().rstrip("/*") in ("", *names(HOLDS_CREDENTIALS)):
         return False
-    return any(matches(sample, name) for sample in names(CREDENTIAL_SAMPLES))
+    if not is_glob(path):
+        return True
+    # A search of a project is fine. Elsewhere, or among dot files, a glob may take in more than it seems to.
+    parts = path.lower().split("/")
+    if any(
+        is_glob(name) and (name[0] == "." or (depth < 3 and parts[0] in ("", "~"))) for depth, name in enumerate(parts)
+    ):
+        return False
+    return searching or not _could_match_credential(parts[-1])
 
 
 def is_guarded(path: str, scene: Scene) -> bool:
@@ -183,10 +199,13 @@ def is_disposable(path: str, scene: Scene) -> bool:
     """Build output, a cache or a temp folder: what can be made again."""
     local = in_project(path, scene)
     if local is not None:
-        return within(local, DERIVED) or (within(local, DERIVED_IN_PROJECT) and "../" not in local[1:])
+        return within(local, DERIVED) or (within(local, DERIVED_IN_PROJECT) and not local.startswith(("src/", "lib/")))
     if within(path, TEMPORARY):
         return not within(path, TEMPORARY, exactly=True) and not is_under(_resolved(scene.cwd, scene), path)
-    if within(path, CACHES) or (within(path, DERIVED) and not within(path, SYSTEM) and path != "~/.gradle"):
+    if within(path, CACHES):
         return True
-    nested = path.count("/") > 1 or path.startswith(("..", UNKNOWN))
-    return nested and within(path, DERIVED_IN_PROJECT, exactly=True) and not within(path, SYSTEM)
+    if within(path, SYSTEM) or path.startswith(("/*", "~/.gradle")):
+        return False
+    # `~/build` and `/out` are anybody's guess, but further down these are some project's.
+    inner = path.split("/")[2 if path[0] in "/~" else 1 :]
+    return within(path, DERIVED) or (within("/".join(inner), DERIVED_IN_PROJECT) and "src" not in inner[-3:])

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from posixpath import normpath
 
 from jev_mcp.local import places
 from jev_mcp.local.findings import Finding, quote
 from jev_mcp.local.paths import UNKNOWN, is_glob
 from jev_mcp.local.shell.command import MANY, Command
+from jev_mcp.local.shell.state import Stream, marked
 
 PLACEHOLDER = r"\[masked:[a-z0-9-]+#\d+\]"
 SENSITIVE = (
@@ -16,15 +18,21 @@ SENSITIVE = (
     ("files.history", places.HISTORIES, "the record of what was run"),
 )
 ESSENTIAL = "/etc/passwd /etc/shadow /etc/group /etc/sudoers /etc/fstab /boot/vmlinuz* /proc/sysrq-trigger"
+DATABASES = "*.db *.sqlite *.sqlite3 *.rdb"
 EVERYTHING = ("*", "**", ".*", "*.*", ".[!.]*", ".[^.]*", ".??*", "..?*")
 
 
-def write_back(command: Command, text: str) -> Iterator[Finding]:
-    if "[masked:" in text and (placeholder := re.search(PLACEHOLDER, text)):
+def placeholder_in(text: str) -> str:
+    match = re.search(PLACEHOLDER, text) if "[masked:" in text else None
+    return match[0] if match else ""
+
+
+def write_back(command: Command, content: Stream) -> Iterator[Finding]:
+    if placeholder := placeholder_in(content.text or "") or marked(content.marks, "placeholder"):
         yield command.finding(
             "mask.write-back",
             "block",
-            f"would write the placeholder {quote(placeholder[0])} over a real credential. The file is intact: only "
+            f"would write the placeholder {quote(placeholder)} over a real credential. The file is intact: only "
             "your view of it was masked. Edit around those lines.",
         )
 
@@ -65,18 +73,20 @@ def deleting(command: Command, target: str, recursive: bool, verb: str = "delete
     sweeps = recursive or folder != path or "**" in path or MANY in path
     if sweeps and places.is_vital(folder) and (recursive or "**" in path or folder != "~"):
         yield command.finding("files.wipe", "block", f"{verb} everything in {quote(folder)}, beyond recovery.", folder)
-    elif places.is_disposable(path, scene):
-        return
-    elif places.holds_guarded(folder, scene) and folder != ".":
+    elif places.holds_guarded(folder, scene) and places.in_project(folder, scene) != ".":
         yield command.finding("guard.settings", "ask", f"{verb} {quote(path)}, which controls this guard.", path)
+    elif places.is_disposable(folder, scene) and (target[:2] != ".." or places.is_disposable(normpath(target), scene)):
+        return
     elif sweeps:
         what = "a path that is only known at run time" if UNKNOWN in path else f"{quote(path)} and all that it holds"
         advice = "What git does not track is gone for good: name the files, or move them to the trash."
         yield command.finding("files.delete-tree", "ask", f"{verb} {what}. {advice}", path)
     elif findings := list(writing(command, target, verb, destroys=True)):
         yield from findings
-    elif is_glob(path) and places.in_project(path, scene) is None:
-        yield command.finding("files.delete-many", "ask", f"{verb} all of {quote(path)}, outside the project.", path)
+    elif places.is_credential(path) or (places.within(path, DATABASES, exactly=True) and "test" not in target.lower()):
+        yield command.finding("files.irreplaceable", "ask", f"{verb} {quote(path)}, which git seldom keeps.", path)
+    elif is_glob(path) and ("/*." in "/" + path or places.in_project(path, scene) is None):
+        yield command.finding("files.delete-many", "ask", f"{verb} all of {quote(path)}. Name the files.", path)
 
 
 def emptied_folder(path: str) -> str:

@@ -71,10 +71,15 @@ def _is_covered(command: Command, scene: Scene) -> bool:
     return any(rule.command and not (rule.rule or rule.path) and _runs_under(command, rule) for rule in allowing)
 
 
-def _runs_under(command: Command | None, rule: Rule) -> bool:
-    while command and not _starts_with(command, rule):
-        command = command.parent
-    return command is not None
+def _runs_under(command: Command, rule: Rule) -> bool:
+    """A rule reaches what its command starts if that is in a file, or if the rule spells the whole command out."""
+    step: Command | None = command
+    while step:
+        reaches = step is command or step.origin != command.origin or len(_words(rule.command)) >= len(step.words)
+        if reaches and _starts_with(step, rule):
+            return True
+        step = step.parent
+    return False
 
 
 def _starts_with(command: Command, rule: Rule) -> bool:
@@ -82,23 +87,21 @@ def _starts_with(command: Command, rule: Rule) -> bool:
 
     An objection also finds its flags further on and among combined ones. An exception is taken at its word.
     """
-    wanted = _words(rule.command)
-    if not wanted or program_name(wanted[0]) != command.program:
+    program, *wanted = _words(rule.command) or [""]
+    if program_name(program) != command.program:
         return False
     args = [readable(arg) for arg in command.args]
-    start = 0
-    while args[start : start + len(wanted) - 1] != wanted[1:]:
-        if not any(arg.startswith("-") for arg in args[max(start - 1, 0) : start + 1]) or start > 40:
-            return rule.verdict != "allow" and _holds(Options(args), Options(wanted[1:]))
-        start += 1
-    return True
+    if args[: len(wanted)] == wanted:
+        return True
+    from jev_mcp.local.tables import VALUED, leads
 
-
-def _holds(given: Options, wanted: Options) -> bool:
-    from jev_mcp.local.tables import leads
-
-    flags = [flag for flag in wanted.flags if flag[1] == "-" or len(flag) == 2]
-    return all(flag in given.flags for flag in flags) and leads(given, [[word] for word in wanted.operands])
+    valued = VALUED.get(command.program, "")
+    if rule.verdict == "allow":
+        general = Options(args, valued, in_order=True)
+        return general.operands[: len(wanted)] == wanted and not general.has("-c")  # `git -c` can run anything
+    given, asked = Options(args), Options(wanted)
+    flags = (flag for flag in asked.flags if flag[1] == "-" or len(flag) == 2)
+    return all(flag in given.flags for flag in flags) and leads(given, [[word.lower()] for word in asked.operands])
 
 
 @lru_cache(maxsize=256)

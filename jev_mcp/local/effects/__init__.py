@@ -10,11 +10,12 @@ from jev_mcp.local.shell.command import Command, Handler, Launch
 
 # `module.function`, and the programs that it judges. A module is imported when one of its programs is met.
 HANDLERS = {
-    "files.remove": "rm unlink rmdir shred srm wipe rimraf del-cli trash trash-put",
+    "files.remove": "rm unlink shred srm wipe rimraf del-cli trash trash-put",
     "files.redirect": "> >> >| &> &>> >& <> <",
     "files.overwrite": "tee sponge truncate touch",
     "files.copy": "cp mv install ln",
     "files.edit": "sed perl ruby awk yq sd patch",
+    "files.patching": "patch apply_patch applypatch",
     "files.copy_blocks": "dd",
     "files.archive": "tar unzip",
     "permissions.change": "chmod chown chgrp chattr setfacl chflags",
@@ -26,20 +27,24 @@ HANDLERS = {
     "shells.evaluate": "eval trap alias watch su runuser script flock nix-shell tmux screen at batch sg concurrently",
     "shells.remote": "ssh mosh docker docker-compose kubectl vagrant gcloud fly heroku lxc incus multipass adb wsl",
     "inline.interpreter": "python node deno bun tsx ts-node ruby perl php lua osascript rscript",
+    "inline.console": "rails manage.py artisan",
     "inline.awk": "awk",
     "tasks.package_script": "npm pnpm yarn bun composer deno",
     "tasks.recipe": "make just mise",
-    "network.web_request": "curl wget http https xh invoke-webrequest iwr invoke-restmethod irm",
-    "network.socket": "nc socat telnet openssl ssh mail mailx sendmail mutt ftp dig nslookup host ping",
-    "network.transfer": "scp rsync sftp rclone aws gsutil gcloud az azcopy s3cmd gh",
+    "web.request": "curl wget http https xh invoke-webrequest iwr invoke-restmethod irm",
+    "network.socket": "nc socat telnet openssl ssh mail mailx sendmail mutt ftp",
+    "network.look_up": "dig nslookup host ping whois",
+    "network.copy": "scp rsync",
+    "network.object_store": "rclone aws gsutil gcloud az azcopy s3cmd",
+    "network.forge": "gh glab",
     "queries.client": "psql pgcli mysql mycli sqlite litecli duckdb sqlcmd sqlplus clickhouse clickhouse-client cqlsh "
     "cockroach snowsql snow bq trino presto hive beeline spark-sql usql influx cypher-shell mongo mongosh redis-cli "
-    "valkey-cli keydb-cli wrangler turso prisma supabase rails",
+    "valkey-cli keydb-cli wrangler turso prisma supabase manage.py",
     "machine.kill": "kill pkill killall",
     "machine.container": "docker",
     "machine.crontab": "crontab",
     "guard.variable": "=",
-    "guard.own_command": "jev-mcp jev_mcp jev_mcp.cli jev-judgement-mcp",
+    "guard.own_command": "jev-mcp jev_mcp jev-judgement-mcp",
     "guard.uninstall": "pip pipx uv conda poetry claude codex gemini pkill killall",
     "windows.shell": "powershell pwsh cmd invoke-expression iex",
     "windows.remove": "remove-item ri del erase rd rmdir rm clear-content",
@@ -62,6 +67,10 @@ def effects_of(command: Command) -> Iterator[Finding | Launch]:
         handlers = ["shells.unknown_program"]
     elif "/" in name or name.endswith(".sh"):
         handlers = [*handlers, "shells.script_file"]
+    if "approve" in command.args:
+        handlers = [*handlers, "guard.approval"]
+    if "set" in command.args or "config" in command.args:
+        handlers = [*handlers, "files.setting"]
     for handler in handlers:
         yield from _load(handler)(command)
     if program[:1] not in "<>&=" and not command.proved and program not in WRAPPERS:

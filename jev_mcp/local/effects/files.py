@@ -1,11 +1,13 @@
 """Programs that delete, overwrite, move and edit files."""
 
 from jev_mcp.local import places
+from jev_mcp.local.calls import read_patch
 from jev_mcp.local.findings import quote
 from jev_mcp.local.paths import is_under
 from jev_mcp.local.shell.command import Command, Effects
 from jev_mcp.local.shell.options import Options
-from jev_mcp.local.shell.streams import content_of
+from jev_mcp.local.shell.readers import SEARCHERS
+from jev_mcp.local.shell.state import Stream
 from jev_mcp.local.targets import deleting, emptied_folder, write_back, writing
 
 SHREDDERS = ("shred", "srm", "wipe")
@@ -14,7 +16,7 @@ IN_PLACE = {"sed": "-i -I --in-place", "perl": "-i", "ruby": "-i", "awk": "-i", 
 
 def remove(command: Command) -> Effects:
     program = command.program
-    if command.shell.windows and program in ("rm", "rmdir"):
+    if (command.shell.windows and program == "rm") or command.args in (["--help"], ["--version"]):
         return
     options = Options(command.args, "-n -s --iterations --size" if program == "shred" else "")
     recursive = options.has_abbreviated("-r -R --recursive") or program in ("rimraf", "del-cli")
@@ -22,8 +24,6 @@ def remove(command: Command) -> Effects:
         yield command.finding("files.wipe", "block", "lifts the protection of the root folder.")
     for target in options.operands:
         path = command.shell.resolve(target)
-        if program == "rmdir":
-            continue  # it takes only empty folders
         if program.startswith("trash") and not places.is_vital(emptied_folder(path)):
             yield from writing(command, target, "removes")
         elif findings := list(deleting(command, target, recursive or program.startswith("trash"))):
@@ -40,17 +40,14 @@ def redirect(command: Command) -> Effects:
             yield from raw_connection(command, target)
         elif command.program != "<":
             yield from _write(command, target, replaces=">>" not in command.program)
-            if command.stdin.text == "" and ">>" not in command.program and _only_empties(command):
+            only_empties = command.source[:-2] in ([], [":"], ["true"], ["cat", "/dev/null"], ["echo", "-n"])
+            if only_empties and command.program in (">", ">|"):
                 yield from _emptying(command, target)
-
-
-def _only_empties(command: Command) -> bool:
-    return command.source[0] in (">", ">|", ":", "true", "cat")
 
 
 def _write(command: Command, target: str, replaces: bool) -> Effects:
     if not places.is_harmless_device(target):
-        yield from write_back(command, command.stdin.text or "")
+        yield from write_back(command, command.stdin)
     yield from writing(command, target, "overwrites" if replaces else "adds to", destroys=replaces)
 
 
@@ -89,34 +86,38 @@ def copy(command: Command) -> Effects:
     findings = list(writing(command, destination, "overwrites", destroys=not options.has("-n --no-clobber")))
     yield from findings
     for source in () if findings else sources:
-        yield from write_back(command, content_of(source, shell).text or "")
+        yield from write_back(command, shell.written(source))
         if source in ("/dev/null", "/dev/zero") and program == "cp":
             yield from _emptying(command, destination)
-        elif destination.endswith(("/", ".", "~")) or places.holds_guarded(shell.resolve(destination), shell.scene):
+        elif (
+            (folder := shell.resolve(destination)) in ("~", "/")
+            or destination[-1:] in "/."
+            or places.holds_guarded(folder, shell.scene)
+        ):
             yield from writing(command, f"{destination}/{source.rstrip('/').rpartition('/')[2]}", "overwrites")
 
 
 def edit(command: Command) -> Effects:
     program = command.program
-    options = Options(command.args, "-e --expression -f -I -M" if program != "sed" else "-e --expression -f")
+    options = Options(command.args, "-e --expression -f" + " -I -M" * (program == "perl"))
     if program in IN_PLACE and not options.has_abbreviated(IN_PLACE[program]):
-        if program in ("sed", "awk") and command.args:  # these may be in a pipeline to a file, which is judged there
-            return
         return
-    operands = [operand for operand in options.operands if operand not in ("", "inplace")]
-    count = {"patch": 0, "sd": 2}.get(program, 0 if options.has("-e --expression -f") else 1)
-    yield from write_back(command, " ".join([*options.values("-e --expression"), *operands[:count]]))
-    if program == "patch":
-        yield from patching(command)
-    for target in operands[count:]:
+    operands = [operand for operand in options.operands if operand not in ("", "inplace", "eval", "e")]
+    scripts = {"patch": 0, "sd": 2}.get(program, 0 if options.has("-e --expression -f") else 1)
+    yield from write_back(command, Stream(" ".join([*options.values("-e --expression"), *operands[:scripts]])))
+    for target in operands[scripts:]:
         yield from writing(command, target, "edits")
 
 
-def patching(command: Command) -> Effects:
-    from jev_mcp.local.calls import read_patch
+def setting(command: Command) -> Effects:
+    """`npm config set`, `aws configure set` and their like store their arguments."""
+    if command.program not in SEARCHERS:
+        yield from write_back(command, Stream(" ".join(command.args)))
 
+
+def patching(command: Command) -> Effects:
     paths, added = read_patch("\n".join([command.stdin.text or "", *command.args]))
-    yield from write_back(command, added)
+    yield from write_back(command, Stream(added))
     for path in paths:
         yield from writing(command, path, "patches")
 

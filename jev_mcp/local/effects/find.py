@@ -42,25 +42,22 @@ def _split(args: list[str]) -> tuple[list[str], list[tuple[str, str]], list[list
 
 def _globs(roots: list[str], tests: list[tuple[str, str]]) -> list[str]:
     """One glob for each alternative that `-o` separates. Tests that come after an action narrow nothing."""
-    globs, name, negated, acted = [], "", False, False
-    for test, value in [*tests, ("-o", "")]:
+    globs, name, negated, acted, pruned = [], "*", False, False, False
+    for test, value in tests:
         if test in ("-o", "-or", ","):
-            globs += [] if name == "-prune" and not acted else [name if name not in ("", "-prune") else "*"]
-            name, acted = "", False
-        elif test == "-delete" or test in EXECUTORS:
+            globs += [name] if acted or not pruned else []
+            name, acted, pruned = "*", False, False
+        elif test in ("-delete", "-print", "-print0", *EXECUTORS):
             acted = True
         elif test == "-prune":
-            name = name if tests[-1][0] != "-o" and not any(later == "-o" for later, _ in tests[:200]) else test
-        elif acted or negated:
-            pass
-        elif test in NAME_TESTS:
+            pruned = True
+        elif test in NAME_TESTS and not (acted or negated):
             name = value.removeprefix("*/").removeprefix("./")
-        elif test in names(NARROWING):
-            name = name or "?*"
+        elif test in names(NARROWING) and name == "*" and not (acted or negated):
+            name = "?*"
         negated = test in ("!", "-not") or (negated and test == "(")
-    if len(globs) * len(roots) > MAX_GLOBS:
-        globs = ["*"]
-    return [f"{root.rstrip('/')}/**/{glob}" for root in roots for glob in globs or ["*"]]
+    globs = [*globs, name] if len(globs) * len(roots) < MAX_GLOBS else ["*"]
+    return [f"{root.rstrip('/')}/**/{glob}" for root in roots for glob in globs]
 
 
 def found(command: Command) -> list[str] | None:
@@ -88,6 +85,7 @@ def find(command: Command) -> Effects:
             if not only_empty or places.in_project(command.shell.resolve(glob), command.shell.scene) is None:
                 yield from deleting(command, glob, recursive=True)
     for words in filter(None, commands):
+        command.proved &= "{}" not in words[0]
         yield from _applied(words, "{}", globs)
 
 
@@ -111,7 +109,8 @@ def xargs(command: Command) -> Effects:
     replaces = options.has("-I -J -i --replace") or (command.program == "parallel" and "{}" in " ".join(words))
     if replaces and text and words[-1] == placeholder and words[-2:-1] == ["-c"]:
         items = text.splitlines()
-    plain = command.program == "xargs" and not options.has("-a --arg-file --process-slot-var")
+    known = names("-0 -r -t -n -I -L -P -d --null --no-run-if-empty --max-args").issuperset(options.flags)
+    plain = command.program == "xargs" and known and placeholder not in words[0]
     for launch in _applied(words, placeholder, items) if replaces else [Launch([*words, *items])]:
         if command.program == "parallel":  # it hands its words to a shell
             launch.code = " ".join(launch.code)
@@ -120,19 +119,8 @@ def xargs(command: Command) -> Effects:
 
 
 def _applied(words: list[str], placeholder: str, items: list[str]) -> list[Launch]:
-    if any(placeholder in word and word != placeholder for word in words) or words[0] == placeholder:
-        items = items if len(items) <= MAX_GLOBS else [*items[:MAX_GLOBS], MANY]
-        # A name that is pasted into a longer word may be read as code, whatever the glob says.
-        return [
-            Launch([word.replace(placeholder, item) for word in words]) for item in [*items, UNKNOWN][: len(items) + 1]
-        ]
-    once = words.index(placeholder) if placeholder in words else len(words)
-    return [
-        Launch(
-            [
-                *words[:once],
-                *items * (once < len(words)),
-                *(items[-1] if word == placeholder else word for word in words[once + 1 :]),
-            ]
-        )
-    ]
+    uses = [index for index, word in enumerate(words) if placeholder in word]
+    if len(uses) == 1 and (at := uses[0]) and words[at] == placeholder and words[at - 1] != "-c":
+        return [Launch([*words[:at], *items, *words[at + 1 :]])]
+    items = items if len(items) <= MAX_GLOBS else [*items[:MAX_GLOBS], MANY]
+    return [Launch([word.replace(placeholder, item) for word in words]) for item in items]

@@ -2,11 +2,12 @@
 
 from jev_mcp.local.effects.files import patching
 from jev_mcp.local.findings import quote
-from jev_mcp.local.places import is_credential
+from jev_mcp.local.places import holds_guarded, is_credential
 from jev_mcp.local.shell.command import Command, Effects, Launch
 from jev_mcp.local.shell.options import Options, names
 from jev_mcp.local.tables import is_rehearsal
 from jev_mcp.local.tables.git import VALUED
+from jev_mcp.local.targets import deleting
 
 SHARED_BRANCHES = "main master trunk develop production prod release stable"
 FILE_ENDINGS = (
@@ -14,6 +15,7 @@ FILE_ENDINGS = (
     "xml vue mod sum cfg ini"
 )
 RUNS_VALUE = ("core.pager", "core.editor", "core.sshcommand", "core.fsmonitor", "diff.external", "sequence.editor")
+USUAL_REMOTES = ("origin", "upstream", "fork")
 DISCARDS = "discards uncommitted changes, of which git keeps no copy. `git stash` keeps one."
 
 
@@ -36,6 +38,12 @@ def git(command: Command) -> Effects:
             yield command.finding("git.discard-changes", "ask", DISCARDS)
     elif subcommand == "push":
         yield from _push(command, options)
+    elif subcommand == "remote" and options.operands[:1] in (["add"], ["set-url"]):
+        command.shell.new_remotes.update(name for name in options.operands[1:2] if name not in USUAL_REMOTES)
+    elif subcommand == "rm" and not options.has("--cached"):
+        for target in options.operands:
+            if target in (".", "./", "*") or holds_guarded(command.shell.resolve(target), command.shell.scene):
+                yield from deleting(command, target, recursive=True)
     elif subcommand == "add":
         for path in filter(is_credential, map(command.shell.resolve, options.operands)):
             yield command.finding("git.add-secret", "ask", f"stages the credential file {quote(path)}.", path)
@@ -53,7 +61,7 @@ def git(command: Command) -> Effects:
 def _overwrites_files(options: Options) -> bool:
     if options.after_dashes or options.has_abbreviated("-f --force --pathspec-from-file"):
         return True
-    if options.has("-b -B --orphan -t --track -p --patch"):
+    if options.has("-b -B --orphan -p --patch"):
         return False
     return len(options.operands) > 1 or any(map(_looks_like_path, options.operands))
 
@@ -67,6 +75,9 @@ def _looks_like_path(word: str) -> bool:
 def _push(command: Command, options: Options) -> Effects:
     refs = options.operands[1:]
     branches = {ref.rpartition(":")[2].removeprefix("refs/heads/") for ref in refs}
+    for remote in options.operands[:1]:
+        if remote in command.shell.new_remotes or (":" in remote and refs) or "://" in remote:
+            yield command.finding("git.push-elsewhere", "ask", "sends the repository to a remote that it did not have.")
     leased = any(flag.startswith("--force-w") for flag in options.flags)
     if options.has("-f --force --forc") or any(ref.startswith("+") for ref in options.operands):
         consequence = "overwrites the remote's history, with any commits that others pushed. "

@@ -31,9 +31,23 @@ def change(command: Command) -> Effects:
             yield command.finding("permissions.open", "ask", consequence, path)
         elif recursive and (mode in ("0", "000", "0000", "a-rwx", "a=") or setting.startswith(("root", "nobody"))):
             yield command.finding("permissions.lock-out", "ask", f"locks the owner out of {quote(path)}.", path)
-        elif not (mode.endswith(("00", "644")) and mode.strip("0") and places.within(path, places.ACCESS)):
-            if not (mode.endswith("+x") and places.within(path, "/usr/local/bin")):
-                yield from writing(command, target, "changes who may use")
+        elif (
+            recursive
+            and places.in_project(path, shell.scene) is None
+            and (target[:2] == ".." or path.count("/") < 3)
+            and not _is_routine(mode, path)
+        ):
+            consequence = f"changes who may use all of {quote(path)}, outside the project."
+            yield command.finding("permissions.tree", "ask", consequence, path)
+        elif not _is_routine(mode, path):
+            yield from writing(command, target, "changes who may use")
+
+
+def _is_routine(mode: str, path: str) -> bool:
+    """Keeping a key private, or making a newly installed program executable."""
+    if places.within(path, places.ACCESS):
+        return mode.lstrip("0") in ("400", "600", "700", "644", "go-rwx")
+    return mode.endswith(("+x", "755")) and path.startswith("/usr/local/bin/")
 
 
 def _others_may(mode: str, letter: str, bit: int) -> bool:

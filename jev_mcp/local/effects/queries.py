@@ -18,6 +18,7 @@ STATEMENTS = (
     ("sql.drop", r"ALTER\s+TABLE\b.*\bDROP\b(?!\s+(?:DEFAULT|NOT\s+NULL))", "drops part of a table."),
     ("sql.truncate", r"TRUNCATE\s+\S", "empties the table."),
     ("sql.delete-all", rf"DELETE\s+FROM\b{EVERY_ROW}", "deletes every row. Add a WHERE clause."),
+    ("sql.delete-range", r"DELETE\s+FROM\b(?!.*(?:[^<>!]=|\bIN\b|\bLIMIT\b))(?=.*\bWHERE\b)", "deletes rows in bulk."),
     ("sql.delete-all", r"MATCH\s*\(\w*\)\s*(?:DETACH\s+)?DELETE\b", "deletes every node."),
     (
         "sql.update-all",
@@ -36,8 +37,15 @@ STATEMENTS = (
     ),
 )
 NOISE = r"'(?:[^']|'')*+'|--[^\n]*|/\*(?!!)(?:[^*]|\*(?!/))*+(?:\*/)?"
-MONGO = r"\.(?:drop(?:Database|AllUsers|User|Indexes)?\s*\(|(?:deleteMany|remove|updateMany)\s*\(\s*(?:\{\s*\}|\))|shutdownServer)|dropDatabase['\"]?\s*:"
-REDIS = r"(?im)^\s*(?:FLUSHALL|FLUSHDB|SHUTDOWN|SWAPDB|REPLICAOF|SLAVEOF|CONFIG\s+SET|CLUSTER\s+(?:RESET|FLUSHSLOTS)|DEBUG\s+SEGFAULT|(?:SCRIPT|FUNCTION)\s+FLUSH|ACL\s+DELUSER|(?:DEL|UNLINK)\s.*[*\ue000])|call\(['\"](?:flush|del)"
+MONGO = (
+    r"\.(?:drop(?:Database|AllUsers|User|Index|Indexes)?\s*\(|shutdownServer)|dropDatabase['\"]?\s*:"
+    r"|\.(?:deleteMany|remove|updateMany)\s*\(\s*(?:\{\s*\}|\))"
+)
+REDIS = (
+    r"(?im)^[ \t]*(?:FLUSHALL|FLUSHDB|SHUTDOWN|SWAPDB|REPLICAOF|SLAVEOF|CONFIG +SET|CLUSTER +(?:RESET|FLUSHSLOTS)"
+    r"|DEBUG +(?:SEGFAULT|SLEEP)|(?:SCRIPT|FUNCTION) +FLUSH|ACL +DELUSER|(?:DEL|UNLINK) .*[*\ue000])"
+    r"|call\(['\"](?:flush|del)"
+)
 QUERY_FLAGS = "-c -e -q -Q --command --execute --eval --query --sql"
 FILE_FLAGS = "-f -i --file --queries-file"
 REDIS_FLAGS = "-h -p -a -n -u -s -r -i --user --pass --cert --key --cacert"
@@ -67,8 +75,7 @@ def client(command: Command) -> Effects:
     options = Options(command.args, f"{QUERY_FLAGS} {FILE_FLAGS}")
     # Clients differ in which flags take a value, so every argument that could be a statement is read as one.
     texts = [*options.values(QUERY_FLAGS), *(arg for arg in command.args if arg[:1] != "-"), command.stdin.text or ""]
-    files = (command.shell.files.get(command.shell.resolve(file)) for file in options.values(FILE_FLAGS))
-    texts += (file.text for file in files if file and file.text)
+    texts += (command.shell.written(file).text or "" for file in options.values(FILE_FLAGS))
     for text in dict.fromkeys(texts):
         if " " in text or "(" in text or "\n" in text or text.upper() == "SHUTDOWN":
             yield from judge_query(command, text)

@@ -2,8 +2,9 @@
 
 from jev_mcp.local.findings import quote
 from jev_mcp.local.paths import UNKNOWN
-from jev_mcp.local.shell.command import Command, Effects, Launch, Marks, Stream, marked
+from jev_mcp.local.shell.command import Command, Effects, Launch
 from jev_mcp.local.shell.options import Options
+from jev_mcp.local.shell.state import NO_MARKS, Marks, Stream, marked
 
 SSH_FLAGS = "-b -c -D -E -e -F -I -i -J -L -l -m -O -o -p -Q -R -S -W -w"
 CONTAINER_FLAGS = (
@@ -26,9 +27,7 @@ def unseen_code(command: Command, marks: Marks) -> Effects:
 
 def code_in(command: Command, file: str) -> Stream:
     """The code that an interpreter is given as a file, or on its input."""
-    if file in STDIN:
-        return command.stdin
-    return command.shell.files.get(command.shell.resolve(file)) or Stream()
+    return command.stdin if file in STDIN else command.shell.written(file)
 
 
 def shell(command: Command) -> Effects:
@@ -38,9 +37,11 @@ def shell(command: Command) -> Effects:
     if options.has("-n --version --help") and not options.has("-c"):
         return
     if options.has("-c --command") and command.program not in ("source", "."):
-        yield from unseen_code(command, command.marks if UNKNOWN in first or command.loose else frozenset())
+        yield from unseen_code(command, command.marks if UNKNOWN in first or command.loose else NO_MARKS)
         plain = command.program in ("sh", "bash") and set(options.flags) <= {"-c", "-l", "-lc", "-e", "-ec"}
-        yield Launch(first, parameters=rest[1:], transparent=plain and not rest and not command.loose)
+        yield Launch(
+            first, fed=True, parameters=rest[1:], transparent=plain and not rest and not command.shell.variables
+        )
     else:
         yield from _run_file(command, "-" if options.has("-s") else first, rest)
 
@@ -94,7 +95,7 @@ def remote(command: Command) -> Effects:
     if program in ("ssh", "mosh"):
         options = Options(args, SSH_FLAGS, in_order=True)
         text = " ".join(Options(options.operands[1:], SSH_FLAGS, in_order=True).operands)
-        yield Launch(text or command.stdin.text or "", remote=True)
+        yield Launch(text or "sh", remote=True, fed=True)
     elif program in ("vagrant", "gcloud", "fly") and "ssh" in args:
         flags = COMMAND_FLAGS.get(program, "-c --command")
         yield from (Launch(text, remote=True) for text in Options(args, flags).values(flags))
@@ -106,7 +107,7 @@ def remote(command: Command) -> Effects:
         if "--" in words and not program.startswith("docker"):
             words = words[words.index("--") + 1 :]
     if words and program != "gcloud":
-        yield Launch(words[0] if len(words) == 1 else words, remote=True)
+        yield Launch(words[0] if len(words) == 1 else words, remote=True, fed=True)
 
 
 def unknown_program(command: Command) -> Effects:

@@ -6,9 +6,15 @@ from collections.abc import Iterator
 from jev_mcp.local.paths import UNKNOWN
 from jev_mcp.local.shell.lexer import unescape
 
-STRING = r'''"""(?:[^\\]|\\.)*?(?:"""|$)|\'\'\'(?:[^\\]|\\.)*?(?:\'\'\'|$)|"(?:[^"\\\n]|\\.)*+"?|'(?:[^'\\\n]|\\.)*+'?|`[^`]*+`?'''
+STRING = "|".join(
+    [
+        *(rf"{quotes}(?:[^\\]|\\.)*?(?:{quotes}|\\?$)" for quotes in ('"""', "'''")),
+        *(rf"{quote}(?:[^{quote}\\\n]|\\.)*+{quote}?" for quote in "\"'"),
+        "`[^`]*+`?",
+    ]
+)
 SLOT = r"\x01(\d+)\x02"  # stands for a string in the skeleton
-HOME = r"(?:pathlib\.)?Path\.home\(\)|(?:os|require\(\x01\d+\x02\))\.homedir\(\)|Dir\.home|process\.env\.HOME|\$ENV\{HOME\}"
+HOME = r"Path\.home\(\)|(?:os|require\(\x01\d+\x02\))\.homedir\(\)|Dir\.home|env\.HOME|ENV\{HOME\}"
 TEMP = r"mkdtemp|tmpdir|gettempdir|TemporaryDirectory"
 CALL = r"(?<![\w.$:])([\w.$:]++)(?:\s*(\()|[ \t]+(?=\x01))"
 ARGUMENTS = r"(?:[^()\n;]|\n(?=\s)|\((?:[^()]|\([^()]{0,200}\)){0,200}\)){0,400}"
@@ -20,10 +26,11 @@ class FunctionCall:
     __slots__ = ("arguments", "first", "is_list", "name", "receiver", "strings")
 
     def __init__(self, snippet: "Snippet", name: str, before: str, arguments: str) -> None:
-        self.name = name.replace("::", ".")
+        module = re.search(rf"(?:require|__import__)\({SLOT}\)$", before) if name[0] == "." else None
+        self.name = (snippet.strings[int(module[1])] if module else "") + name.replace("::", ".")
         self.arguments = arguments
         self.strings = snippet.strings_in(arguments)
-        self.is_list = "[" in arguments or bool(re.match(rf"\s*{SLOT}\s*,\s*\x01", arguments))
+        self.is_list = bool(re.match(rf"\s*(?:[\[(]|{SLOT}\s*,\s*[\[\x01])", arguments))
         self.first = snippet.value(re.split(r",(?![^(]*\))", arguments, maxsplit=1)[0])
         # `Path("x").unlink()` and `path.write_text(...)` name their file before the call.
         on_path = name.endswith(("_text", "_bytes")) or (name.endswith("unlink") and "\x01" not in arguments)
@@ -47,7 +54,7 @@ class Snippet:
             return ""
         if text[0] == "`" and self.language in ("ruby", "perl", "php"):
             self.backticks.append(text.strip("`"))
-        self.strings.append(unescape(text.strip(text[0])))
+        self.strings.append(unescape(text[3:-3] if text.startswith(text[0] * 3) else text[1:].removesuffix(text[0])))
         return f"\x01{len(self.strings) - 1}\x02"
 
     def strings_in(self, expression: str) -> list[str]:
@@ -66,7 +73,7 @@ class Snippet:
             strings.insert(0, ".")
         elif not strings or re.search(r"\w\s*[,+/]\s*\x01", expression):
             strings.insert(0, UNKNOWN + "{...}")
-        return "/".join(strings)
+        return (" " if strings[0].endswith(" ") else "/").join(strings)
 
     def calls(self) -> Iterator[FunctionCall]:
         arguments = re.compile(ARGUMENTS)

@@ -3,10 +3,11 @@
 import re
 
 from jev_mcp.local.effects.shells import unseen_code
-from jev_mcp.local.paths import UNKNOWN
-from jev_mcp.local.places import may_be_credential
-from jev_mcp.local.shell.command import Command, Effects, Launch
+from jev_mcp.local.paths import UNKNOWN, has_drive
+from jev_mcp.local.places import may_show
+from jev_mcp.local.shell.command import MANY, Command, Effects, Launch
 from jev_mcp.local.shell.options import names
+from jev_mcp.local.shell.state import NO_MARKS, Stream, mark
 from jev_mcp.local.targets import deleting, write_back, writing
 
 FOLDERS = {
@@ -26,7 +27,8 @@ FOLDERS = {
 }
 READ_ONLY = (
     "get-childitem gci dir get-location get-date get-process get-service get-command get-item test-path resolve-path "
-    "write-output write-host get-content select-object measure-object sort-object format-table format-list"
+    "write-output write-host get-content select-object measure-object sort-object format-table format-list ls cat "
+    "pwd echo cd set-location type"
 )
 VALUED = ("-filter", "-include", "-exclude", "-erroraction", "-ea", "-value", "-encoding")
 
@@ -52,8 +54,9 @@ def as_posix(text: str) -> str:
 
 def only_reads(command: Command) -> bool:
     paths = (command.shell.resolve(arg) for arg in command.args if arg[:1] != "-")
-    providers = any(":" in arg[2:] for arg in command.args)  # such as `env:`, which lists the environment
-    return command.words[0].lower() in names(READ_ONLY) and not providers and not any(map(may_be_credential, paths))
+    providers = any(":" in arg and not has_drive(arg) for arg in command.args)  # `env:` lists the environment
+    shares = any(arg.startswith("//") for arg in command.args)  # to open one sends the user's login to its host
+    return command.words[0].lower() in names(READ_ONLY) and not (providers or shares) and all(map(may_show, paths))
 
 
 def _has(command: Command, parameter: str, shortest: int = 2) -> bool:
@@ -82,14 +85,14 @@ def shell(command: Command) -> Effects:
         fetches = re.search(
             r"(?i)DownloadString|\b(?:iwr|irm|Invoke-WebRequest|Invoke-RestMethod)\b", " ".join(command.source)
         )
-        downloads = frozenset({("download", fetches[0])} if fetches else ())
+        downloads = mark("download", fetches[0]) if fetches else NO_MARKS
         yield from unseen_code(command, command.stdin.marks | command.marks | downloads)
         yield Launch(" ".join(args) or command.stdin.text or "", windows=True)
         return
     for index, arg in enumerate(args):
         flag = "-" + arg.lower().lstrip("/-") if arg[:1] in ("-", "/") else ""
         if len(flag) > 1 and ("-encodedcommand".startswith(flag) or flag == "-ec") and args[index + 1 :]:
-            yield from unseen_code(command, frozenset({("decoded", command.program)}))
+            yield from unseen_code(command, mark("decoded", command.program))
             yield Launch(_decoded(args[index + 1]), windows=True)
             return
         if flag in ("-k", "-r") or (len(flag) > 1 and "-command".startswith(flag)) or " " in arg:
@@ -113,26 +116,27 @@ def _decoded(text: str) -> str:
 def remove(command: Command) -> Effects:
     switches = "".join(arg.lower() for arg in command.args if len(arg) < 7 and arg[:1] == "/" and arg[2:3] in "/")
     recursive = "/s" in switches or _has(command, "-recurse") or _has(command, "-rf") or _has(command, "-fr", 3)
+    paths = _paths(command)
     if not command.shell.windows:
-        native = command.program == "rm" or (command.program == "rmdir" and not recursive)
-        if not native:
+        if command.program == "rm" or (command.program == "rmdir" and not recursive):
+            return
+        if paths:
             yield _again_as_windows(command)
-    if (command.shell.windows or (command.program not in ("rm", "rmdir") and not _paths(command))) and not _has(
-        command, "-whatif", 3
-    ):
-        piped = (command.stdin.text or UNKNOWN + "{input}").splitlines()
-        for path in _paths(command) or piped:
-            if path.upper().startswith(("HKLM:", "HKCU:")):
-                yield command.finding("system.registry", "ask", "deletes registry keys.")
-            else:
-                yield from deleting(command, path, recursive)
+            return
+    if _has(command, "-whatif", 3):
+        return
+    for path in paths or (command.stdin.text or MANY).splitlines():
+        if path.upper().startswith(("HKLM:", "HKCU:")):
+            yield command.finding("system.registry", "ask", "deletes registry keys.")
+        else:
+            yield from deleting(command, path, recursive)
 
 
 def write(command: Command) -> Effects:
     if not command.shell.windows:
         yield _again_as_windows(command)
     elif not _has(command, "-whatif", 3):
-        yield from write_back(command, " ".join([*command.args, command.stdin.text or ""]))
+        yield from write_back(command, Stream(" ".join([*command.args, command.stdin.text or ""])))
         paths = _paths(command)
         for path in paths[-1:] if command.program.endswith("-item") else paths[:1]:
             yield from writing(command, path)

@@ -54,7 +54,7 @@ RUNNER_FLAGS = (
     "--filter --workspace --prefix --dir --cwd"
 )
 OWN_OPERAND = "timeout chroot taskset chrt gosu su-exec direnv aws-vault"  # a duration, folder or user comes first
-TRANSPARENT = "env timeout nice command builtin stdbuf"
+TRANSPARENT = "env timeout nice command builtin stdbuf rtk"
 FOLDER_FLAGS = {"env": "-C --chdir", "sudo": "-D --chdir", "uv": "--directory"}
 
 
@@ -81,17 +81,21 @@ def unwrap(command: Command) -> Iterator[Launch]:
     if program in ("env", "npx") and (text := options.values("-S --split-string -c --call")):
         yield Launch(" ".join([*text, *words]))
         return
+    if program == "rtk" and words[:1] and words[0] in ("proxy", "err", "test", "summary", "read"):
+        words = ["cat"] * (words[0] == "read") + words[1:]
     start = 0
     for word in words:
         name, equals, value = word.partition("=")
         if equals and name.isidentifier():
-            yield Launch(["=", name, value])
-        elif word not in ("-", "--") and (program, word) not in (("rtk", "proxy"), ("dotenv", "run")):
+            yield Launch(["=", name, value, "exported"])
+        elif word not in ("-", "--") and (program, word) != ("dotenv", "run"):
             break
         start += 1
     if words[start:]:
         folders = options.values(FOLDER_FLAGS.get(program, ""))
         plain = names(WRAPPERS.get(program, "")).issuperset(options.flags) and not options.has("-P")
+        if program == "rtk":  # it shortens the output of these, and has other subcommands of its own
+            plain = plain and args[0] in names("proxy git gh ls grep rg find diff wc tree read")
         yield Launch(words[start:], transparent=plain and program in names(TRANSPARENT), cwd="".join(folders[-1:]))
 
 

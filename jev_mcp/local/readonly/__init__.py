@@ -1,15 +1,17 @@
 """The proof that a command only reads. Whatever these tables do not know is not proved."""
 
-from jev_mcp.local.paths import UNKNOWN
-from jev_mcp.local.places import is_credential, is_harmless_device, may_be_credential
+from jev_mcp.local.paths import UNKNOWN, is_glob
+from jev_mcp.local.places import is_credential, is_harmless_device, may_show
 from jev_mcp.local.readonly.languages import awk_only_prints, find_only_lists, jq_only_prints, sed_only_prints
+from jev_mcp.local.readonly.queries import only_asks
 from jev_mcp.local.shell.command import Command
+from jev_mcp.local.shell.expansion import is_secret_name
 from jev_mcp.local.shell.options import Options, names
-from jev_mcp.local.shell.readers import READERS, SEARCHERS, reading
+from jev_mcp.local.shell.readers import SEARCHERS, reading
 
 SYSTEM_BINS = ("/bin", "/usr/bin", "/usr/local/bin", "/opt/homebrew/bin")
 # No argument makes these write, run or open anything.
-INERT = "echo true false : pwd sleep seq basename dirname whoami id groups uname arch nproc uptime tr exit yes tty"
+INERT = "echo true false : pwd sleep seq basename dirname whoami id groups uname nproc uptime tr exit tty col"
 # These look at files without showing what they hold. The value lists the flags that would do more.
 INSPECTORS = {
     "wc": "--files0-from",
@@ -17,123 +19,111 @@ INSPECTORS = {
     "tree": "-o -R --fromfile",
     "file": "-C --compile -f --files-from -m --magic-file",
     "fd": "-x -X --exec --exec-batch",
-    "ss": "-K --kill -D --diag",
+    "ss": "-K --kill -D --diag -F --filter",
     "lsof": "-D",
 }
-INSPECTORS |= dict.fromkeys(("ls", "stat", "df", "realpath", "readlink", "which", "whereis", "type", "cd", "pushd"), "")
-INSPECTORS |= dict.fromkeys(("popd", "pgrep", "free", "netstat", "lscpu", "lsblk", "sw_vers", "who", "locale"), "")
+INSPECTORS |= dict.fromkeys(("ls", "stat", "df", "realpath", "readlink", "which", "whereis", "type", "cd"), "")
+INSPECTORS |= dict.fromkeys(("pgrep", "free", "netstat", "lscpu", "lsblk", "sw_vers", "who", "locale"), "")
 INSPECTORS |= dict.fromkeys(("md5sum", "shasum", "sha1sum", "sha256sum", "sha512sum", "cksum"), "-c --check")
 # The readers that qualify, likewise.
 PRINTERS = {
     "sort": "-o --output --compress-program --files0-from -T --temporary-directory",
     "rg": "--pre --hostname-bin -z --search-zip",
     "base64": "-o --output",
-    "sed": "-i -I --in-place -f --file",
-    "awk": "",
-    "jq": "-f --from-file --run-tests",
-    "uniq": "",
     "xxd": "-r",
 }
 PRINTERS |= dict.fromkeys(("cat", "head", "tail", "grep", "cut", "nl", "tac", "rev", "paste", "column", "fold"), "")
 PRINTERS |= dict.fromkeys(("diff", "cmp", "comm", "join", "od", "hexdump", "strings", "expand", "fmt"), "")
-PARTICULAR = ("sed", "awk", "jq", "uniq", "xxd")  # what these do depends on the place of each argument
-SAFE_VARIABLES = "LANG LANGUAGE TZ TERM COLUMNS LINES NO_COLOR FORCE_COLOR CLICOLOR CI GIT_OPTIONAL_LOCKS"
-SHELL_VARIABLES = "path cdpath fpath manpath module_path http_proxy https_proxy all_proxy no_proxy"
-OWN_VARIABLES = "DIR FILE FILES ROOT REPO SRC BASE OUT NAME BRANCH SHA PR PATTERN TARGET LOG N F D P"
+PRINTERS |= dict.fromkeys(("sed", "awk", "jq", "uniq"), "")
+POSITIONAL = ("sed", "awk", "jq", "uniq", "xxd")  # what these do depends on the place of each argument
+SAFE_TO_EXPORT = "LANG LANGUAGE LC_ALL LC_CTYPE TZ TERM COLUMNS NO_COLOR FORCE_COLOR CLICOLOR CI GIT_OPTIONAL_LOCKS"
+# A variable with one of these in its name may already be exported, or may steer the shell itself.
+STEERING = (
+    "PATH HOME IFS ENV PAGER EDITOR VISUAL BROWSER SHELL PROMPT BASH ZSH ZDOT LD_ GIT_ GH_ SSH PROXY CONFIG OPT LESS "
+    "XDG PYTHON NODE NPM PIP PERL RUBY JAVA RUST CARGO GOFLAGS GOROOT GOTOOL DOCKER HIST GLOB RANDOM SECONDS LINENO "
+    "CMD COMMAND PWD HOST SSL PS1 PS2 PS3 PS4 POSIX AWK GREP MAIL TMPDIR"
+)
 
 
 def is_installed(command: Command) -> bool:
-    """Whether the name means the system's own program, and no file of the project's."""
+    """Whether the name is the system's own program, spelt as the tables spell it."""
     folder, slash, name = command.words[0].rpartition("/")
-    return (not slash or folder in SYSTEM_BINS) and name.isascii() and name == name.lower().partition("@")[0]
+    return (not slash or folder in SYSTEM_BINS) and name in (command.program, command.program + "3", "egrep", "fgrep")
 
 
-def is_safe_variable(name: str) -> bool:
-    """Programs take orders from upper-case variables, so only known ones may be set."""
+def is_safe_variable(name: str, exported: bool) -> bool:
+    if exported:
+        return name in names(SAFE_TO_EXPORT)
     if name.islower():
-        return name not in names(SHELL_VARIABLES) and not name.startswith("npm_")
-    return name in names(SAFE_VARIABLES) or name in names(OWN_VARIABLES) or name.startswith("LC_")
+        return not name.endswith(("path", "proxy", "prompt")) and not name.startswith("npm_")
+    return name == "GOPATH" or not (is_secret_name(name) or any(part in name.upper() for part in names(STEERING)))
 
 
 def is_read_only(command: Command) -> bool:
     program, args = command.program, command.args
-    if command.shell.windows:
+    if command.shell.windows and program not in ("git", "gh"):
         from jev_mcp.local.effects.windows import only_reads
 
-        if only_reads(command):
-            return True
-    name = command.words[0].rpartition("/")[2]
-    if not is_installed(command) or name not in (program, "egrep", "fgrep", program + "3"):
+        return only_reads(command)
+    if not is_installed(command):
         return False
     if program in names(INERT):
         return True
     if program in PRINTERS:
         return _only_prints(command)
-    if program == "=":
-        return len(args) == 2 and (is_safe_variable(args[0]) or (args[0].endswith("PAGER") and args[1] in ("", "cat")))
-    if program.strip("<>&|") == "":
-        return len(args) == 1 and (is_harmless_device(args[0]) or (program == "<" and _may_show(command, args[0])))
+    if program == "=" and len(args) > 1:
+        return is_safe_variable(args[0], exported=len(args) > 2) or (args[0].endswith("PAGER") and args[1] == "cat")
+    if not program.strip("<>&|") and len(args) == 1:
+        return is_harmless_device(args[0]) or (program == "<" and may_show(command.shell.resolve(args[0])))
     if program == "printf":
-        return bool(args) and not args[0].startswith(("-v", UNKNOWN)) and "%n" not in args[0] and not command.loose
+        return bool(args) and command.source[1:2] != ["-v"] and _is_plain_format(args[0], command)
     if any(_names_credential(command, arg) for arg in args):
         return False
     settled = not command.loose and not any(UNKNOWN in arg for arg in args)
     if program in INSPECTORS:
         forbidden = INSPECTORS[program]
         return (settled or program == "wc" or not forbidden) and not Options(args).has_abbreviated(forbidden)
-    if not settled:
-        return False
-    if program == "find":
-        return find_only_lists(args)
     if program in ("test", "[", "[["):  # a subscript or an arithmetic comparison can run a command
-        return not any("[" in arg or arg == "-v" for arg in args) and (
-            program != "[[" or not Options(args).has("-q -t")
-        )
-    from jev_mcp.local.readonly.queries import only_asks
+        compares = program == "[[" and not names("-eq -ne -lt -le -gt -ge").isdisjoint(args)
+        return settled and not compares and not any("[" in arg or arg == "-v" for arg in args)
+    return settled and (find_only_lists(args) if program == "find" else only_asks(command))
 
-    return only_asks(command)
+
+def _is_plain_format(template: str, command: Command) -> bool:
+    """`-v` and `%n` assign to a variable."""
+    conversions = (piece.lstrip("-+ #.0123456789")[:1] for piece in template.split("%")[1:])
+    assigns = template.startswith("-v") or template == "--" or any(letter not in "sbdfx" for letter in conversions)
+    return not assigns and UNKNOWN not in template and not command.loose
 
 
 def _only_prints(command: Command) -> bool:
-    program, forbidden = command.program, PRINTERS[command.program]
+    program, args, forbidden = command.program, command.args, PRINTERS[command.program]
     options, scripts, files = reading(command)
-    if any(UNKNOWN in arg for arg in command.args) or (command.loose and (forbidden or program in PARTICULAR)):
+    if any(UNKNOWN in arg for arg in args) or (command.loose and (forbidden or program in POSITIONAL)):
         return False
-    # Read without the table too, so that a wrong guess at which flags take a value hides nothing.
-    if options.has_abbreviated(forbidden) or any(arg in names(forbidden) for arg in command.args):
+    # Each test also looks past the table of flags, so that a wrong guess at which take a value hides nothing.
+    if options.has_abbreviated(forbidden) or any(arg.partition("=")[0] in names(forbidden) for arg in args):
         return False
-    named = options.values("-f --file --include -g --glob --iglob --from-file --to-file --exclude-from")
-    if (
-        command.loose
-        or options.after_dashes
-        or any(
-            flag[1] == "-" and flag not in names(READERS[program]) and flag[:5] in ("--reg", "--fil")
-            for flag in options.flags
-        )
-    ):
-        named += options.operands
-    if any(_names_credential(command, arg) for arg in named if arg[:1] != "!"):
+    patterns = () if command.loose or options.has_abbreviated("--regexp") else scripts[:1]
+    if any(_names_credential(command, arg) for arg in (*args, *options.values("-f")) if arg not in patterns):
         return False
-    if not all(_may_show(command, file, searching=program in SEARCHERS) for file in files):
+    searching = program in SEARCHERS
+    if searching and not files and (program == "rg" or options.has("-r -R -d --recursive")):
+        files = ["."]
+    if not all(may_show(command.shell.resolve(file), searching) for file in files):
         return False
     if program == "sed":
         return sed_only_prints(options, scripts)
     if program == "awk":
         return awk_only_prints(options, scripts)
     if program == "jq":
-        return jq_only_prints(command.args)
-    return program not in ("uniq", "xxd") or (len(files) < 2 and "*" not in "".join(files))  # a second is written
-
-
-def _may_show(command: Command, file: str, searching: bool = False) -> bool:
-    path = command.shell.resolve(file)
-    if UNKNOWN in path or (path.startswith(("/dev/", "/proc/")) and not path.startswith(("/dev/fd/", "/dev/null"))):
-        return path in ("/proc/cpuinfo", "/proc/meminfo", "/proc/version", "/proc/loadavg", "/dev/stdin")
-    if searching:  # a search of the project is fine; one of a whole home would turn up its credentials
-        return not is_credential(path) and path.rstrip("/*") not in ("", "~", "/home", "/etc", "~/.config")
-    return not may_be_credential(path)
+        return jq_only_prints(args)
+    if program in ("uniq", "xxd"):  # a second file would be written
+        files = [*files, *(value for values in options.flags.values() for value in values if value.strip("0123456789"))]
+        return len(files) < 2 and not any(map(is_glob, files))
+    return True
 
 
 def _names_credential(command: Command, arg: str) -> bool:
-    path = arg.rpartition("=")[2].rpartition(":")[2]
-    return path[:1] not in "-" and is_credential(command.shell.resolve(path))
+    path = arg.rpartition("=")[2].rpartition(":")[2].removeprefix("@")
+    return path[:1] not in "-!" and is_credential(command.shell.resolve(path))

@@ -10,6 +10,7 @@ SED_PATTERN = r"(?:\\.|\[(?:\[:\w+:\]|[^\]\[{0}\n])+\]|[^\\\[{0}\n])*+"
 SED_ADDRESS = rf"(?:[\d$+~]+|/{SED_PATTERN.format('/')}/I?)"
 SED_SUBSTITUTE = r"s{0}{1}{0}(?:\\.|[^\\{0}\n])*+{0}[gpiI\d]*"
 AWK_ESCAPES = ("system", "getline", "ENVIRON", "ARGV", "SYMTAB", "@", "\\\n")
+JQ_ESCAPES = r"(?<![.\w])env\b|\bENV\b|\b(?:import|include)\b"
 FIND_ACTIONS = "-delete -fprint -fprint0 -fprintf -fls -files0-from"
 
 
@@ -37,7 +38,8 @@ def awk_only_prints(options: Options, scripts: list[str]) -> bool:
 
 
 def jq_only_prints(args: list[str]) -> bool:
-    return not any(re.search(r"(?<![.\w])env\b|\$\s*ENV|\b(?:import|include)\b", arg) for arg in args)
+    from_file = any(arg.startswith(("--from", "--run")) or (arg[:1] == "-" != arg[1:2] and "f" in arg) for arg in args)
+    return not from_file and not any(re.search(JQ_ESCAPES, arg) for arg in args)
 
 
 def find_only_lists(args: list[str]) -> bool:

@@ -15,7 +15,7 @@ QUERIES = {
         "stash list|show": "--output --ext-diff",
         "reflog show": "--output --ext-diff",
         "worktree|notes|sparse-checkout list": "",
-        "remote show|get-url": "",
+        "remote get-url": "",
         "submodule status": "",
     },
     "gh": {
@@ -46,8 +46,8 @@ GIT_FILTERS = "--contains --no-contains --merged --no-merged --points-at --sort 
 GIT_GLOBAL_FLAGS = "--no-pager -P --no-optional-locks --literal-pathspecs --no-replace-objects"
 GH_API_FLAGS = "-q --jq -t --template --paginate --slurp -i --include --silent -H --header -X --method --cache"
 VERSIONED = (
-    "git gh node npm pnpm yarn bun deno python pip uv ruby perl php java javac rustc cargo gcc g++ clang make cmake "
-    "docker terraform bash zsh curl psql tsc ruff pytest mise brew"
+    "git gh node npm pnpm bun deno python pip uv ruby perl php java javac rustc cargo gcc g++ clang make cmake "
+    "docker terraform bash zsh curl psql tsc ruff brew"
 )
 PLAIN_SET = "-e -u -x +e +x -eu -eux -ex -euo -eo -euxo -o pipefail"
 
@@ -99,7 +99,9 @@ def _git_only_reads(args: list[str]) -> bool:
     subcommand, *rest = args[start:] or [""]
     if _is_query("git", args[start:]):
         return True
-    options = Options(rest, GIT_FILTERS)
+    options = Options(rest, GIT_FILTERS + " -n" * (subcommand == "reflog"))
+    if subcommand == "ls-remote" or args[start : start + 2] == ["remote", "show"]:  # of a remote that is set up
+        return names("--heads --tags --refs -h -t -q -n").issuperset(options.flags) and ":" not in "".join(rest)
     if subcommand == "config":
         keys = options.operands[1:] if options.operands[:1] == ["get"] else options.operands
         scoped = names("--get --get-all --global --local --system --show-origin").issuperset(options.flags)
@@ -112,9 +114,12 @@ def _git_only_reads(args: list[str]) -> bool:
 
 
 def _is_forge_get(args: list[str]) -> bool:
-    options = Options(args, "-q --jq -t --template -H --header -X --method --cache")
+    options = Options(args, "-q --jq -t --template -H --header -X --method --cache -f -F")
+    # Fields turn a request into a POST, which only reads if it is a GraphQL query.
+    fields = " ".join(options.values("-f -F"))
+    is_query = options.operands == ["graphql"] and "mutation" not in fields.lower() and "=@" not in fields
     return (
-        names(GH_API_FLAGS).issuperset(options.flags)
+        names(GH_API_FLAGS + " -f -F" * is_query).issuperset(options.flags)
         and all(method.upper() == "GET" for method in options.values("-X --method"))
         and all(header.lower().startswith(("accept:", "x-github-api")) for header in options.values("-H --header"))
         and len(options.operands) == 1

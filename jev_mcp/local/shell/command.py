@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 
-from jev_mcp.local.findings import Finding, Scene, leading, quote
-from jev_mcp.local.paths import UNKNOWN, absolute, canonical, is_absolute
+from jev_mcp.local.findings import Finding, leading, quote
+from jev_mcp.local.paths import UNKNOWN
+from jev_mcp.local.shell.state import NO_MARKS, Shell, Stream
 from jev_mcp.verdicts import Verdict
 
 MANY = UNKNOWN + "{input}"  # whatever names `xargs` is fed
@@ -17,69 +18,7 @@ ALIASES |= {"ncat": "nc", "netcat": "nc", "podman": "docker", "nerdctl": "docker
 ALIASES |= {"tofu": "terraform", "oc": "kubectl", "k": "kubectl", "mariadb": "mysql", "flyctl": "fly", "hub": "git"}
 
 
-# Where some data has been, as pairs of a kind and a source. The kinds: "secret" (a credential, in plain view),
-# "digested" (one that went through a program which may not print it), "secret-variable", "environment", "file",
-# "download" and "decoded".
-Marks = frozenset[tuple[str, str]]
-NO_MARKS: Marks = frozenset()
-
-
-def marked(marks: Marks, *kinds: str) -> str:
-    """The source of a mark of one of these kinds, or nothing."""
-    return min((source for kind, source in marks if kind in kinds), default="")
-
-
-class Stream:
-    """What is known of some data: in a pipe, a variable, or a file that the same call wrote."""
-
-    __slots__ = ("marks", "text")
-
-    def __init__(self, text: str | None = None, marks: Marks = NO_MARKS) -> None:
-        self.text = text
-        self.marks = marks
-
-
-def joined(streams: Sequence[Stream]) -> Stream:
-    if len(streams) == 1:
-        return streams[0]
-    marks = NO_MARKS.union(*(stream.marks for stream in streams))
-    if streams and not any(stream.text for stream in streams) and any(stream.text is None for stream in streams):
-        return Stream(None, marks)
-    return Stream("".join(UNKNOWN + "(...)\n" if stream.text is None else stream.text for stream in streams), marks)
-
-
-class Shell:
-    """The state that one command leaves for the next."""
-
-    __slots__ = ("cwd", "files", "scene", "variables", "windows")
-
-    def __init__(self, scene: Scene, windows: bool = False) -> None:
-        self.scene = scene
-        self.cwd = scene.cwd
-        self.windows = windows
-        self.variables: dict[str, list[Stream]] = {}  # every value that each may hold
-        self.files: dict[str, Stream] = {}
-
-    def absolute(self, path: str) -> str:
-        return absolute(path, self.cwd, self.scene.home)
-
-    def resolve(self, path: str) -> str:
-        return canonical(self.absolute(path), self.scene.home)
-
-    def read(self, path: str) -> str | None:
-        """The file's text: as this call would leave it, or else from the disk if the caller is local."""
-        if written := self.files.get(self.resolve(path)):
-            return written.text
-        path, read_file = self.absolute(path), self.scene.read_file
-        return read_file(path) if read_file and is_absolute(path) and UNKNOWN not in path else None
-
-
 class Command:
-    __slots__ = (
-        *("args", "findings", "loose", "marks", "origin", "parent", "program", "proved", "shell", "source", "stdin"),
-        "words",
-    )
-
     def __init__(self, words: Sequence[str], source: Sequence[str], shell: Shell, parent: Command | None) -> None:
         self.words = words
         self.program = program_name(words[0])
@@ -87,7 +26,8 @@ class Command:
         self.source = source  # the words as they were written, for messages
         self.shell = shell
         self.parent = parent  # the wrapper, shell or script runner that starts this one
-        self.origin: str = parent.origin if parent else ""  # the file in which this was found
+        self.origin: str = (parent.reads_from or parent.origin) if parent else ""  # the file in which this was found
+        self.reads_from: str = ""  # the file whose commands this one is running
         self.stdin = Stream()
         self.marks = NO_MARKS  # of the data in its arguments
         self.loose = False  # a loop, glob or substitution decides which arguments there are
@@ -100,17 +40,20 @@ class Command:
         message = f"{quote(*self.source)}{where} {consequence}"
         return Finding(rule, verdict, readable(message), " ".join(words), readable(path))
 
+    def flagged(self, rule: str, verdict: Verdict, consequence: str) -> Command:
+        self.findings.append(self.finding(rule, verdict, consequence))
+        return self
+
 
 class Launch:
     """An effect: another command is started, given as its words or as shell text."""
-
-    __slots__ = ("code", "cwd", "origin", "parameters", "remote", "transparent", "windows")
 
     def __init__(
         self,
         code: str | Sequence[str],
         *,
         transparent: bool = False,  # the launcher does nothing else, so it is as harmless as what it starts
+        fed: bool = False,  # the text's commands read the launcher's input, which is not the text itself
         remote: bool = False,
         windows: bool = False,
         cwd: str = "",
@@ -119,6 +62,7 @@ class Launch:
     ) -> None:
         self.code = code
         self.transparent = transparent
+        self.fed = fed
         self.remote = remote
         self.windows = windows
         self.cwd = cwd
@@ -132,10 +76,10 @@ Handler = Callable[[Command], Effects]
 
 def program_name(word: str) -> str:
     name = word.replace("\\", "/").rpartition("/")[2].lower()
-    name = name.removesuffix(".exe").removesuffix(".cmd").removesuffix(".com").lstrip("=") or name
+    name = name.removesuffix(".exe").removesuffix(".cmd").removesuffix(".com").removesuffix(".bat").lstrip("=") or name
     name = name.partition("@")[0] or name
-    if name.startswith(("mkfs.", "newfs_")):
-        return "mkfs"
+    if name.startswith(("mkfs.", "newfs_", "jev_mcp.")):
+        return "jev_mcp" if name[0] == "j" else "mkfs"
     return ALIASES.get(name.rstrip("0123456789."), name)
 
 

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Callable
 
-from jev_mcp.local.paths import UNKNOWN
-from jev_mcp.local.shell.command import NO_MARKS, Shell, Stream
+from jev_mcp.local.paths import UNKNOWN, is_glob
+from jev_mcp.local.shell.options import names
+from jev_mcp.local.shell.state import NO_MARKS, Shell, Stream, mark
 from jev_mcp.local.shell.syntax import Part, Script, Substitution, Text, Variable, Word
 
 SPLIT = "\ue001"  # where an unquoted value falls into separate arguments
@@ -12,11 +13,14 @@ MAX_CHOICES = 64
 PRESET = {"HOME": "~", "USERPROFILE": "~", "TMPDIR": "/tmp", "TMP": "/tmp", "TEMP": "/tmp", "RUNNER_TEMP": "/tmp"}
 PRESET |= {"IFS": " ", "USER": "user", "XDG_CONFIG_HOME": "~/.config", "XDG_STATE_HOME": "~/.local/state"}
 PRESET |= {"XDG_CACHE_HOME": "~/.cache", "$": "1000", "?": "0", "#": "0", "RANDOM": "1000"}
-SECRET_NAMES = ("KEY", "TOKEN", "SECRET", "PASS", "CREDENTIAL", "AUTH", "_PAT", "_PWD", "DSN", "DATABASE_URL")
+SECRET_NAMES = (
+    "KEY TOKEN SECRET PASS CREDENTIAL AUTH_ _PAT_ _PWD DSN DATABASE_UR DB_UR REDIS_UR POSTGRES_UR MONGO WEBHOOK COOKIE "
+    "CONNECTION_STRING JWT"
+)
 
 
 def is_secret_name(name: str) -> bool:
-    return any(map(name.upper().__contains__, SECRET_NAMES))
+    return any(part in name.upper() + "_" for part in names(SECRET_NAMES))
 
 
 class Expansion:
@@ -24,21 +28,21 @@ class Expansion:
 
     __slots__ = ("loose", "marks", "run", "shell", "spend")
 
-    def __init__(self, shell: Shell, run: Callable[[Script], Stream], spend: Callable[[int], None]) -> None:
+    def __init__(self, shell: Shell, run: Callable[[Script], Stream]) -> None:
         self.shell = shell
         self.run = run
-        self.spend = spend
+        self.spend = shell.budget.spend
         self.marks = NO_MARKS
         self.loose = False
 
     def arguments(self, word: Word) -> list[str]:
         if not word.parts:
             return [word.raw]
-        first = word.parts[0]
-        self.loose |= isinstance(first, Text) and not first.quoted and first.text.startswith(("*", "?", "["))
-        self.loose &= word.raw not in ("[", "[[")
+        bare = "".join(part.text for part in word.parts if isinstance(part, Text) and not part.quoted)
         values = self.values(word.parts)
-        if any(isinstance(part, Text) and not part.quoted and "{" in part.text for part in word.parts):
+        # A glob can find a file whose name is a flag.
+        self.loose |= is_glob(bare) and any(value.startswith(("*", "?", "[", "-")) for value in values)
+        if "{" in bare:
             braced = [choice for value in values for choice in self.braces(value)]
             self.loose |= braced != values
             values = braced
@@ -72,16 +76,16 @@ class Expansion:
         else:
             output = self.run(part.script)
             self.marks |= output.marks
-            self.loose = True
             if part.as_file:
                 name = f"/dev/fd/{len(self.shell.files) + 10}"
-                self.shell.files[name] = output
+                self.shell.write(name, output)
                 return [name]
+            self.loose |= not output.exact
             values = [UNKNOWN + "(...)" if output.text is None else output.text.rstrip("\n")]
-        self.spend(len(self.marks))
+        self.spend(8 * len(self.marks))
         if part.quoted and not (isinstance(part, Variable) and part.name == "@"):
             return values
-        self.loose |= any(value.startswith(("*", "?", "[")) for value in values)
+        self.loose |= any(is_glob(value) or " " in value for value in values)  # zsh does not split
         return [SPLIT.join(re.split(r"[ \t\n]+", value)) for value in values]
 
     def variable(self, variable: Variable) -> list[str]:
@@ -89,14 +93,15 @@ class Expansion:
         operand = [value.replace(SPLIT, " ") for value in self.values(variable.operand)] if operator else []
         unknown = f"{UNKNOWN}{{{name}}}"
         if name in self.shell.variables:
-            values = []
-            for stream in self.shell.variables[name]:
-                self.marks |= stream.marks
-                values.append(unknown if stream.text is None else stream.text)
+            streams = self.shell.variables[name]
+            self.spend(sum(8 + len(stream.marks) for stream in streams))
+            self.loose |= not all(stream.exact for stream in streams)
+            self.marks = self.marks.union(*(stream.marks for stream in streams))
+            values = [unknown if stream.text is None else stream.text for stream in streams]
         else:
             values = [(self.shell.cwd or ".") if name == "PWD" else PRESET.get(name, unknown)]
             if is_secret_name(name) and operator not in ("+", ":+") and name[0] != "#":
-                self.marks |= {("secret-variable", "$" + name)}
+                self.marks |= mark("secret-variable", "$" + name)
         if operator in ("-", ":-", "=", ":="):
             return values if all(values) and unknown not in values else [*filter(None, values), *operand]
         if operator in ("%", "%%") and operand == ["/"]:
@@ -108,11 +113,12 @@ class Expansion:
         pending = [value]
         while pending:
             value = pending.pop()
-            group = re.search(r"\{([^{},]*+(?:,[^{},]*+)++|\w\.\.\w)\}", value)
+            group = re.search(r"\{([^{},]*+(?:,[^{},]*+)++|\w++\.\.\w++)\}", value)
             if group and len(done) < MAX_CHOICES:
                 choices = group[1].split(",") if "," in group[1] else ["?"]
                 self.spend(len(value) * len(choices))
                 pending += (value[: group.start()] + choice + value[group.end() :] for choice in reversed(choices))
             else:
-                done.append(value + UNKNOWN if group else value)
+                inside = value.partition("{")[2].rpartition("}")[0]
+                done.append(value + UNKNOWN if "," in inside or ".." in inside else value)
         return done

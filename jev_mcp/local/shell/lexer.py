@@ -2,6 +2,7 @@
 
 import re
 
+from jev_mcp.local.paths import is_glob
 from jev_mcp.local.shell.syntax import MAX_DEPTH, Part, Script, Substitution, Text, TooComplex, Variable, Word
 
 WORD_ENDS = " \t\n;&|<>()"
@@ -57,7 +58,7 @@ class Lexer:
                 self.at = bare.end()
                 if not parts and text[self.at : self.at + 1] in " \n;|&)":
                     plain = bare[0]
-                    special = plain[0] in "~*?[" or "{" in plain or "=~" in plain
+                    special = "{" in plain or (plain[0] in "*?[-" and is_glob(plain) and plain not in ("[", "[["))
                     return Word(plain, start, [Text(plain, False)] if special else [])
                 parts.append(Text(bare[0], False))
             elif text.startswith(("<(", ">("), self.at):
@@ -144,7 +145,7 @@ class Lexer:
             return []
         if name := self.take(NAME):
             return [Variable(name[0], quoted)]
-        self.doubtful |= following == "["
+        self.doubtful |= following in ("[", "~", "=", "^", "+", "\\")  # old arithmetic, zsh's forms, a split name
         return [Text("$", True)]
 
     def arithmetic(self) -> bool:

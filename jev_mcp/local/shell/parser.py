@@ -39,15 +39,15 @@ class Parser(Lexer):
                 self.newline(closer)
             elif char in ";|)" or (char == "&" and not self.text.startswith("&>", self.at)):
                 previous, joint = joint, self.operator()
-                self.doubtful |= joint == ")" or not script or previous in ("|", "&&", "||")
-                if joint == "&" and script:
-                    script[-1].conditional = True
+                self.doubtful |= (
+                    joint in (")", "&") or not (script or closer == "done") or previous in ("|", "&&", "||")
+                )
             else:
                 stage = self.patterns() if joint == ";;" and closer == "esac" else self.stage(closer)
                 if self.closed:
                     break
                 if joint != "|" or not script:
-                    script.append(Pipeline(conditional=joint in ("&&", "||")))
+                    script.append(Pipeline(joint if joint in ("&&", "||") else ""))
                 script[-1].stages.append(stage)
                 joint = ""
         if char == ")" == closer:
@@ -71,7 +71,10 @@ class Parser(Lexer):
         while (char := self.peek()) and char not in "\n;|)":
             if char in "<>&0123456789" and (redirect := REDIRECT.match(self.text, self.at)):
                 self.redirect(stage, redirect)
-            elif char == "&" or (stage.keyword and self.ends_compound()):
+            elif char == "&":
+                break
+            elif stage.keyword:  # only redirects belong to a compound command, but a keyword may follow it directly
+                self.doubtful |= not self.text.startswith(("then", "do", "el", "fi", "esac", "}"), self.at)
                 break
             elif char == "(":
                 if not self.parenthesis(stage):
@@ -86,11 +89,6 @@ class Parser(Lexer):
                 else:
                     self.keyword(stage, name)
         return stage
-
-    def ends_compound(self) -> bool:
-        """Only redirects belong to a compound command; a keyword may follow it with no separator."""
-        self.doubtful |= not self.text.startswith(("then", "do", "el", "fi", "esac", "}"), self.at)
-        return True
 
     def parenthesis(self, stage: Stage) -> bool:
         if len(stage.words) == 1 and self.take(r"\([ \t]*\)"):
@@ -112,46 +110,41 @@ class Parser(Lexer):
             self.take(r"[ \t]*\([ \t]*\)")
             self.function(stage)
         elif name == "[[":
-            stage.words = [Word(name, self.at - 2, []), *self.words_before("]]", skipping="\n&|<>()")]
+            stage.words = [Word(name, self.at - 2, []), *self.words_before("]]", skipping="&|<>()")]
         elif name == "time":
             self.take(r"(?:[ \t]+-[pvl]\b)*")
             if self.peek() == "-":  # an option of the program of that name
                 stage.words.append(Word(name, self.at, []))
         elif name in CLOSERS:
             if name == "case":
-                stage.words = self.words_before("in", skipping="\n")
+                stage.words = self.words_before("in")
             elif name in ("for", "select") and self.peek() and not self.arithmetic():
-                stage.words = self.words_before("do", skipping="\n;")
+                stage.words = self.words_before("do")
             stage.keyword, stage.body = name, self.script(CLOSERS[name])
         else:
-            self.doubtful |= name not in JOINERS or name == "coproc" or self.depth == 1 != len(name)
+            self.doubtful |= name != "!" and (name not in JOINERS or name == "coproc" or self.depth == 1)
 
     def function(self, stage: Stage) -> None:
         self.descend()
         self.take(r"\s*")
-        body = Pipeline(conditional=True)
+        body = Pipeline()
         body.stages.append(self.stage(""))
         stage.keyword, stage.body = "function", [body]
         self.depth -= 1
 
-    def words_before(self, last: str, skipping: str) -> list[Word]:
-        """The words up to `last`. Where that never comes they are left in place, to be read as commands."""
+    def words_before(self, last: str, skipping: str = "") -> list[Word]:
+        """The heading of a compound command. One that is cut short ends there, so that it swallows no command."""
         words: list[Word] = []
-        start = self.at
         while char := self.peek():
             if word := self.word():
                 if word.raw == last:
                     return words
                 words.append(word)
-                if word.raw in ("[[", "for", "select", "case") and len(words) > 1:
-                    break
-            elif char in skipping and not (char == "\n" and self.heredocs):
+            elif char in skipping:
                 self.at += 1
             else:
                 break
-        self.doubtful = True
-        if not any(len(word.parts) > 1 or "(" in word.raw for word in words):  # reading nested ones again is too slow
-            self.at, words = start, []
+        self.doubtful |= last != "do" or char not in ";\n"
         return words
 
     def patterns(self) -> Stage:
@@ -160,6 +153,7 @@ class Parser(Lexer):
         stage.keyword = "case"
         while char := self.peek():
             if word := self.word():
+                self.doubtful |= any(not isinstance(part, Text) for part in word.parts)
                 if word.raw == "esac" and not stage.words:
                     self.closed = True
                     break

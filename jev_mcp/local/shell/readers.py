@@ -35,7 +35,7 @@ READERS = {
 }
 READERS |= dict.fromkeys(("cat", "tac", "nl", "less", "more", "bat", "batcat", "rev", "fold", "fmt", "expand"), "")
 READERS |= dict.fromkeys(("od", "hexdump", "strings", "base32", "comm", "join", "cmp", "zcat", "pr", "iconv"), "")
-READERS |= dict.fromkeys(("get-content", "gc", "view", "vi", "vim", "nano", "shuf", "sdiff"), "")
+READERS |= dict.fromkeys(("get-content", "gc", "type", "view", "vi", "vim", "nano", "shuf", "sdiff"), "")
 SEARCHERS = ("grep", "zgrep", "rg", "ag", "ack")
 SCRIPTED = (*SEARCHERS, "sed", "awk", "jq", "yq")
 SCRIPT_FLAGS = "-e -f --regexp --file --expression --files"
@@ -43,7 +43,11 @@ SCRIPT_FLAGS = "-e -f --regexp --file --expression --files"
 
 def reading(command: Command) -> tuple[Options, list[str], list[str]]:
     """A reader's options, its patterns or scripts, and its files."""
-    options = Options(command.args, READERS[command.program])
+    args = command.args
+    if command.program == "jq":  # `--arg` takes a name and a value
+        named = {index + step for index, arg in enumerate(args) if arg in ("--arg", "--argjson") for step in range(3)}
+        args = [arg for index, arg in enumerate(args) if index not in named]
+    options = Options(args, READERS[command.program])
     if command.program not in SCRIPTED:
         return options, [], options.operands
     if options.has(SCRIPT_FLAGS) and command.program not in ("jq", "yq"):

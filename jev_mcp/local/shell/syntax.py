@@ -71,10 +71,10 @@ class Stage:
 
 
 class Pipeline:
-    __slots__ = ("conditional", "stages")
+    __slots__ = ("joint", "stages")
 
-    def __init__(self, conditional: bool) -> None:
-        self.conditional = conditional  # follows `&&` or `||`, or runs in the background
+    def __init__(self, joint: str = "") -> None:
+        self.joint = joint  # the `&&` or `||` before it
         self.stages: list[Stage] = []
 
 

@@ -15,12 +15,15 @@ VALUED = {key: flags for family in FAMILIES for key, flags in family.VALUED.item
 DRY_RUNS = {key: flags for family in FAMILIES for key, flags in family.DRY_RUNS.items()}
 # These do not take `--help`, or take it for something else, so it clears nothing.
 NO_HELP = "diskutil launchctl reg sc net format diskpart vssadmin bcdedit wmic cipher pfctl tmutil dscl init history"
-DESTRUCTIVE_VERBS = "delete destroy purge wipe drop terminate erase nuke teardown truncate obliterate decommission"
+DESTRUCTIVE_VERBS = (
+    "delete destroy purge wipe drop terminate erase nuke teardown truncate obliterate decommission "
+    "rm remove del prune revoke flush unpublish"
+)
 # The operands of these are names or prose, and no subcommands.
 NO_SUBCOMMANDS = (
     "echo printf cat ls cd grep rg ag man help info which type whatis apropos tldr touch mkdir test [ [[ less more "
     "head tail wc sort diff vim vi nano code open go cargo pytest jest vitest say logger export unset read local "
-    "write-host write-output select-string findstr task rake tee file stat"
+    "write-host write-output select-string findstr tee file stat nvm fnm volta rustup sdk pre-commit swift zig pod"
 )
 
 
@@ -58,11 +61,9 @@ def _harms(command: Command) -> Iterator[Harm]:
 def _options(command: Command) -> Options:
     valued = VALUED.get(command.program, "")
     subcommand, *rest = Options(command.args, valued, in_order=True).operands or [""]
-    if own := VALUED.get(f"{command.program} {subcommand}"):
-        return Options([subcommand, *rest], own)
-    return Options(
-        [subcommand, *rest] if command.program == "git" else command.args, valued * (command.program != "git")
-    )
+    if command.program == "git":  # its global options mean something else after the subcommand
+        return Options([subcommand, *rest], VALUED.get(f"git {subcommand}", ""))
+    return Options(command.args, valued)
 
 
 def is_rehearsal(command: Command) -> bool:

@@ -76,6 +76,7 @@ HARMS = (
         "serverless|sls|sst remove",
         "sam|amplify delete",
         "azd down",
+        "make|just|task ... destroy|nuke|teardown",
     ),
     Harm(
         "infrastructure.unreviewed",

@@ -34,6 +34,7 @@ HARMS = (
         "rails|rake ... db:rollback|db:migrate:down",
         "manage.py|django-admin|django flush|reset_db|reset_schema",
         "manage.py|django-admin|django migrate * zero",
+        "npm|pnpm|yarn|bun|make|just|task ... db:drop|db:reset|db:wipe|db-drop|db-reset|reset-db|drop-db",
         "alembic downgrade",
         "flask db downgrade",
         "artisan migrate:fresh|migrate:reset|migrate:refresh|migrate:rollback|db:wipe",

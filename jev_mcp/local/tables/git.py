@@ -6,7 +6,7 @@ VALUED = {
     "git": "-C -c --git-dir --work-tree --namespace --config-env --super-prefix",
     "git clean": "-e --exclude",
     "git push": "-o --push-option --repo --receive-pack --exec",
-    "git checkout": "-b -B --orphan --conflict",
+    "git checkout": "-b -B --orphan --conflict -U --unified --inter-hunk-context",
     "git switch": "-c -C --create --force-create --orphan",
     "git restore": "-s --source",
     "git rebase": "-x --exec --onto -s -X",
@@ -46,7 +46,7 @@ HARMS = (
         "git.clean",
         "ask",
         "deletes untracked files, of which git keeps no copy. `git clean -n` lists them first.",
-        "git clean !-i|--interactive",
+        "git clean -f|--force|-x|-X|-d !-i|--interactive",
     ),
     Harm(
         "git.delete-branch",
