@@ -5,7 +5,8 @@ if TYPE_CHECKING:
     from jev_mcp.api import evaluate, gate_check, output_check
     from jev_mcp.checks.judge import Judge
     from jev_mcp.errors import BackendError, ConfigError, InputError, JevError
-    from jev_mcp.results import Evaluation, GateResult, OutputResult, to_json
+    from jev_mcp.results import Evaluation, GateResult, OutputResult, RouteResult, to_json
+    from jev_mcp.router import Router
 
 __version__ = "0.1.0"
 __all__ = [
@@ -17,12 +18,14 @@ __all__ = [
     "JevError",
     "Judge",
     "OutputResult",
+    "RouteResult",
+    "Router",
     "evaluate",
     "gate_check",
     "output_check",
     "to_json",
 ]
-_HOMES = ("errors", "results", "api", "checks.judge")  # cheapest first
+_HOMES = ("errors", "results", "api", "checks.judge", "router")  # cheapest first
 
 
 def __getattr__(name: str) -> object:

@@ -1,6 +1,6 @@
 """What the checks return, and its JSON form."""
 
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from jev_mcp.errors import BackendError, FailureKind
 from jev_mcp.questions import Answer, Usage
@@ -61,6 +61,17 @@ class Evaluation(NamedTuple):
     masked: int = 0
     elided_chars: int = 0
     note: str = ""
+
+
+class RouteResult(NamedTuple):
+    action: Literal["click", "snapshot", "call", "defer"]
+    reason: str
+    ref: str = ""
+    element: str = ""  # the role and name of what `ref` points at
+    tool: str = ""
+    arguments: dict[str, Any] | None = None
+    confidence: float | None = None
+    degraded: Degraded | None = None
 
 
 def to_json(value: Any) -> Any:

@@ -14,7 +14,7 @@ from jev_mcp.checks.setup import load_settings
 from jev_mcp.checks.steps import Pending, settle
 from jev_mcp.config.settings import Settings, Via
 from jev_mcp.questions import Text
-from jev_mcp.results import Evaluation, GateResult, OutputResult
+from jev_mcp.results import Evaluation, GateResult, OutputResult, RouteResult
 
 if TYPE_CHECKING:
     from jev_mcp.client.client import Client
@@ -84,6 +84,17 @@ class Judge:
 
         settings = self.settings()
         return await evaluate_items(items, make_inquiry(questions, policy, settings), settings, self.client, progress)
+
+    async def route_step(
+        self, goal: str, *, snapshot: str = "", tools: object = None, recent: object = None, direct_calls: int = 0
+    ) -> RouteResult:
+        """Decide the next step of a browser loop. A backend's failure is a `defer`, never an error."""
+        from jev_mcp.checks.route.step import start_route
+
+        return await self.run(
+            lambda: start_route(goal, snapshot, tools, recent, direct_calls, self.settings()),
+            size_of([goal, snapshot, tools, recent]),
+        )
 
     def settings(self, cwd: str | None = None) -> Settings:
         return load_settings(self.via, cwd, self._flags)

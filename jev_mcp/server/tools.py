@@ -3,6 +3,7 @@
 from jev_mcp.results import Evaluation, GateResult, OutputResult
 from jev_mcp.server.arguments import EvaluateArguments, GateArguments, OutputArguments
 from jev_mcp.server.batch import BATCH
+from jev_mcp.server.route import ROUTE
 from jev_mcp.server.spec import ToolSpec
 
 INSTRUCTIONS = (
@@ -47,4 +48,5 @@ TOOLS = (
         lambda judge, given, _: judge.output_check(**vars(given)),
     ),
     BATCH,
+    ROUTE,
 )
