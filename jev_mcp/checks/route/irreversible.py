@@ -12,6 +12,7 @@ _PRICE = re.compile(r"[$€£¥₹] ?\d|\d ?[€£₽円元]")
 _SCHEME = re.compile(r"\s*([a-zA-Z][a-zA-Z0-9+.-]*+):")
 _HOST = re.compile(r"^\s*(?:https?:)?//[^/?#]*")
 _NODES_BEFORE, _NODES_AFTER = 16, 4
+_LONGEST_TARGET = 10_000  # characters of an element's text and link
 _SLUG_WORDS = 4  # a longer part of an address is an article's title
 
 
@@ -21,6 +22,8 @@ def click_risk(node: Node, page: Page) -> str:
     # A click also reaches a button or link around the element. The outermost one holds the text of them all.
     around = [each for each in ancestors if each.role in ("button", "link")]
     for target in (node, *around[-1:]):
+        if len(target.url) + len(_text(page.within(target))) > _LONGEST_TARGET:
+            return "its text or its link is too long to judge"
         if word := _named_act(target, page):
             return f"its name says {word!r}"
         if risk := _link_risk(target.url):

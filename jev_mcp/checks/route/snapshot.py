@@ -2,6 +2,7 @@
 
 import json
 import re
+from dataclasses import dataclass
 from typing import NamedTuple
 
 REF = r"(?:[fs]\d{1,6})?e\d{1,9}"
@@ -11,32 +12,38 @@ CONTROLS = frozenset(
     {"button", "link", "checkbox", "radio", "switch", "tab", "option", "treeitem"}
     | {"menuitem", "menuitemcheckbox", "menuitemradio"}
 )
+_SUGGESTIONS = frozenset({("combobox", "listbox"), ("combobox", "option")})  # inside a field, yet not its value
 _EDITABLE = frozenset({"generic", "paragraph", "heading", "cell", "gridcell", "listitem", "code", "article"})
 
 # Marks count only between the name and the colon, where no text of the page's can stand.
+_MARKS = r"(?:\ \[(?!ref=)[^\]\n]*+\])*+"
 _LINE = re.compile(
-    r"""^(\ *+)-\ (')?(/?[a-zA-Z-]++)
-    (?:(?:\ "((?:[^"\\\n]++|\\.)*+)")?((?:\ \[[^\]\n]*+\])*+)(?(2)')(?::(?:\ (.*+))?|\ *+)$|(.+))""",
+    rf"""\n(\ *+)-\ (')?(/?[a-zA-Z-]++)
+    (?:(?:\ "((?:[^"\\\n]++|\\.)*+)")?({_MARKS}(?:\ \[ref=({REF})\]{_MARKS})?)(?(2)')(?::\ ?(.*+)|\ *+$)|(.+))""",
     re.MULTILINE | re.VERBOSE,
 )
-_REF_MARK = re.compile(rf"\[ref=({REF})\]")
+_BLOCK_OPENERS = frozenset({"|", "|-", ">", ">-"})
 _HEADING = re.compile(r"^### (.*)", re.MULTILINE)
 _TREE = re.compile(r"^(?:### Snapshot.*|- Page Snapshot:?|```yaml)\n(?:```yaml\n)?((?:[ -].*\n|\n)*+)", re.MULTILINE)
 # Any other section may quote the page over several lines, and so imitate a snapshot.
 _SAFE_SECTIONS = frozenset({"Ran Playwright code", "Open tabs", "Page", "Page state"})
 
 
+@dataclass(slots=True, eq=False)
 class Node:
     """One line of the tree. It and all that it holds are `nodes[index:end]`."""
 
-    __slots__ = ("end", "index", "marks", "name", "parent", "ref", "role", "text", "typed", "url")
-
-    def __init__(self, index: int, parent: "Node | None", role: str, name: str, marks: str, text: str) -> None:
-        self.index, self.end, self.parent = index, index + 1, parent
-        self.role, self.name, self.marks, self.text = role, name, marks, text
-        self.ref = found[1] if marks and (found := _REF_MARK.search(marks)) else ""
-        self.url = ""
-        self.typed = False  # its name and text are part of a field's value
+    index: int
+    depth: int
+    parent: "Node | None"
+    role: str
+    name: str
+    marks: str
+    ref: str
+    text: str
+    typed: bool  # its name and text are part of a field's value
+    end: int = 0
+    url: str = ""
 
     @property
     def clickable(self) -> bool:
@@ -80,13 +87,12 @@ def _fact(head: str, name: str) -> str:
 
 def _nodes(tree: str) -> list[Node]:
     nodes: list[Node] = []
-    open_nodes: list[tuple[int, Node]] = []
-    for indent, quoted, role, name, marks, text, unread in _LINE.findall(tree):
-        depth = len(indent)
-        while open_nodes and open_nodes[-1][0] >= depth:
-            open_nodes.pop()[1].end = len(nodes)
-        parent = open_nodes[-1][1] if open_nodes else None
-        if text[:1] == '"':
+    parent: Node | None = None
+    for indent, quoted, role, name, marks, ref, text, unread in _LINE.findall("\n" + tree):
+        depth, index = len(indent), len(nodes)
+        while parent and parent.depth >= depth:
+            parent.end, parent = index, parent.parent
+        if text and text[0] == '"':
             text = _unescaped(text[1:-1])
         if role[0] == "/":
             if parent and role == "/url":
@@ -94,23 +100,18 @@ def _nodes(tree: str) -> list[Node]:
             elif parent and role == "/placeholder":
                 parent.name = parent.name or text
             continue
-        node = Node(len(nodes), parent, role, _unescaped(name.replace("''", "'") if quoted else name), marks, text)
+        if name:
+            name = _unescaped(name.replace("''", "'") if quoted else name)
         # A line that cannot be read, or that opens a block of text, may hold anything.
-        node.typed = (
-            bool(unread) or text in ("|", "|-", ">", ">-") or (parent is not None and _holds_value(parent, role))
-        )
-        nodes.append(node)
-        open_nodes.append((depth, node))
-    for _, node in open_nodes:
-        node.end = len(nodes)
+        typed = unread != "" or text in _BLOCK_OPENERS
+        if parent and (parent.typed or (parent.role in FIELDS and (parent.role, role) not in _SUGGESTIONS)):
+            typed = True
+        parent = Node(index, depth, parent, role, name, marks, ref, text, typed)
+        nodes.append(parent)
+    while parent:
+        parent.end, parent = len(nodes), parent.parent
     _mark_editable(nodes)
     return nodes
-
-
-def _holds_value(parent: Node, child_role: str) -> bool:
-    if parent.role == "combobox" and child_role in ("listbox", "option"):
-        return parent.typed
-    return parent.typed or parent.role in FIELDS
 
 
 def _mark_editable(nodes: list[Node]) -> None:

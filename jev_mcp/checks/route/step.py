@@ -18,8 +18,7 @@ from jev_mcp.errors import BackendError, InputError
 from jev_mcp.questions import Answer
 from jev_mcp.results import Degraded, RouteResult
 
-MAX_SNAPSHOT_CHARS = 2 << 20
-MAX_OTHER_CHARS = 1 << 20  # each of goal, tools and recent
+MAX_CHARS = 1 << 20  # for each argument
 
 
 def start_route(
@@ -34,8 +33,8 @@ def start_route(
         return defer(f"{direct_calls} direct calls in a row reach router.max_direct_calls ({router.max_direct_calls}).")
     if not settings.backends:
         return _unanswered(no_backend(settings))
-    if len(snapshot) > MAX_SNAPSHOT_CHARS:
-        return defer(f"The snapshot is longer than the limit of {MAX_SNAPSHOT_CHARS:,} characters.")
+    if len(snapshot) > MAX_CHARS:
+        return defer(f"The snapshot is longer than the limit of {MAX_CHARS:,} characters.")
     page = parse_snapshot(snapshot)
     if page.modal:
         return defer("One of the browser's own dialogs is open.")
@@ -75,7 +74,7 @@ def _check(goal: str, snapshot: str, tools: Any, recent: Any, direct_calls: int)
     if not isinstance(direct_calls, int) or direct_calls < 0:
         raise InputError("direct_calls must be a whole number, 0 or more.")
     for name, value in (("goal", goal), ("tools", tools), ("recent", recent)):
-        require_within(name, value, MAX_OTHER_CHARS)
+        require_within(name, value, MAX_CHARS)
 
 
 def _unanswered(error: BackendError) -> RouteResult:

@@ -13,6 +13,7 @@ _NOT_FOR_JEV = """
 navigat* goto go_to back forward reload url type typing fill paste key keys keypress hotkey press enter click tap mouse
 drag dialog snapshot close quit kill run exec
 """
+_MOST_PARAMETERS = 16
 _OPENING_KEYWORDS = ("patternProperties", "anyOf", "oneOf", "allOf", "$ref", "if", "not", "dependentRequired")
 
 
@@ -80,6 +81,7 @@ def _is_closed(schema: dict[str, Any]) -> bool:
     properties = schema.get("properties", {} if more is False else None)
     return (
         isinstance(properties, dict)
+        and len(properties) <= _MOST_PARAMETERS
         and (more is None or more is False)
         and schema.get("type", "object") == "object"
         and not any(keyword in schema for keyword in _OPENING_KEYWORDS)
@@ -93,7 +95,9 @@ def _values(field: Any, schema: dict[str, Any]) -> list[Any]:
     if not isinstance(field, dict):
         return []
     choices = field.get("anyOf") or field.get("oneOf") or [field]
-    lists = [_listed(_resolved(choice, schema)) for choice in choices] if isinstance(choices, list) else [[]]
+    if not isinstance(choices, list) or sum("$ref" in _table(choice) for choice in choices) > 1:
+        return []
+    lists = [_listed(_resolved(choice, schema)) for choice in choices]
     return [value for values in lists for value in values] if all(lists) else []
 
 
