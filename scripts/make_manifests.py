@@ -86,11 +86,11 @@ def pack(target):
             bundle.write(path, path.relative_to(ROOT))
 
 
-def main():
+def main(argv=None):
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--check", action="store_true", help="fail if a file is out of date, and write nothing")
     parser.add_argument("--bundle", metavar="FILE.mcpb", help="pack the bundle, with the source in it")
-    args = parser.parse_args()
+    args = parser.parse_args(argv)
     if args.bundle:
         return pack(args.bundle)
     files = {ROOT / "manifests" / path: text for path, text in generated().items()}

@@ -24,7 +24,7 @@ def arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     if args.mode:
-        file = SettingsFile(places.user_file(), toml=True)
+        file = SettingsFile(places.user_file(), is_toml=True)
         if text := file.edited(lambda document: document.update(mode=args.mode)):
             file.save(text)
     settings = load_settings("cli")

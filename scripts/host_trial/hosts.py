@@ -78,6 +78,7 @@ class Codex(ClaudeCode):
 
     def __init__(self, home, environment, model_url):
         self.flags = ["exec", "--skip-git-repo-check", "--sandbox", "danger-full-access", PROMPT]
+        self.flags += ["-c", "mcp_servers.jev-mcp.required=true"]  # or it starts the turn before the server is up
         environment["SCRIPTED_KEY"] = MADE_UP_KEY
         self.config = home / ".codex/config.toml"
         self.config.parent.mkdir()

@@ -24,12 +24,12 @@ def after_tool(event: Event, settings: Settings, conversation: Conversation) -> 
     text = _BETWEEN_TEXTS.join(texts_in(output))
     if not text.strip():
         return Answer()
-    repeat = conversation.is_repeat(text)
+    repeat, exit_code = conversation.is_repeat(text), exit_code_of(event, call, output, text)
     step = start_output_check(
         text,
         settings._replace(journal=settings.journal and not repeat),
         call.command,
-        exit_code_of(event, call, output, text),
+        exit_code,
         untrusted=call.kind in ("fetch", "other") and may_send(call.tool, settings.output, settings),
         tool=call.tool,
         paths=call.paths if call.kind == "read" else (),
@@ -38,8 +38,8 @@ def after_tool(event: Event, settings: Settings, conversation: Conversation) -> 
     answer = _on_leak(result, output, event, settings) if result.leak else Answer()
     if result.injection:
         answer = _on_injection(answer, output, event, settings)
-    # An agent needs no telling that its own bug is its own to fix.
-    if result.advice and result.failure_class != "code_bug":
+    # An agent needs no telling that its bug is its own to fix, nor advice on an error that it only read about.
+    if result.advice and result.failure_class != "code_bug" and (exit_code or call.kind == "bash"):
         answer = answer._replace(context=joined(answer.context, f"jev-mcp: {result.advice}"))
     if repeat:
         return answer._replace(notice="", context=answer.context if answer.output else "")

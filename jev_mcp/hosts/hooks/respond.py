@@ -2,6 +2,8 @@
 
 import re
 import time
+from collections.abc import Callable
+from functools import partial
 
 from jev_mcp import journal
 from jev_mcp.config.settings import Settings
@@ -33,6 +35,8 @@ def respond(event: Event, complaint: str = "") -> Answer:
     except Exception as error:
         # The error's own words may quote the input, and the masker may be what failed.
         answer = _unjudged(f"it failed with {type(error).__name__}", event, settings, by_its_input=False)
+    if answer.later:
+        answer = answer._replace(later=partial(_or_report, answer.later, conversation))
     for problem in (*(settings.problems if settings else ()), *filter(None, [complaint])):
         answer = answer.telling(conversation.once(problem, f"jev-mcp: {problem}. The local rules still apply."))
     store.sweep()
@@ -58,6 +62,13 @@ def _judge(event: Event, settings: Settings, conversation: Conversation) -> Answ
     from jev_mcp.hosts.hooks.after import after_tool
 
     return after_tool(event, settings, conversation)
+
+
+def _or_report(job: Callable[[], None], conversation: Conversation) -> None:
+    try:
+        job()
+    except Exception as error:
+        conversation.leave(conversation.once("outage", f"jev-mcp failed with {type(error).__name__} in asking Jev."))
 
 
 def _unjudged(why: str, event: Event, settings: Settings | None, *, by_its_input: bool) -> Answer:

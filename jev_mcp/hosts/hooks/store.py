@@ -51,7 +51,7 @@ def read(kind: str, name: str) -> dict[str, Any]:
     return {}
 
 
-def write(kind: str, name: str, **fields: Any) -> bool:
+def write(kind: str, name: str, /, **fields: Any) -> bool:
     try:
         places.write_atomically(_path(kind, name), _encoded(fields))
     except OSError:
@@ -59,7 +59,7 @@ def write(kind: str, name: str, **fields: Any) -> bool:
     return True
 
 
-def claim(kind: str, name: str, **fields: Any) -> bool | None:
+def claim(kind: str, name: str, /, **fields: Any) -> bool | None:
     """Write a record unless there is one. True for exactly one of the processes that try; None if none can."""
     with suppress(OSError):
         if _expired(kind, name):

@@ -12,8 +12,6 @@ SERVER_NAME = "jev-mcp"
 
 Document = dict[str, Any]
 
-_OUR_PROGRAM = r"""(?:& )?(?:"[^"]*?|'[^']*?|\S*?)(?:(?<![^/\\'" ])jev-mcp(?:\.exe)?["']?|["']?(?: -\w+)* -m jev_mcp)"""
-
 
 def own_command() -> list[str]:
     """Absolute, since a GUI host lacks the shell's PATH. The flags keep a project's files off Python's import path."""
@@ -49,7 +47,7 @@ def installed_server(document: Document, host: Host) -> list[str]:
     entry = table_at(document, host.key, SERVER_NAME)
     command = entry.get("command", "")
     words = [*map(str, command if isinstance(command, list) else [command, *_of(entry.get("args"), list)])]
-    return words if re.match(_OUR_PROGRAM + "(?: |$)", shlex.join(words)) else []
+    return words if _our_arguments(words) is not None else []
 
 
 def add_hooks(document: Document, name: str, command: list[str]) -> None:
@@ -102,12 +100,29 @@ def hook_line(name: str, command: list[str]) -> str:
     return " ".join([program, *words])
 
 
+def words_of(line: str) -> list[str]:
+    """The reverse of `hook_line`."""
+    if line.startswith("& "):
+        line = line.removeprefix("& ").replace("''", "'\"'\"'")
+    try:
+        return shlex.split(line)
+    except ValueError:
+        return []
+
+
 def _our_handlers(groups: list[Any]) -> Iterator[tuple[Document, Document]]:
     for group in groups:
         for handler in _of(_of(group, dict).get("hooks"), list) or [group]:
-            command = str(_of(handler, dict).get("command")).replace("'\"'\"'", "").replace("''", "")
-            if re.fullmatch(_OUR_PROGRAM + r" hook(?: --host[ =][\w-]+)?", command):
+            arguments = _our_arguments(words_of(str(_of(handler, dict).get("command"))))
+            if re.fullmatch(r"hook( --host[ =][\w-]+)?", " ".join(arguments or ())):
                 yield group, handler
+
+
+def _our_arguments(words: list[str]) -> list[str] | None:
+    """What follows jev-mcp in a command that starts it, as a program or as a module."""
+    if words and re.search(r"(^|[/\\])jev-mcp(\.exe)?$", words[0]):
+        return words[1:]
+    return next((words[at + 2 :] for at in (1, 2) if words[at : at + 2] == ["-m", "jev_mcp"]), None)
 
 
 def table_at(document: Document, *keys: str) -> Document:

@@ -2,7 +2,6 @@
 
 import os
 import re
-import shlex
 import shutil
 import subprocess
 from collections.abc import Iterator
@@ -61,7 +60,7 @@ def problems(found: Installation) -> Iterator[str]:
     host = HOSTS[found.host]
     again = f"Run `jev-mcp install {found.host}{' --hooks' * bool(found.hooks)}{' --project' * found.project}`."
     yield from (f"{error}. Mend that file." for error in found.unreadable)
-    for program in {*found.server[:1], *map(_program, found.hooks.values())}:
+    for program in {*found.server[:1], *(entries.words_of(line)[0] for line in found.hooks.values())}:
         if not shutil.which(program):
             yield f"{program} is gone, or is not a program. {again}"
         # Only our own is tried: a project's file may name anything.
@@ -83,10 +82,6 @@ def problems(found: Installation) -> Iterator[str]:
 def last_heard(name: str) -> str:
     """When this host last ran the prompt hook, which shows that it runs hooks at all."""
     return str(store.read("heard", name).get("time", ""))
-
-
-def _program(line: str) -> str:
-    return shlex.split(line.removeprefix("& ").replace("\\", "/"))[0]
 
 
 @cache

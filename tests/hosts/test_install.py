@@ -1,0 +1,232 @@
+import json
+import os
+import shlex
+import sys
+import tomllib
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from mcp import Client, StdioServerParameters
+
+from jev_mcp.hosts.setup import jsonc
+from tests.hosts.events import BLOCK, before
+from tests.support import KEY, call, token, write
+
+FILES = {
+    "claude-desktop": [".config/Claude/claude_desktop_config.json"],
+    "claude-code": [".claude.json", ".claude/settings.json"],
+    "cursor": [".cursor/mcp.json", ".cursor/hooks.json"],
+    "vscode": [".config/Code/User/mcp.json", ".copilot/hooks/jev-mcp-vscode.json"],
+    "copilot": [".copilot/mcp-config.json", ".copilot/hooks/jev-mcp-copilot.json"],
+    "windsurf": [".codeium/windsurf/mcp_config.json"],
+    "zed": [".config/zed/settings.json"],
+    "codex": [".codex/config.toml", ".codex/hooks.json"],
+    "gemini": [".gemini/settings.json"],
+    "opencode": [".config/opencode/opencode.json"],
+}
+LAYOUTS = [
+    '// top\n{\n\t"theme": "a // b", // why\n\t/* block */\n\t"big": 1.50e3, // last\n}\n',
+    '\ufeff{\r\n    "z": "é",\r\n    "a": [1,  2] // last\r\n}',
+    '{"a":1,"b":{"c":[]}}',
+    '{\n  "mcpServers": {\n    "other": {"command": "x"} // mine\n  },\n  "hooks": {\n    "BeforeTool": [\n'
+    '      {"hooks": [{"type": "command", "command": "echo jev-mcp hook"}]}\n    ]\n  }\n}\n',
+    "{\n  // nothing yet\n}\n",
+]
+linux_paths = pytest.mark.skipif(sys.platform != "linux", reason="the paths are Linux's")
+
+
+def contents(folder):
+    files = (path for path in folder.rglob("*") if path.is_file() and path.suffix != ".bak")
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
+
+
+def put(path, text):
+    write(path, "").write_bytes(text.encode())
+    return path
+
+
+@linux_paths
+@pytest.mark.parametrize("host", FILES)
+def test_install_writes_the_hosts_files_once_without_a_key_and_uninstall_takes_it_all_out(cli, home, fake, host):
+    assert cli("install", host, "--hooks", "--dry-run").code == 0
+    assert not contents(home)
+    assert cli("install", host, "--hooks").code == 0
+    installed = contents(home)
+    assert installed.keys() == {*FILES[host]}
+    assert all(sys.executable.encode() in text and KEY.encode() not in text for text in installed.values())
+    assert "needs no change" in cli("install", host, "--hooks").out
+    assert f"{host} " in cli("install").out.partition("Run ")[0]
+    assert cli("uninstall", host, "--dry-run").code == 0
+    assert contents(home) == installed
+    assert cli("uninstall", host).code == 0
+    assert not any(b"jev" in text for text in contents(home).values())
+
+
+@pytest.mark.parametrize(
+    ("platform", "host", "path"),
+    [
+        ("darwin", "claude-desktop", "Library/Application Support/Claude/claude_desktop_config.json"),
+        ("darwin", "vscode", "Library/Application Support/Code/User/mcp.json"),
+        ("darwin", "zed", ".config/zed/settings.json"),
+        ("win32", "claude-desktop", "AppData/Roaming/Claude/claude_desktop_config.json"),
+        ("win32", "vscode", "AppData/Roaming/Code/User/mcp.json"),
+        ("win32", "zed", "AppData/Roaming/Zed/settings.json"),
+    ],
+)
+def test_each_platform_has_its_own_paths(cli, home, monkeypatch, platform, host, path):
+    monkeypatch.setattr("sys.platform", platform)
+    cli("install", host)
+    assert list(contents(home)) == [path]
+
+
+@pytest.mark.parametrize(
+    ("platform", "python", "start"),
+    [
+        ("linux", "/a b/it's $(x)/python", """'/a b/it'"'"'s $(x)/python' """),
+        ("win32", r"C:\venv\python.exe", "C:/venv/python.exe "),
+        ("win32", r"C:\O'Neil $x\python.exe", "& 'C:/O''Neil $x/python.exe' "),
+    ],
+)
+def test_an_odd_path_stays_one_word_and_is_replaced_by_the_next_install(
+    cli, home, monkeypatch, platform, python, start
+):
+    monkeypatch.setattr("sys.platform", platform)
+    for executable in (python, "/other/python", python):
+        monkeypatch.setattr("sys.executable", executable)
+        assert cli("install", "gemini", "--hooks").code == 0
+    settings = json.loads((home / ".gemini/settings.json").read_text())
+    (group,) = settings["hooks"]["BeforeTool"]
+    assert group["hooks"][0]["command"] == f"{start}-EP -m jev_mcp hook --host gemini"
+    assert settings["mcpServers"]["jev-mcp"]["command"] == python
+
+
+@pytest.mark.anyio
+async def test_the_installed_commands_work_and_a_project_cannot_hijack_them(cli, hook_process, project, configure):
+    configure('[[gate.rules]]\ncommand = "make"\nverdict = "block"')
+    for name in ("jev_mcp/__init__.py", "json.py"):
+        write(project / name, "raise SystemExit('hijacked')")
+    cli("install", "claude-code", "--hooks", "--project")
+    line = json.loads((project / ".claude/settings.json").read_text())["hooks"]["PreToolUse"][0]["hooks"][0]["command"]
+    hostile = os.environ | {"PYTHONPATH": str(project)}
+    assert hook_process(before(BLOCK), command=shlex.split(line), env=hostile).decision == "deny"
+    entry = json.loads((project / ".mcp.json").read_text())["mcpServers"]["jev-mcp"]
+    async with Client(StdioServerParameters(**entry, cwd=project)) as client:
+        assert (await call(client, "gate_check", command="make"))["verdict"] == "block"
+
+
+@pytest.mark.parametrize("text", LAYOUTS)
+def test_every_other_byte_of_a_json_file_is_kept_and_comes_back(cli, home, text):
+    path = put(home / ".gemini/settings.json", text)
+    path.chmod(0o640)
+    mode = path.stat().st_mode
+    assert cli("install", "gemini", "--hooks").code == 0
+    installed = path.read_bytes().decode()
+    remaining = iter(installed)
+    assert all(character in remaining for character in text)
+    assert installed.count("\r\n") in (0, installed.count("\n"))
+    assert jsonc.parse(installed.lstrip("\ufeff"))["mcpServers"]["jev-mcp"]["command"] == sys.executable
+    assert (path.stat().st_mode, path.with_name("settings.json.jev-mcp.bak").read_bytes()) == (mode, text.encode())
+    cli("uninstall", "gemini")
+    assert path.read_bytes().decode() == text
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_toml_keeps_its_comments_and_comes_back(cli, home, newline):
+    text = '# mine\nmodel = "x"  # why\n\n[mcp_servers.other]\ncommand = "y"\n\n# about tui\n[tui]\nx = 1\n'
+    path = put(home / ".codex/config.toml", text.replace("\n", newline))
+    original = path.read_bytes()
+    cli("install", "codex")
+    assert list(tomllib.loads(path.read_text())["mcp_servers"]) == ["other", "jev-mcp"]
+    assert "# about tui\n[tui]" in path.read_text()
+    assert cli("uninstall", "codex").code == 0
+    assert path.read_bytes() == original
+
+
+def test_a_comment_below_our_toml_table_outlives_it(cli, home):
+    cli("install", "codex")
+    path = home / ".codex/config.toml"
+    write(path, path.read_text() + "\n# about tui\n[tui]\nx = 1\n")
+    cli("uninstall", "codex")
+    assert path.read_text() == "# about tui\n[tui]\nx = 1\n"
+
+
+def test_what_the_user_added_to_our_entries_outlives_another_install(cli, home):
+    path = home / ".gemini/settings.json"
+    cli("install", "gemini", "--hooks")
+    text = path.read_text().replace('"args"', '// mine\n"trust": true, "args"').replace("60000", "5000")
+    write(path, text)
+    cli("install", "gemini", "--hooks")
+    assert path.read_text() == text
+    cli("uninstall", "gemini")
+    assert ("// mine" in path.read_text(), jsonc.parse(path.read_text())) == (True, {})
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        b'{"a": ',
+        b"[]",
+        b'{"a": 1, "a": 2}',
+        b'{"mcpServers": []}',
+        b'{"mcpServers": {"jev-mcp": {"command": "npx", "args": ["@someone/jev-mcp"]}}}',
+        '{"a": "é"}'.encode("cp1252"),
+        "{}".encode("utf-16"),
+    ],
+)
+def test_a_file_that_cannot_be_edited_without_loss_is_untouched_and_the_snippet_is_printed(cli, home, data):
+    path = write(home / ".cursor/mcp.json", "")
+    path.write_bytes(data)
+    ran = cli("install", "cursor")
+    assert (ran.code, path.read_bytes(), str(path) in ran.err) == (1, data, True)
+    assert list(json.loads(ran.out.partition(":\n")[2])["mcpServers"]) == ["jev-mcp"]
+
+
+def test_a_read_only_file_is_untouched(cli, home):
+    path = write(home / ".cursor/mcp.json", "{}")
+    path.chmod(0o444)
+    assert (cli("install", "cursor").code, path.read_text()) == (1, "{}")
+
+
+@pytest.mark.skipif(os.name == "nt", reason="links need a privilege")
+def test_a_linked_file_stays_a_link_and_a_linked_backup_is_not_followed(cli, home):
+    real, bystander = write(home / "dotfiles/mcp.json", "{}"), write(home / "notes", "mine")
+    (home / ".cursor").mkdir()
+    (home / ".cursor/mcp.json").symlink_to(real)
+    (home / ".cursor/mcp.json.jev-mcp.bak").symlink_to(bystander)
+    cli("install", "cursor")
+    assert ("jev-mcp" in real.read_text(), bystander.read_text()) == (True, "mine")
+
+
+def test_a_dry_run_prints_nothing_of_the_users_own(cli, home):
+    write(home / ".cursor/mcp.json", json.dumps({"mcpServers": {"other": {"env": {"T": token()}}}}))
+    out = cli("install", "cursor", "--dry-run").out
+    assert ("jev_mcp" in out, token() in out) == (True, False)
+
+
+def test_opencodes_jsonc_file_is_the_one_edited(cli, project):
+    path = write(project / "opencode.jsonc", "{}")
+    cli("install", "opencode", "--project")
+    assert json.loads(path.read_text())["mcp"]["jev-mcp"]["command"][0] == sys.executable
+
+
+def test_project_is_refused_for_a_host_that_has_none(cli, home):
+    assert (cli("install", "claude-desktop", "--project").code, contents(home)) == (2, {})
+
+
+def test_install_offers_login_and_says_what_leaves_and_for_where(cli, fake):
+    out = cli("install", "codex", "--hooks").out
+    assert all(words in out for words in ("jev-mcp login", f"From hooks, to {fake.url}", "/hooks"))
+
+
+VALUES = st.recursive(
+    st.none() | st.integers(2, 4) | st.sampled_from(["", "//", '",]', "/*"]),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from("abc"), inner),
+    max_leaves=8,
+)
+DOCUMENTS = st.dictionaries(st.sampled_from("abc"), VALUES)
+
+
+@given(DOCUMENTS, DOCUMENTS, st.sampled_from([None, 2]), st.sampled_from(["\n", " // c\n", " /* c */ "]))
+def test_any_document_can_be_rewritten_as_any_other(old, new, indent, newline):
+    assert jsonc.parse(jsonc.rewritten(json.dumps(old, indent=indent).replace("\n", newline), new)) == new
