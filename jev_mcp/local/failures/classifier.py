@@ -22,7 +22,7 @@ _ASIDE = r"""(?x) (?:\S{1,30}\ ){0,2} \[?(?:warn|warning|deprecated|debug|info|n
     | [\u2713\u2714\u221a] | \(pass\) | ---\ (?:pass|skip) | ===\ run | ok\  | pass(?:ed)?\  | .*\ passed\ +\[
     | .*\.\.\.\ ok$ | [0-9a-f]{7,12}\ [a-z] | \[[\w/.-]+\ [0-9a-f]{7,12}\]
     | >?\ ?\d+\ ?[|\u2502\u2192] | \+ | // | \#\  | \S+:\d+:(?:\d+:)?\ (?:warning|note): | \S+\.\w{1,4}:\d+:(?:\t|\ {2})
-    | (?:raise|except|throw|catch|return|if|def|func|import|from)\ (?!you\b)"""
+    | (?:raise|except|throw|catch|return|if|def|func|import|from)\ (?!you\b|cycle\b)"""
 _ERROR = r"(?:error|exception)\b|\b(?:fatal|err[!:]|failed|cannot|could not|unable to)|^[\w./()-]+:(?:\w+:)* .*: "
 _ALL_PASSED = (
     r"(?m)^(?:0 fail|ok  ?\t|test result: ok|build success|=* ?\d+ passed[^f\n]* in \d|tests:? +\d+ passed|pass$|ok$)"
@@ -41,7 +41,7 @@ def classify_failure(output: str, command: str = "", exit_code: int | None = Non
         lines = [line for line in lines if _is_own_complaint(line, shape)]
     text = "\n".join(lines)
     found = list(_matches(text))
-    failed = failed or _shows_failure(found, text)
+    failed = failed or _shows_failure(found, text, shape)
     if not failed:
         return "no_failure"
     by_status = EXIT_CODES.get(exit_code or 0, "unknown")
@@ -66,11 +66,11 @@ def _is_own_complaint(line: str, shape: Command) -> bool:
     return bool(colon) and (speaker in shape.programs or speaker in ("sh", "bash", "zsh", "dash", "(eval)"))
 
 
-def _shows_failure(found: list[tuple[Signs, str]], text: str) -> bool:
+def _shows_failure(found: list[tuple[Signs, str]], text: str, shape: Command) -> bool:
     """Passing tests print errors on purpose, so after their summary only a failed test or build counts."""
     if found and re.search(_ALL_PASSED, text):
         return any(signs.proof and signs.failure_class == "code_bug" for signs, _ in found)
-    return any(signs.proof or re.search(_ERROR, line) for signs, line in found)
+    return any(signs.proof or re.search(_ERROR, line) or _is_own_complaint(line, shape) for signs, line in found)
 
 
 def _matches(text: str) -> Iterator[tuple[Signs, str]]:

@@ -1,7 +1,7 @@
 """What failures print. The first group with a matching line gives the class, so causes come before their symptoms.
 
 Signs are separated by ` | ` or a line end, and case is ignored. In a sign, `^` is the start of the line (indentation
-aside), `$` its end, `#` a number and `*` any text.
+aside), `$` its end, `#` a number above zero and `*` any text.
 """
 
 from typing import NamedTuple
@@ -79,6 +79,22 @@ SIGNS = (
         listen eperm | bind: permission denied | listen eacces | : read-only file system
         go-build*: operation not permitted
     """),
+    # Compilers, type checkers, linters and test runners. They come early, since failing tests print all sorts.
+    says("code_bug", """
+        error ts# | error[e | error cs0 | error cs1 | error fs0 | error bc3 | error ng# | error c#:
+        error: could not compile | :#:#: error | :#: error: | :#:#: fatal error
+        :#:# - error | ^*.go:#:#: | ^vet: | [build failed] | ^e: *.kt | compilation error | compilation failed
+        undefined reference to | undefined symbols for | ^syntaxerror | ^indentationerror | ^taberror
+        parse error: syntax | ^failed to compile | ^type error: | transform failed with | build failed with # error
+        (compileerror) | ^#:# *error * | problems (# error | problem (# error | ^found # error | ^would reformat
+        code style issues found | ^*.py:#:#: e# | ^*.py:#:#: f# | ^*.py:#:#: w# | offenses detected | ^-- sc#
+        ^# issues:$ | ^diff in *:$ | ^--- fail: | ^fail *.test. | ^fail *.spec. | ^(fail) | ^failed *:: | ^fail: test
+        ^failed (failures= | ^not ok # | assertionerror | assertionfailederror | ^e *assert | assertion failed
+        assertion `* failed | error: expect( | test result: failed | ^# failing$ | ^# fail$ | ^tests* # failed
+        ^test files* # failed | there were failing tests | ^error: *test timed out | ^error: test timeout of
+        exceeded timeout of # ms for a | panic: test timed out | there are test failures | examples, # failure
+        tests, # failure | ^failures!$ | ^failed!*failed: | warning: data race
+    """),
     # The command line itself.
     says("user_error", """
         syntax error near unexpected token | unexpected eof while looking for | sh: *syntax error | : bad substitution
@@ -131,21 +147,6 @@ SIGNS = (
         error: branch '*' not found | fatal: no * in progress | fatal: bad source | not under version control
         no stash entries found | does not have any commits yet | ^no pull requests found | could not resolve to a
         a pull request for branch * already exists | no commits between | repository not found
-    """),
-    # Compilers, type checkers, linters and test runners.
-    says("code_bug", """
-        error ts# | error[e# | error cs# | error: could not compile | :#:#: error | :#: error: | :#:#: fatal error
-        :#:# - error | ^*.go:#:#: | ^vet: | [build failed] | ^e: *.kt | compilation error | compilation failed
-        undefined reference to | undefined symbols for | ^syntaxerror | ^indentationerror | ^taberror
-        parse error: syntax | ^failed to compile | ^type error: | transform failed with | build failed with # error
-        (compileerror) | ^#:# *error * | problems (# error | problem (# error | ^found # error | ^would reformat
-        code style issues found | ^*.py:#:#: e# | ^*.py:#:#: f# | ^*.py:#:#: w# | offenses detected | ^-- sc#
-        ^# issues:$ | ^diff in *:$ | ^--- fail: | ^fail *.test. | ^fail *.spec. | ^(fail) | ^failed *:: | ^fail: test
-        ^failed (failures= | ^not ok # | assertionerror | assertionfailederror | ^e *assert | assertion failed
-        assertion `* failed | error: expect( | test result: failed | ^# failing$ | ^# fail$ | ^tests* # failed
-        ^test files* # failed | there were failing tests | ^error: *test timed out | ^error: test timeout of
-        exceeded timeout of # ms for a | panic: test timed out | there are test failures | examples, # failure
-        tests, # failure | ^failures!$ | ^failed!*failed: | warning: data race
     """),
     # Causes, wherever they surface.
     hints("transient", """
@@ -211,7 +212,7 @@ SIGNS = (
         ^valueerror | ^zerodivisionerror | ^unboundlocalerror | ^recursionerror | ^notimplementederror | ^panic:
         panicked at | segmentation fault | addresssanitizer: | nullpointerexception | outofboundsexception
         classcastexception | nullreferenceexception | (nomethoderror) | (nameerror) | php fatal error
-        all goroutines are asleep | ^# failed* in # | == # failed | == # error | ^failed (errors= | ^fail$
+        all goroutines are asleep | ^# failed* in | == # failed | == # error | ^failed (errors= | ^fail$
     """),
     says("environment", "_execute_child"),  # Python could not start a program
     hints("user_error", """

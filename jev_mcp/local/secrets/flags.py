@@ -24,7 +24,8 @@ _FLAGS = sorted({*_SEPARATE, *_ATTACHED, *_AFTER_USER})
 
 
 def find_flagged(text: str) -> Iterator[Secret]:
-    if not any(f" {flag}" in text for flag in _FLAGS):
+    # The first test spares a long text a search for each flag, and the second spares a short one the compiling.
+    if " -" not in text or (len(text) < 2000 and not any(f" {flag}" in text for flag in _FLAGS)):
         return
     for flag in regex(f" ({'|'.join(_FLAGS)})([ =]?)").finditer(text):
         name, words = flag[1], _words_before(text, flag.start())

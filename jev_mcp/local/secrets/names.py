@@ -44,7 +44,7 @@ _NAMES: tuple[tuple[Role | None, str, str], ...] = (
     (TOKEN, "token", _VARIABLE),
     (Role("secret", "symbols"), "credential credentials creds", _VARIABLE),
     (Role("token", "context"), "token", "csrf xsrf authenticity verification"),
-    (TOKEN, "token auth authorization jwt bearer credential credentials cred creds", _ANY),
+    (TOKEN, "token auth oauth authorization jwt bearer credential credentials cred creds", _ANY),
     (Role("token", "randomness"), "tokens pat", _ANY),
     (Role("token", "randomness"), "login", _VARIABLE),
     (None, "key keys", "public pub publishable site host gpg ssh kms websocket cache idempotency dedup dedupe unique"),
@@ -129,7 +129,9 @@ def certainty(role: Role, value: str) -> bool | None:
     if is_random(value):
         return True
     if is_wordy(value):
-        return not value.startswith(_SEQUENCES) if regex(r"[a-z]{20,}").fullmatch(value) else None
+        if regex(r"[a-z]{20,}").fullmatch(value):
+            return not value.startswith(_SEQUENCES)
+        return False if role.kind in ("secret", "key") and regex(r"(?:[a-z]+-){3,}[a-z]+").fullmatch(value) else None
     if role.kind in ("password", "secret"):
         return True if len(value) >= 6 else None
     # Tokens are generated, so one that reads well is mostly a test's or a manual's.

@@ -26,7 +26,8 @@ _READERS = (
     r"\b(?:echo|printf|Write-\w+)\b[^|;&\n]*?[$%](?:\{|env:)?(\w+)[^|;&\n$]*(?:\$\{?(\w+))?",
     r"(?:printenv|getenv|config(?:ure)?[ :]get|(?:config|output)(?: -[\w-]+)*|-field|--query)[ =(\"']+([\w./:-]+)",
     r"\b(?:cat|head|tail|type|Get-Content)(?: -\w+| \d+)* +[\"']?(?:[^\s;|&]*[/\\])?([\w.-]+?)(?:\.txt)?(?![\w./\\-])",
-    r"\b(?:jq|yq|jsonpath|environ|process\.env)\b[^|;&\n]*[.\"'](\w+)",
+    r"\b[jy]q(?: -\w+)* +[\"']?[\w.\[\]]*\.(\w+)",
+    r"(?:environ(?:\.get)?[(\[][\"']|process\.env\.)(\w+)",
     r"\bgrep(?: -\w+)* +[\"'^]*(\w+)[^|\n]*\| *(?:cut|awk|sed)",
 )
 # Files that do not name their passwords: a part of the file's name, and the line up to and with the password.

@@ -1,6 +1,5 @@
 """Run every finder over a text, and settle what they found into one list."""
 
-from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 
 from .assignments import find_assigned, find_generated_variables
@@ -76,6 +75,8 @@ def merged(found: Iterable[Secret]) -> list[Secret]:
 
 def _recoloured(text: str, found: list[Secret]) -> Iterator[Secret]:
     """Carries offsets in the plain text over to the coloured one."""
+    from bisect import bisect_right
+
     if not found:
         return
     places, removed = [], [0]

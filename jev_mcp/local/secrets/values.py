@@ -100,7 +100,7 @@ def is_random(value: str) -> bool:
     if switches >= 0.4 or is_digest(sample):
         return True
     in_words = sum(map(len, regex(_WORD).findall(sample))) / len(sample)
-    return in_words < (0.25 if len(sample) >= 12 else 0) + 1.5 * switches
+    return in_words < (0.3 if len(sample) >= 12 else 0) + 1.5 * switches
 
 
 def is_digest(value: str) -> bool:

@@ -65,7 +65,8 @@ def _certainty(body: str) -> bool | None:
         return None
     if is_random(body):
         return True
-    if not body.isalnum() or regex(r"(?:[A-Z]?[a-z]{2,12}+){3,}+\d*").fullmatch(body):  # a name
+    longest = max(regex(r"[_.-]").split(body), key=len)
+    if len(longest) < _SHORTEST or regex(r"[a-z]{0,12}(?:[A-Z][a-z]{2,12}){2,}\d*").fullmatch(longest):  # a name
         return None
     # A token from a small alphabet can be random without ever switching between cases and digits.
-    return len(set(body)) >= 8
+    return len(set(longest)) >= 8
