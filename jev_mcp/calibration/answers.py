@@ -57,7 +57,7 @@ class Answers:
         """What changed, and for which records."""
         ids = defaultdict(list)
         for case in stale:
-            ids[self._cause(case)].append(str(case.id))
+            ids[self._cause(case)].append(" ".join(str(case.id).split()))
         return [f"{cause}: {len(names)} ({listed(names)})" for cause, names in ids.items()]
 
     def require(self, cases: Sequence[Case]) -> Run:

@@ -50,6 +50,10 @@ def page(sections: Sequence[Section]) -> str:
 
 def require_replaceable(path: str) -> None:
     """Only an earlier report may be written over."""
+    if not os.path.isdir(folder := os.path.dirname(path) or "."):
+        raise InputError(f"There is no folder {folder} to put the report in.")
+    if os.path.exists(path) and not os.path.isfile(path):
+        raise InputError(f"{path} is not a regular file.")
     if os.path.exists(path):
         with open(path, encoding="utf-8", errors="replace") as file:
             if file.read(len(_OPENING)) not in ("", _OPENING):

@@ -85,7 +85,9 @@ def _check(columns: Columns, gate: bool) -> None:
 
 
 def _case(raw: Record, position: int, columns: Columns, policy: Policy, settings: Settings, gate: bool) -> Case | None:
-    record = raw.masked(settings.secrets)
+    # Without its labels, so that nothing in them, not even a seeming credential, can alter the state.
+    fields = {name: value for name, value in raw.fields.items() if not find_name(name, columns.labels.values())}
+    record = raw._replace(fields=fields).masked(settings.secrets)
     record.pick(columns.state)  # its complaint names fields, so it must come from the masked copy
     call = state_for_gate(raw, columns.state, settings) if gate else None
     state = call or record.state(columns.state)
@@ -93,12 +95,11 @@ def _case(raw: Record, position: int, columns: Columns, policy: Policy, settings
     labels = {}
     for question in questions:
         field = columns.labels[question.id]
-        # The raw value, since a column with a name like `secrets` may have been masked.
         if (value := raw.get(field)) is not None:
             try:
                 labels[question.id] = read_label(value, question)
             except InputError as expected:
-                shown = head_and_tail(as_text(record.get(field)), 60).text
+                shown = head_and_tail(as_text(raw.masked(settings.secrets).get(field)), 60).text
                 raise InputError(f"{field} is {shown!r}; expected {expected}, or a blank.") from None
     if not questions or (call and too_long(call)):
         return None

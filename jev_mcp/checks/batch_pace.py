@@ -1,6 +1,8 @@
 """How fast a batch may ask: it waits for the cap, slows down for a 429 and sits out a short outage."""
 
 import asyncio
+import logging
+import math
 import time
 from typing import TYPE_CHECKING
 
@@ -17,7 +19,10 @@ LONGEST_PAUSE_SECONDS = 4.0
 OUTAGE_PATIENCE_SECONDS = 30.0
 RATE_LIMIT_PATIENCE_SECONDS = 60.0
 LONGEST_RETRY_AFTER_SECONDS = 300
+WIDEST_GAP_SECONDS = 0.005
 WITNESSES = 10  # fewer failing requests than this may be bad records rather than a dead backend
+
+_log = logging.getLogger("jev_mcp")
 
 
 class Pacer:
@@ -32,6 +37,8 @@ class Pacer:
         self._line = asyncio.Lock()
         self._freed = asyncio.Event()
         self._resume_at = 0.0
+        self._told: set[bool] = set()  # of our cap, and of the backend's
+        self._quickest = 0.0  # reply so far, in seconds
         self._setbacks = 0  # requests that fail side by side make one setback
         self._streak = 0  # setbacks since the last reply
         self._streak_began = 0.0
@@ -39,10 +46,12 @@ class Pacer:
 
     async def ask(self, request: Request, settings: Settings, timeout: float) -> Reply:
         """Each try has the settings' whole timeout, since waiting in line is no fault of the backend's."""
+        if not self._active and not self._line.locked():
+            self._streak = self._witnesses = 0  # a stream's idle time is not the backend's silence
         tries = 0
         while True:
             await self._turn()
-            setbacks = self._setbacks
+            setbacks, began = self._setbacks, time.monotonic()
             try:
                 reply = await self._under_cap(request, settings)
             except BackendError as error:
@@ -58,6 +67,7 @@ class Pacer:
                     raise
             else:
                 self._streak = self._witnesses = 0
+                self._quickest = min(time.monotonic() - began, self._quickest or math.inf)
                 self._limit = min(self._most, self._limit + 1 / self._limit)
                 return reply
             finally:
@@ -74,8 +84,14 @@ class Pacer:
                     await self._freed.wait()
                 else:
                     self._active += 1
+                    self._space_out()
                     return
             raise self.stopped.with_traceback(None)
+
+    def _space_out(self) -> None:
+        """Requests that leave together return together, and each then waits while the others are read."""
+        gap = min(self._quickest / self._limit, WIDEST_GAP_SECONDS)
+        self._resume_at = max(self._resume_at + gap, time.monotonic())
 
     async def _under_cap(self, request: Request, settings: Settings) -> Reply:
         while True:
@@ -83,7 +99,11 @@ class Pacer:
                 return await self._client.ask(request, settings, settings.evaluate.timeout_seconds, paced=True)
             except BackendError as error:
                 # Only our own cap is a rate limit with no HTTP status.
-                if error.kind != "rate_limit" or error.status:
+                own = error.kind == "rate_limit" and not error.status
+                if error.kind == "rate_limit" and own not in self._told:
+                    self._told.add(own)
+                    _log.warning("jev-mcp: The batch is waiting. %s", error)
+                if not own:
                     raise
                 await asyncio.sleep(error.retry_after or 0)
 

@@ -1,6 +1,7 @@
 """The flags of the commands that read a file of records."""
 
 import argparse
+import os
 
 from jev_mcp.checks.batch_result import DEFAULT_CONCURRENCY, MAX_CONCURRENCY
 from jev_mcp.cli.judging import add_backend_flags
@@ -31,9 +32,16 @@ def source_from(args: argparse.Namespace, *outputs: str | None) -> Source:
     """The records' file, which none of the files that the command writes may be."""
     source = Source(args.records, args.input_format, args.encoding)
     for path in filter(None, outputs):
-        if source.path != STDIN and same_file(path, source.path):
+        if _is_stdin(path) if source.path == STDIN else same_file(path, source.path):
             raise InputError(f"{path} is the input itself. Name another file to write to.")
     return source
+
+
+def _is_stdin(path: str) -> bool:
+    try:
+        return os.path.samestat(os.fstat(0), os.stat(path))
+    except OSError:
+        return False
 
 
 def _concurrency(text: str) -> int:

@@ -40,7 +40,8 @@ class Record(NamedTuple):
         if picked := {name: value for name in names if (value := self.get(name)) is not None}:
             return picked
         if any(find_name(name, self.fields) for name in names) or not names:
-            raise InputError(f"{' and '.join(names) or 'the record'} is blank, so there is nothing to judge.")
+            subject = f"{' and '.join(names) or 'the record'} {'are' if names[1:] else 'is'}"
+            raise InputError(f"{subject} blank, so there is nothing to judge.")
         raise InputError(f"there is no field {' or '.join(names)}; the fields are {listed(self.fields)}.")
 
     def state(self, names: Sequence[str]) -> Text:
