@@ -21,7 +21,7 @@ _MEMBER = r"""(?m)(?:(?<![\w.-])([\w.-]++)"?: ?|- |[\[,]\s{0,40}+)["']?([\w+/-]{
 
 _MANIFESTS = ("kind: secret", '"kind": "secret"', '"kind":"secret"')
 _DATA = r"""(?x) (?:data|stringData)"?:\ ? (?: \{[^{}]*+ | \r?\n (?P<margin>[ +-]++) \S.*\n? (?:(?P=margin).*\n?)*+ )
-    | \A (?:\{|map\[) [^{}]*+"""
+    | \A (?:\{|map\[) [^{}]*+ (?!\{)"""
 _ENTRY = r'(?<![\w.-])([\w.-]++)"?: ?(?=\S)'
 _PUBLIC_ENTRY = r"(?i).*(?:\.crt|\.pub|user|host|port|namespace|database|name|type|kind|version)"
 _BASE64 = r"(?:[A-Za-z0-9+/]{4})++(?:[A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?"

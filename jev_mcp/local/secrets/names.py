@@ -48,7 +48,7 @@ _NAMES: tuple[tuple[Role | None, str, str], ...] = (
     (Role("token", "randomness"), "tokens pat", _ANY),
     (Role("token", "randomness"), "login", _VARIABLE),
     (None, "key keys", "public pub publishable site host gpg ssh kms websocket cache idempotency dedup dedupe unique"),
-    (None, "key keys", "partition sort row foreign object bucket map hash index lookup routing group lock state"),
+    (None, "key keys", "partition sort row foreign object bucket map hash index lookup group lock state"),
     (None, "key keys", "project issue translation metadata"),
     (Role("api-key", "symbols"), "key keys", "api"),
     (Role("key", "symbols"), "key keys", "secret access private priv auth app application client master admin root"),
@@ -56,9 +56,10 @@ _NAMES: tuple[tuple[Role | None, str, str], ...] = (
     (Role("key", "symbols"), "key keys", "license licence account subscription service shared preshared deploy sdk"),
     (Role("key", "symbols"), "key keys", "consumer webhook integration server unseal recovery write ingest role"),
     (Role("key", "symbols"), "key keys", "functions developer security stream"),
-    (Role("key", "randomness"), "key", "primary secondary storage"),
+    (Role("key", "randomness"), "key", "primary secondary storage routing"),
     (Role("key", "randomness"), "key keys salt", _VARIABLE),
     (Role("key", "context"), "key keys salt", _ANY),
+    (Role("session", "randomness"), "session", "op bw vault telegram string"),
     (Role("session", "randomness"), "phpsessid jsessionid", _ANY),
     (Role("session", "context"), "session sessionid sessid", _ANY),
 )
@@ -126,7 +127,7 @@ def certainty(role: Role, value: str) -> bool | None:
         return None
     if role.needs == "anything":
         return value.lower() not in DEFAULTS
-    if is_random(value):
+    if is_random(value) or is_random(value.partition(":")[2]):  # also as `user:password`
         return True
     if is_wordy(value):
         if regex(r"[a-z]{20,}").fullmatch(value):
