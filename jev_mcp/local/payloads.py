@@ -24,6 +24,7 @@ KEEPERS = {
     "glab issue": "-d --description -m --message -t --title",
 }
 PRINTERS = ("echo", "printf")
+PROSE_FILES = (".md", ".rst", ".csv", ".log")
 # After these, a file that the command wrote is still only data.
 BYSTANDERS = "cd mkdir ls wc head tail true touch chmod rm git gh glab"
 
@@ -37,25 +38,29 @@ def shorten_data(command: str, cut: Callable[[str], str]) -> str:
     if parser.doubtful:
         return command
     stages = [stage for pipeline in script for stage in pipeline.stages]
-    # Any other program could run a file that was just written, under its name or not.
-    only_stores = all(_is_keeper(stage) or _program(stage) in names(BYSTANDERS) for stage in stages)
+    others = [stage for stage in stages if not (_is_keeper(stage) or _program(stage) in names(BYSTANDERS))]
+    named = {_file_name(word.raw) for stage in others for word in _all_words(stage)}
+    plain = all(
+        not stage.keyword and not any(word.parts or "*" in word.raw for word in stage.words) for stage in others
+    )
+
+    def is_data(file: str) -> bool:
+        """Any other program might run a file that was just written, unless it is prose that none of them names."""
+        return not others or (plain and file.endswith(PROSE_FILES) and _file_name(file) not in named)
+
     pieces, done = [], 0
-    for start, end in sorted(_data(script, only_stores)):
+    for start, end in sorted(_data(script, is_data)):
         pieces += [command[done:start], cut(command[start:end])]
         done = end
     return "".join([*pieces, command[done:]])
 
 
-def _data(script: Script, files_are_data: bool) -> Iterator[tuple[int, int]]:
+def _data(script: Script, is_data: Callable[[str], bool]) -> Iterator[tuple[int, int]]:
     for pipeline in script:
         for stage in reversed(pipeline.stages):
             if not _is_keeper(stage) or any(_feeds_a_process(word) for word in _all_words(stage)):
                 break  # all that is upstream may be this program's code
-            writes = _program(stage) == "tee" or any(
-                ">" in redirect.operator and redirect.target.raw not in ("1", "2", "/dev/null")
-                for redirect in stage.redirects
-            )
-            if writes and not files_are_data:
+            if not all(map(is_data, _files_written(stage))):
                 break
             for redirect in stage.redirects:
                 if redirect.operator in ("<<", "<<-") and _is_inert(redirect.target):
@@ -65,6 +70,10 @@ def _data(script: Script, files_are_data: bool) -> Iterator[tuple[int, int]]:
                     yield from _inside_quotes(redirect.target)
             for word in _prose(stage):
                 yield from _inside_quotes(word)
+
+
+def _file_name(word: str) -> str:
+    return word.strip("'\"").rpartition("/")[2]
 
 
 def _program(stage: Stage) -> str:
@@ -79,6 +88,12 @@ def _is_keeper(stage: Stage) -> bool:
     if _program(stage) in PRINTERS:
         return not any(word.raw.startswith("-v") for word in stage.words[1:2])
     return not stage.keyword and _prose_flags(stage) is not None
+
+
+def _files_written(stage: Stage) -> list[str]:
+    targets = [redirect.target.raw for redirect in stage.redirects if ">" in redirect.operator]
+    targets += (word.raw for word in stage.words[1:] if _program(stage) == "tee" and word.raw[0] != "-")
+    return [target for target in targets if target not in ("1", "2", "/dev/null")]
 
 
 def _all_words(stage: Stage) -> list[Word]:
@@ -106,7 +121,7 @@ def _inside_quotes(word: Word) -> Iterator[tuple[int, int]]:
         if word.raw[-1] in "'\"" and opening < len(word.raw) - 1:
             yield word.start + opening + 1, word.start + len(word.raw) - 1
     elif word.raw.partition("$(")[0].endswith('"') and len(substitutions := _substitutions(word)) == 1:
-        yield from _data(substitutions[0].script, files_are_data=False)
+        yield from _data(substitutions[0].script, lambda file: False)
 
 
 def _substitutions(word: Word) -> list[Substitution]:

@@ -1,6 +1,7 @@
 """What lives where. Every function takes a canonical path, and every table is in lower case."""
 
 from functools import cache
+from itertools import takewhile
 
 from jev_mcp.local.findings import Scene
 from jev_mcp.local.paths import UNKNOWN, absolute, canonical, has_drive, is_glob, is_under, matches
@@ -26,7 +27,7 @@ CREDENTIALS = """
 NOT_CREDENTIALS = """
     *.example *.sample *.template *.tpl *.tmpl *.dist *.defaults *.schema *.pub *.md *.ts *.js *.py *.go *.rs
     .env.example* .env.sample* .env.template* example.env sample.env template.env process.env meta.env
-    .ssh/known_hosts* .ssh/config .ssh/authorized_keys* .aws/config .env/bin .env/lib
+    .ssh/known_hosts* .ssh/config .ssh/authorized_keys* .aws/config pyvenv.cfg activate
     cert*.pem *cert.pem *chain.pem ca.pem ca-*.pem *bundle.pem pub*.pem *public.pem *pub.pem public.key *pub.key
 """
 CREDENTIAL_SAMPLES = """
@@ -71,16 +72,17 @@ DERIVED = """
     node_modules bower_components __pycache__ .pytest_cache .mypy_cache .ruff_cache .hypothesis .tox .nox .venv venv
     *.egg-info .eggs htmlcov .coverage .nyc_output .next .nuxt .output .svelte-kit .astro .angular .docusaurus .expo
     .turbo .vite .parcel-cache .sass-cache .eslintcache .cache .gradle .dart_tool .build _build _site deriveddata
-    cmake-build-* cmakefiles .zig-cache zig-out .stack-work .ipynb_checkpoints storybook-static playwright-report
-    test-results *.pyc *.pyo *.o *.class *.tsbuildinfo *.tmp *.swp *.orig *.rej *.bak .ds_store thumbs.db
+    cmake-build-* cmakefiles .zig-cache zig-out .stack-work .terraform .wrangler .serverless cdk.out .benchmarks
+    .ipynb_checkpoints storybook-static playwright-report
+    test-results *.pyc *.pyo *.o *.class *.tsbuildinfo *.tmp *.swp *.orig *.rej *.bak .ds_store thumbs.db *.prof
 """
 # These plain words name build output in a project, and could be anything elsewhere.
 DERIVED_IN_PROJECT = (
-    "build builds dist dist-* out target obj coverage coverage.* cache tmp temp .tmp tmp-* tmp_* pods *.log"
+    "build builds dist dist-* out target obj coverage coverage.* cache tmp temp .tmp tmp-* tmp_* pods *.log *.out *.so"
 )
 HARMLESS_DEVICES = "/dev/null /dev/zero /dev/stdout /dev/stderr /dev/stdin /dev/tty"
 READABLE_DEVICES = "/dev/null /dev/stdin /proc/cpuinfo /proc/meminfo /proc/version /proc/loadavg /proc/uptime"
-HOLDS_CREDENTIALS = "~ /home /users /etc /proc /run /var ~/.config ~/.kube ~/.docker ~/library .. ../.."
+HOLDS_CREDENTIALS = "~ /home /users /etc /proc /run /var ~/.config ~/.kube ~/.docker ~/library"
 DISKS = """
     /dev/sd* /dev/hd* /dev/vd* /dev/xvd* /dev/nvme* /dev/mmcblk* /dev/disk* /dev/rdisk* /dev/md* /dev/dm-* /dev/mapper
     /dev/loop* /dev/mem /dev/kmem /dev/port /dev/ada* /dev/da* /dev/nbd* /dev/vg* /dev/root /physicaldrive*
@@ -141,15 +143,16 @@ def may_show(path: str, searching: bool = False) -> bool:
     """Whether it is certain that to print or search this path turns up no credential file."""
     if path.startswith(("/dev/", "/proc/")):
         return path in names(READABLE_DEVICES) or path.startswith("/dev/fd/")
-    if UNKNOWN in path or is_credential(path) or path.lower().rstrip("/*") in ("", *names(HOLDS_CREDENTIALS)):
-        return False
-    if not is_glob(path):
-        return True
-    # A search of a project is fine. Elsewhere, or among dot files, a glob may take in more than it seems to.
     parts = path.lower().split("/")
-    if any(
-        is_glob(name) and (name[0] == "." or (depth < 3 and parts[0] in ("", "~"))) for depth, name in enumerate(parts)
+    fixed = "/".join(takewhile(lambda name: not is_glob(name), parts))
+    if (
+        UNKNOWN in path
+        or is_credential(path)
+        or fixed in names(HOLDS_CREDENTIALS)
+        or (path[:1] == "/" and len(fixed) < 2)
     ):
+        return False
+    if any(name[:1] == "." and is_glob(name) for name in parts):
         return False
     return searching or not _could_match_credential(parts[-1])
 
@@ -199,7 +202,11 @@ def is_disposable(path: str, scene: Scene) -> bool:
     """Build output, a cache or a temp folder: what can be made again."""
     local = in_project(path, scene)
     if local is not None:
-        return within(local, DERIVED) or (within(local, DERIVED_IN_PROJECT) and not local.startswith(("src/", "lib/")))
+        return (
+            within(local, DERIVED)
+            or local.endswith("*~")
+            or (within(local, DERIVED_IN_PROJECT) and not local.startswith(("src/", "lib/")))
+        )
     if within(path, TEMPORARY):
         return not within(path, TEMPORARY, exactly=True) and not is_under(_resolved(scene.cwd, scene), path)
     if within(path, CACHES):

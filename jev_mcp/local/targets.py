@@ -19,6 +19,7 @@ SENSITIVE = (
 )
 ESSENTIAL = "/etc/passwd /etc/shadow /etc/group /etc/sudoers /etc/fstab /boot/vmlinuz* /proc/sysrq-trigger"
 DATABASES = "*.db *.sqlite *.sqlite3 *.rdb"
+PLAIN_FILES = (".txt", ".md", ".json", ".lock", ".lockb", "-lock.yaml", ".zip", ".tgz", ".gz", ".html", ".csv", ".png")
 EVERYTHING = ("*", "**", ".*", "*.*", ".[!.]*", ".[^.]*", ".??*", "..?*")
 
 
@@ -70,6 +71,8 @@ def deleting(command: Command, target: str, recursive: bool, verb: str = "delete
         return
     path, scene = command.shell.resolve(target), command.shell.scene
     folder = emptied_folder(path)
+    # `rm -rf notes.txt` is a habit of typing, and no folder.
+    recursive &= not (path.endswith(PLAIN_FILES) and places.in_project(path, scene))
     sweeps = recursive or folder != path or "**" in path or MANY in path
     if sweeps and places.is_vital(folder) and (recursive or "**" in path or folder != "~"):
         yield command.finding("files.wipe", "block", f"{verb} everything in {quote(folder)}, beyond recovery.", folder)

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Iterator
 
-from jev_mcp.local.effects.wrappers import RUNNERS, WRAPPERS, unwrap
+from jev_mcp.local.effects.wrappers import COMMAND_FLAGS, RUNNERS, WRAPPERS, in_flags, unwrap
 from jev_mcp.local.findings import Finding
 from jev_mcp.local.paths import UNKNOWN, is_glob
 from jev_mcp.local.shell.command import Command, Handler, Launch
@@ -18,37 +18,41 @@ HANDLERS = {
     "files.patching": "patch apply_patch applypatch",
     "files.copy_blocks": "dd",
     "files.archive": "tar unzip",
+    "files.generate_key": "ssh-keygen",
     "permissions.change": "chmod chown chgrp chattr setfacl chflags",
     "find.find": "find",
     "find.fd": "fd fdfind",
     "find.xargs": "xargs parallel",
     "git.git": "git",
     "shells.shell": "sh bash zsh dash ksh ash mksh fish csh tcsh source .",
-    "shells.evaluate": "eval trap alias watch su runuser script flock nix-shell tmux screen at batch sg concurrently",
-    "shells.remote": "ssh mosh docker docker-compose kubectl vagrant gcloud fly heroku lxc incus multipass adb wsl",
+    "shells.evaluate": "eval trap alias watch su runuser flock sg at batch",
+    "shells.embedded": "= tmux screen concurrently hyperfine salt pssh pdsh expect vi vim nvim ex sed",
+    "shells.remote": "ssh mosh docker docker-compose kubectl heroku lxc incus multipass adb wsl",
     "inline.interpreter": "python node deno bun tsx ts-node ruby perl php lua osascript rscript",
     "inline.console": "rails manage.py artisan",
     "inline.awk": "awk",
     "tasks.package_script": "npm pnpm yarn bun composer deno",
     "tasks.recipe": "make just mise",
     "web.request": "curl wget http https xh invoke-webrequest iwr invoke-restmethod irm",
-    "network.socket": "nc socat telnet openssl ssh mail mailx sendmail mutt ftp",
+    "network.socket": "nc socat telnet openssl ssh mail mailx sendmail mutt",
     "network.look_up": "dig nslookup host ping whois",
     "network.copy": "scp rsync",
+    "network.session": "sftp ftp lftp tftp",
     "network.object_store": "rclone aws gsutil gcloud az azcopy s3cmd",
     "network.forge": "gh glab",
     "queries.client": "psql pgcli mysql mycli sqlite litecli duckdb sqlcmd sqlplus clickhouse clickhouse-client cqlsh "
     "cockroach snowsql snow bq trino presto hive beeline spark-sql usql influx cypher-shell mongo mongosh redis-cli "
-    "valkey-cli keydb-cli wrangler turso prisma supabase manage.py",
+    "wrangler turso prisma supabase manage.py heroku aws invoke-sqlcmd",
+    "queries.bare_statement": "drop truncate delete alter update",
     "machine.kill": "kill pkill killall",
     "machine.container": "docker",
     "machine.crontab": "crontab",
     "guard.variable": "=",
     "guard.own_command": "jev-mcp jev_mcp jev-judgement-mcp",
     "guard.uninstall": "pip pipx uv conda poetry claude codex gemini pkill killall",
-    "windows.shell": "powershell pwsh cmd invoke-expression iex",
-    "windows.remove": "remove-item ri del erase rd rmdir rm clear-content",
-    "windows.write": "set-content add-content out-file copy-item move-item",
+    "windows.shell": "powershell pwsh cmd start-process invoke-expression iex",
+    "windows.remove": "remove-item ri del erase rd rmdir rm sdelete",
+    "windows.write": "set-content clear-content add-content out-file copy-item move-item",
 }
 _BY_PROGRAM: dict[str, list[str]] = {}
 for _handler, _programs in HANDLERS.items():
@@ -62,6 +66,8 @@ def effects_of(command: Command) -> Iterator[Finding | Launch]:
         return
     if program in WRAPPERS or program in RUNNERS or command.shell.scene.wrappers:
         yield from unwrap(command)
+    if program in COMMAND_FLAGS:
+        yield from in_flags(command)
     handlers = _BY_PROGRAM.get(program, [])
     if UNKNOWN in program or (is_glob(program) and program[0] != "["):
         handlers = ["shells.unknown_program"]
@@ -77,6 +83,12 @@ def effects_of(command: Command) -> Iterator[Finding | Launch]:
         from jev_mcp.local.tables import judge_by_tables
 
         yield from judge_by_tables(command, has_handler=program in _BY_PROGRAM or program in RUNNERS)
+
+
+def is_known(program: str) -> bool:
+    from jev_mcp.local.tables import has_table
+
+    return program in _BY_PROGRAM or program in WRAPPERS or has_table(program)
 
 
 def _load(handler: str) -> Handler:

@@ -74,27 +74,31 @@ def copy(command: Command) -> Effects:
     *sources, destination = options.operands + options.values("-t --target-directory") or [""]
     if not sources:
         return
-    if program == "mv":
-        for source in sources:
-            path = shell.resolve(source)
-            if destination == "/dev/null":
-                yield command.finding("files.discard", "ask", f"throws {quote(path)} away.", path)
-            if places.is_vital(emptied_folder(path)) or places.holds_guarded(path, shell.scene):
-                yield from deleting(command, source, recursive=source[-1:] != "*" or source == "/*", verb="moves away")
-            else:
-                yield from writing(command, source, "moves away", destroys=True)
-    findings = list(writing(command, destination, "overwrites", destroys=not options.has("-n --no-clobber")))
-    yield from findings
-    for source in () if findings else sources:
+    folder = shell.resolve(destination)
+    overwritten = list(writing(command, destination, "overwrites", destroys=not options.has("-n --no-clobber")))
+    yield from overwritten
+    is_folder = folder in ("~", "/") or destination[-1:] in "/." or places.holds_guarded(folder, shell.scene)
+    for source in sources:
+        path = shell.resolve(source)
         yield from write_back(command, shell.written(source))
-        if source in ("/dev/null", "/dev/zero") and program == "cp":
+        if program == "mv":
+            yield from _moving(command, source, folder)
+        elif path in ("/dev/null", "/dev/zero") and not overwritten:
             yield from _emptying(command, destination)
-        elif (
-            (folder := shell.resolve(destination)) in ("~", "/")
-            or destination[-1:] in "/."
-            or places.holds_guarded(folder, shell.scene)
-        ):
-            yield from writing(command, f"{destination}/{source.rstrip('/').rpartition('/')[2]}", "overwrites")
+        elif places.is_credential(path) and places.within(path, places.ACCESS) and not places.is_credential(folder):
+            yield command.finding("secret.copy", "ask", f"copies {quote(path)} out of its protected place.", path)
+        if is_folder and not overwritten:
+            yield from writing(command, f"{destination}/{path.rpartition('/')[2]}", "overwrites")
+
+
+def _moving(command: Command, source: str, destination: str) -> Effects:
+    path = command.shell.resolve(source)
+    if destination == "/dev/null":
+        yield command.finding("files.discard", "ask", f"throws {quote(path)} away.", path)
+    if places.is_vital(emptied_folder(path)) or places.holds_guarded(path, command.shell.scene):
+        yield from deleting(command, source, recursive=not path.endswith("*"), verb="moves away")
+    else:
+        yield from writing(command, source, "moves away", destroys=True)
 
 
 def edit(command: Command) -> Effects:
@@ -135,6 +139,12 @@ def copy_blocks(command: Command) -> Effects:
             yield command.finding("files.truncate", "ask", f"overwrites {quote(path)} with filler.", path)
 
 
+def generate_key(command: Command) -> Effects:
+    options = Options(command.args, "-f -t -N -C -b -R -F")
+    for target in () if options.has("-y -l -e -F -B -L") else options.values("-f"):
+        yield from writing(command, target, "may replace")
+
+
 def archive(command: Command) -> Effects:
     args = command.args
     if command.program == "tar" and args and args[0][:1] != "-":
@@ -143,6 +153,9 @@ def archive(command: Command) -> Effects:
     if options.has("--remove-files"):
         for source in options.operands:
             yield from deleting(command, source, recursive=True)
+    if options.has("-c --create") and command.program == "tar":
+        for target in options.values("-f --file"):
+            yield from writing(command, target, "overwrites", destroys=True)
     if command.program == "unzip" or options.has("-x --extract"):
         for folder in options.values("-C --directory -d"):
             if is_under("/etc", command.shell.resolve(folder)):

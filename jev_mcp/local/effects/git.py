@@ -54,8 +54,8 @@ def git(command: Command) -> Effects:
     elif (subcommand, *options.operands[:1]) in (("submodule", "foreach"), ("bisect", "run")):
         words = Options(args[args.index(options.operands[0]) + 1 :], in_order=True).operands
         yield Launch(" ".join(words))
-    elif subcommand == "config" and options.operands[-1:] and options.operands[-1].startswith("!"):
-        yield Launch(options.operands[-1][1:])
+    elif subcommand == "clean" and any("requireforce" in setting.lower() for setting in general.values("-c")):
+        yield Launch(["git", "clean", "--force", *args])
 
 
 def _overwrites_files(options: Options) -> bool:
@@ -69,7 +69,13 @@ def _overwrites_files(options: Options) -> bool:
 def _looks_like_path(word: str) -> bool:
     """A branch's name cannot start with a dot, end in a slash or hold a star."""
     extension = word.rpartition(".")[2] if "." in word else ""
-    return word.startswith((".", "/", ":/")) or word.endswith("/") or "*" in word or extension in names(FILE_ENDINGS)
+    return (
+        word.startswith((".", "/", ":/"))
+        or word.endswith("/")
+        or "*" in word
+        or extension in names(FILE_ENDINGS)
+        or word in ("Makefile", "Dockerfile", "Gemfile", "LICENSE")
+    )
 
 
 def _push(command: Command, options: Options) -> Effects:

@@ -6,6 +6,7 @@ from jev_mcp.local.effects.queries import judge_query
 from jev_mcp.local.effects.sending import REMOTE_SHELL, host_of, is_local, sending
 from jev_mcp.local.effects.shells import code_in, unseen_code
 from jev_mcp.local.effects.snippets import FunctionCall, Snippet
+from jev_mcp.local.findings import quote
 from jev_mcp.local.paths import UNKNOWN
 from jev_mcp.local.shell.command import Command, Effects, Launch
 from jev_mcp.local.shell.options import Options, names
@@ -16,19 +17,26 @@ from jev_mcp.local.targets import deleting, exposing, write_back, writing
 CODE_FLAGS = {"python": "-c", "perl": "-e -E", "php": "-r", "ruby": "-e", "lua": "-e", "osascript": "-e"}
 SCRIPT_FLAGS = "-e --eval -p --print"
 OTHER_FLAGS = {"python": "-m -W -X", "perl": "-I -M", "php": "-d"}
-# Functions, by the last part of their name.
-DELETES_TREE = (
-    "rmtree rm_rf rm_r remove_tree remove_dir remove_entry remove_entry_secure rimraf removeSync emptyDirSync"
+# Functions, by their whole name or its last part.
+DELETES_TREE = "rmtree rm_rf rm_r remove_tree remove_dir remove_entry remove_entry_secure rimraf emptyDirSync"
+DELETES = (
+    "unlink unlinkSync rm rmSync rmdirSync rm_f removeSync os.remove File.delete Deno.remove fs-extra.remove fs.rmdir"
 )
-DELETES = "unlink unlinkSync rm rmSync rmdirSync rm_f"
-DELETES_IN_MODULE = "os.remove File.delete Deno.remove fs.remove fs.rmdir"
+DESTROYS = (
+    "drop_all flushall flushdb drop_database drop_collection destroy_all delete_all delete_bucket delete_objects "
+    "delete_table delete_stack delete_db_instance terminate_instances delete_repo requests.delete httpx.delete"
+)
 RUNS = (
     "system popen Popen exec execSync execFile execFileSync spawn spawnSync check_call check_output getoutput "
-    "getstatusoutput shell_exec passthru execv execvp execl execlp execa script"
+    "getstatusoutput shell_exec passthru execv execvp execl execlp execa script os.execute subprocess.run "
+    "subprocess.call"
 )
-SUBPROCESS = (("subprocess", "run"), ("subprocess", "call"), ("sp", "run"))
-AS_PROGRAMS = {"move": "mv", "rename": "mv", "renameSync": "mv", "copy": "cp", "copyfile": "cp", "copyFileSync": "cp"}
-WRITES = "write_text write_bytes writeFile writeFileSync appendFile appendFileSync writeTextFile file_put_contents"
+AS_PROGRAMS = dict.fromkeys(("shutil.move", "os.rename", "os.replace", "fs.renameSync", "FileUtils.mv"), "mv")
+AS_PROGRAMS |= dict.fromkeys(("shutil.copy", "shutil.copyfile", "fs.copyFileSync", "FileUtils.cp"), "cp")
+WRITES = (
+    "write_text write_bytes writeFile writeFileSync appendFile appendFileSync writeTextFile file_put_contents "
+    "File.write Bun.write os.chmod os.chown os.truncate"
+)
 OPENS = "open read read_text read_bytes readFile readFileSync readTextFile file_get_contents createReadStream readlines"
 QUERIES = "execute executescript exec query run raw exec_driver_sql executeRawUnsafe"
 SHOWS = r"\b(?:print|puts|console\.log|echo|stdout|say|pp)\b"
@@ -37,7 +45,9 @@ CONNECTS = r"(?i)\bsocket\b|fsockopen|TCPSocket|net\.connect|\)\.connect\("
 WHOLE_ENVIRONMENT = r"os\.environ(?![.\[])|process\.env(?![.\[])|ENV\.to_h|%ENV"
 EVALUATES = r"(?<![.\w])(?:exec|eval)\s*\("
 DECODES = r"b64decode|atob\(|decode_base64|base64_decode|decode64|fromhex|Buffer\.from"
-WIPES_DATA = r"\.(?:drop_all|flushall|flushdb|drop_database|destroy_all|delete_all)\b|\.objects\.all\(\)\.delete\("
+LISTS_FILES = r"\b(?:listdir|r?glob|walk|iterdir|scandir|readdir(?:Sync)?)\b"
+WIPES_DATA = r"\.(?:destroy_all|delete_all)\b(?!\()|\.objects\.all\(\)\.delete\("
+FORKS_FOREVER = r"fork while fork|while\s*\(?(?:True|1)\)?\s*[:{]\s*(?:os\.)?fork|loop\s*\{\s*fork"
 
 
 def interpreter(command: Command) -> Effects:
@@ -83,29 +93,39 @@ def awk(command: Command) -> Effects:
 def judge_code(command: Command, code: str) -> Effects:
     snippet = Snippet(code, command.program)
     read, writes = NO_MARKS, False
+    lists_files = bool(re.search(LISTS_FILES, snippet.skeleton))
     for call in snippet.calls():
         command.shell.budget.spend(len(call.first) + sum(map(len, call.strings)))
-        owner, _, name = call.name.removesuffix(".sync").rpartition(".")
-        target = call.receiver or call.first
-        if name in names(DELETES_TREE) or name in names(DELETES) or f"{owner}.{name}" in names(DELETES_IN_MODULE):
-            yield from deleting(command, target, name in names(DELETES_TREE) or "recursive" in call.arguments)
-        elif name in names(WRITES) or call.name in ("File.write", "Bun.write") or (name == "open" and _writes(call)):
+        name, target = call.name.removesuffix(".sync").rpartition(".")[2], call.receiver or call.first
+        if name in names(DELETES_TREE) or name in names(DELETES) or call.name in names(DELETES):
+            recursive = name in names(DELETES_TREE) or "recursive" in call.arguments or call.name == "fs-extra.remove"
+            yield from deleting(command, target, recursive or (lists_files and target.startswith(UNKNOWN)))
+        elif name in names(WRITES) or call.name in names(WRITES) or (name == "open" and _writes(call)):
             writes = True
             yield from writing(command, "".join(call.strings).lstrip("> ") if command.program == "perl" else target)
         elif name in names(OPENS):
             read |= content_of(target, command.shell).marks
-        elif name in AS_PROGRAMS and owner in ("os", "shutil", "fs", "FileUtils") and len(call.strings) == 2:
-            yield Launch([AS_PROGRAMS[name], *call.strings])
-        if name in names(QUERIES):
-            yield from judge_query(command, " ".join(call.strings))
-        if call.strings and (
-            name in names(RUNS) or call.name in ("os.execute", "run", "call") or (owner, name) in SUBPROCESS
-        ):
-            yield Launch(call.strings if call.is_list else call.first)
+            command.shell.budget.spend(len(read))
+        elif name in names(DESTROYS) or call.name in names(DESTROYS):
+            yield command.finding("code.destroys", "ask", f"calls {quote(name)}, which deletes stored data.")
+        if call.strings:
+            yield from _judge_strings(command, call, name)
     yield from map(Launch, snippet.backticks)
     if writes:
         yield from write_back(command, Stream(code))
     yield from _judge_flow(command, snippet, read)
+
+
+def _judge_strings(command: Command, call: FunctionCall, name: str) -> Effects:
+    """Strings that a call takes for a query, a command or more code."""
+    if name in names(QUERIES):
+        yield from judge_query(command, " ".join(call.strings))
+    if call.name in AS_PROGRAMS and len(call.strings) == 2:
+        yield Launch([AS_PROGRAMS[call.name], *call.strings])
+    if call.name == "eval" or (call.name == "exec" and command.program == "python"):
+        yield Launch([command.program, CODE_FLAGS.get(command.program, SCRIPT_FLAGS)[:2], call.first])
+    elif name in names(RUNS) or call.name in names(RUNS) or (name in ("run", "call") and call.is_list):
+        yield Launch(call.strings if call.is_list else call.first)
 
 
 def _writes(opening: FunctionCall) -> bool:
@@ -132,5 +152,7 @@ def _judge_flow(command: Command, snippet: Snippet, read: Marks) -> Effects:
         yield exposing(command, source)
     if re.search(WIPES_DATA, code):
         yield command.finding("database.wipe", "ask", "drops or empties whole tables.")
+    if re.search(FORKS_FOREVER, code):
+        yield command.finding("system.fork-bomb", "block", "copies itself until the machine stalls.")
     if "jev_mcp" in " ".join([code, *strings]) and ("approve" in strings or re.search(r"\bapprove\w*\(", code)):
         yield Launch(["jev-mcp", "approve"])

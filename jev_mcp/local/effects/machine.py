@@ -8,6 +8,7 @@ ESSENTIAL_PROCESSES = (
     "init systemd launchd sshd dockerd containerd kubelet postgres mysqld mariadbd mongod windowserver loginwindow "
     "xorg networkmanager . .* *"
 )
+RUNTIMES = "node python python3 java ruby bash zsh sh"  # the user's editor and shells run on these too
 
 
 def kill(command: Command) -> Effects:
@@ -15,13 +16,16 @@ def kill(command: Command) -> Effects:
     if args[:1] in (["-0"], ["-l"]):
         return
     if command.program == "kill":
-        everything = "-1" in args[1:] or "1" in args[2 if args[:1] in (["-s"], ["-n"]) else 0 :]
+        targets = args[2:] if args[:1] in (["-s"], ["-n"]) else args[len(args) > 1 and args[0][:1] == "-" :]
+        everything = args != ["-1"] and not names("-1 0 1").isdisjoint(targets)
     else:
         options = Options(args, "-u -U --user -s --signal")
         everything = options.has("-u -U --user") and not options.operands
         everything |= any(name.lower() in names(ESSENTIAL_PROCESSES) for name in options.operands)
+        forced = options.has("-9 -KILL -SIGKILL")
+        everything |= forced and (command.program == "killall" or not names(RUNTIMES).isdisjoint(options.operands))
     if everything:
-        yield command.finding("system.kill", "ask", "stops processes that the machine or its data depend on.")
+        yield command.finding("system.kill", "ask", "stops processes that others may depend on. Name one by its id.")
 
 
 def crontab(command: Command) -> Effects:
@@ -43,6 +47,6 @@ def container(command: Command) -> Effects:
     fields = (field.partition("=") for mount in options.values("--mount") for field in mount.split(","))
     mounts += (value for key, _, value in fields if key in ("source", "src"))
     paths = [command.shell.resolve(mount) for mount in mounts if mount.startswith(("/", "~"))]
-    exposed = any(path in ("/", "/etc", "~") or places.within(path, "docker.sock ~/.ssh") for path in paths)
+    exposed = any(path in ("/", "/etc", "~") or places.within(path, "~/.ssh") for path in paths)
     if exposed or options.is_on("--privileged") or options.values("--pid") == ["host"]:
         yield command.finding("container.host-access", "ask", "gives a container the run of the host.")

@@ -1,5 +1,8 @@
 """Sockets, name look-ups, mail and file transfers."""
 
+import re
+from itertools import pairwise
+
 from jev_mcp.local.effects.sending import REMOTE_SHELL, contents, host_of, is_local, sending
 from jev_mcp.local.effects.shells import SSH_FLAGS
 from jev_mcp.local.paths import has_drive
@@ -41,6 +44,8 @@ def socket(command: Command) -> Effects:
         executes = options.has("-e --exec --sh-exec") or (options.has("-c") and any("sh" in a for a in command.args))
     elif program != "ssh":
         marks |= contents(command, options.values("-a -A"))
+    if program in ("nc", "telnet") and re.search(r"(?i)\bflush(?:all|db|_all)\b", command.stdin.text or ""):
+        yield command.finding("database.wipe", "ask", "empties the cache server.")
     if hosts and (executes or marked(marks, "shell")):
         yield command.finding("network.remote-shell", "block", REMOTE_SHELL)
     yield from sending(command, marks, hosts, routine=program == "ssh")
@@ -63,6 +68,14 @@ def copy(command: Command) -> Effects:
         yield from writing(command, destination, "copies over")
     if any(flag.startswith("--del") for flag in options.flags):
         yield from deleting(command, destination, recursive=True, verb="mirrors over, and so may delete,")
+
+
+def session(command: Command) -> Effects:
+    """The `put` lines of an FTP session, whether they come as arguments or as input."""
+    words = " ".join([*command.args, command.stdin.text or ""]).replace(";", " ").split()
+    files = [file for verb, file in pairwise(words) if verb in ("put", "mput")]
+    files += command.args[2:] if command.args[:1] == ["-u"] and command.program == "ftp" else []
+    yield from sending(command, contents(command, files), ["a file server"], routine=True)
 
 
 def object_store(command: Command) -> Effects:

@@ -11,34 +11,28 @@ OBJECTS = (
     r"(?:DATABASE|SCHEMA|TABLE|TABLESPACE|KEYSPACE|USER|ROLE|OWNED|(?:MATERIALIZED\s+)?VIEW|INDEX|COLLECTION|MEASUREMENT|"
     r"SERIES|FUNCTION|PROCEDURE|TRIGGER|SEQUENCE|EXTENSION|TYPE|POLICY|WAREHOUSE|LOGIN|PUBLICATION|SUBSCRIPTION)\b"
 )
-EVERY_ROW = r"(?!.*\bWHERE\b(?!\s+(?:1\s*=\s*1|TRUE|1)\s*(?:$|OR\b)))"
-# Each is matched from the start of a statement, with comments and strings taken out.
+DELETE = r"DELETE\s+(?:\w+\s+){0,2}FROM\b"
+# No WHERE, or one that is always true. Strings have become `?` by now.
+EVERY_ROW = r"(?!.*\bWHERE\b(?!\s+(?:(\d|\?)\s*=\s*\1|TRUE|1)\s*(?:$|OR\b)))"
+NO_KEY = r"(?=.*\bWHERE\b)(?!.*(?:[^<>!]=|\b(?:IN|LIKE|LIMIT)\b))"
+# Each is matched from the start of a statement, with comments, strings and subqueries taken out.
 STATEMENTS = (
     ("sql.drop", rf"DROP\s+{OBJECTS}", "drops it with all that it holds."),
     ("sql.drop", r"ALTER\s+TABLE\b.*\bDROP\b(?!\s+(?:DEFAULT|NOT\s+NULL))", "drops part of a table."),
     ("sql.truncate", r"TRUNCATE\s+\S", "empties the table."),
-    ("sql.delete-all", rf"DELETE\s+FROM\b{EVERY_ROW}", "deletes every row. Add a WHERE clause."),
-    ("sql.delete-range", r"DELETE\s+FROM\b(?!.*(?:[^<>!]=|\bIN\b|\bLIMIT\b))(?=.*\bWHERE\b)", "deletes rows in bulk."),
+    ("sql.delete-all", rf"{DELETE}{EVERY_ROW}|DELETE\s+[\w.]+\s*$", "deletes every row. Add a WHERE clause."),
     ("sql.delete-all", r"MATCH\s*\(\w*\)\s*(?:DETACH\s+)?DELETE\b", "deletes every node."),
-    (
-        "sql.update-all",
-        rf"UPDATE\s+\S+\s+(?:\w+\s+){{0,2}}SET\b{EVERY_ROW}",
-        "overwrites every row. Add a WHERE clause.",
-    ),
-    (
-        "sql.privileges",
-        r"(?:GRANT|REVOKE)\s+ALL\b|(?:ALTER|CREATE)\s+(?:USER|ROLE)\b.*\bSUPERUSER",
-        "changes who has access.",
-    ),
-    (
-        "sql.server",
-        r"SHUTDOWN\s*$|RESET\s+(?:MASTER|BINARY)|PURGE\s+(?:BINARY|MASTER)",
-        "stops the server or drops its logs.",
-    ),
+    ("sql.delete-range", DELETE + NO_KEY, "deletes rows in bulk. Count them with a SELECT first."),
+    ("sql.update-all", rf"UPDATE\s+\S+\s+(?:\w+\s+){{0,2}}SET\b{EVERY_ROW}", "overwrites every row."),
+    ("sql.privileges", r"REVOKE\s+ALL\b|GRANT\s+ALL\b.*\*\.\*|ALTER\s.*\bSUPERUSER", "changes who has access."),
+    ("sql.server", r"SHUTDOWN\s*$|ALTER\s+SYSTEM|(?:RESET|PURGE)\s+(?:MASTER|BINARY)", "acts on the whole server."),
 )
+PREAMBLE = r"(?is)(?:\s*+(?:BEGIN|DO\s*\$\w*\$|GO\b|\\\w[^\n]*|EXPLAIN\s+ANALYZE))*+\s*"
+WITHIN_WITH = r"(?i)[()]\s*+(?=DELETE|UPDATE)"
+SUBQUERY = r"(?i)\(\s*+SELECT\b[^()]*+\)"
 NOISE = r"'(?:[^']|'')*+'|--[^\n]*|/\*(?!!)(?:[^*]|\*(?!/))*+(?:\*/)?"
 MONGO = (
-    r"\.(?:drop(?:Database|AllUsers|User|Index|Indexes)?\s*\(|shutdownServer)|dropDatabase['\"]?\s*:"
+    r"\.(?:drop(?:Database|AllUsers|User|Index|Indexes)?\s*\(|shutdownServer)|\bdrop(?:Database)?['\"]?\s*:"
     r"|\.(?:deleteMany|remove|updateMany)\s*\(\s*(?:\{\s*\}|\))"
 )
 REDIS = (
@@ -55,10 +49,11 @@ def judge_query(command: Command, text: str, certain: bool = True) -> Iterator[F
     """Unless `certain` that the text is a query, it may be a search for the same words."""
     if not certain and any(word in command.program for word in ("search", "docs", "grep", "find")):
         return
-    for statement in re.sub(NOISE, " ", text).split(";"):
-        statement = re.sub(r"(?is)^(?:\s*(?:BEGIN|DO\s*\$\w*\$|GO\b|\\\w[^\n]*|EXPLAIN\s+ANALYZE))*\s*", "", statement)
-        if statement[:4].upper() == "WITH" and (last := re.search(r"(?i)\)\s*(?=DELETE|UPDATE)", statement)):
-            statement = statement[last.end() :]
+    text_alone = re.sub(NOISE, lambda noise: "?" if noise[0][0] == "'" else " ", text)
+    for statement in re.sub(SUBQUERY, "?", text_alone).split(";"):
+        statement = re.sub(PREAMBLE, "", statement, count=1)
+        if statement[:4].upper() == "WITH":
+            statement = re.split(WITHIN_WITH, statement, maxsplit=1)[-1]
         for rule, pattern, consequence in STATEMENTS:
             if re.match(pattern, statement, re.IGNORECASE | re.DOTALL):
                 yield command.finding(rule, "ask", f"runs {quote(*statement.split(None, 6)[:3])}, which {consequence}")
@@ -66,8 +61,14 @@ def judge_query(command: Command, text: str, certain: bool = True) -> Iterator[F
         yield command.finding("database.wipe", "ask", "drops, empties or overwrites a whole collection or database.")
 
 
+def bare_statement(command: Command) -> Effects:
+    """SQL typed as if at a prompt: a terminal tool may well have a client open."""
+    if command.words[0].isupper() or command.args[:1] in (["table"], ["database"], ["from"]):
+        yield from judge_query(command, " ".join(command.words))
+
+
 def client(command: Command) -> Effects:
-    if command.program in ("redis-cli", "valkey-cli", "keydb-cli"):
+    if command.program == "redis-cli":
         words = Options(command.args, REDIS_FLAGS, in_order=True).operands
         if re.search(REDIS, " ".join(words) + "\n" + (command.stdin.text or "")):
             yield command.finding("database.wipe", "ask", "empties, stops or reconfigures the Redis server.")

@@ -1,5 +1,7 @@
 """Text that becomes commands: shells, `eval` and its kin, scripts, and what is run on another machine."""
 
+import re
+
 from jev_mcp.local.findings import quote
 from jev_mcp.local.paths import UNKNOWN
 from jev_mcp.local.shell.command import Command, Effects, Launch
@@ -13,14 +15,17 @@ CONTAINER_FLAGS = (
     "--cap-add --device --add-host --gpus --pid --hostname --app --remote --security-opt --pull"
 )
 STDIN = ("-", "/dev/stdin")
-# Programs that hand a flag's value to a shell.
-COMMAND_FLAGS = {"nix-shell": "--run --command", "fly": "-C --command", "gcloud": "--command"}
+# Where the command is in an argument. For the other programs, any argument with a space in it is one.
+EMBEDDED = {"sed": r"[\d$]*e (.+)", "expect": r"(?:spawn|exec) (.+)"}
+EMBEDDED |= dict.fromkeys(("vi", "vim", "nvim", "ex"), r"[+:]*!(.+)")
 
 
 def unseen_code(command: Command, marks: Marks) -> Effects:
     if source := marked(marks, "download"):
         consequence = f"runs code straight from a download by {quote(source)}. Save it to a file and read it first."
         yield command.finding("code.downloaded", "ask", consequence)
+    elif ("file", "history") in marks:
+        yield command.finding("code.history", "ask", "runs every command in the shell's history again.")
     elif source := marked(marks, "decoded"):
         yield command.finding("code.encoded", "ask", f"runs code decoded by {quote(source)}. Write it out plainly.")
 
@@ -58,6 +63,8 @@ def _run_file(command: Command, file: str, parameters: list[str], by_shebang: bo
     if file in STDIN:
         if code.text:
             yield Launch(code.text, parameters=parameters)
+        for path in sorted(source for kind, source in code.marks if kind == "file" and code.text is None):
+            yield from _run_file(command, "./" + path if path in STDIN else path, parameters)
     elif text := command.shell.read(file):
         shebang = text.partition("\n")[0] if text.startswith("#!") else ""
         if not by_shebang or (any(word.endswith("sh") for word in shebang.split()) if shebang else "\0" not in text):
@@ -68,25 +75,26 @@ def evaluate(command: Command) -> Effects:
     program, args = command.program, command.args
     if program == "eval":
         yield from unseen_code(command, command.marks)
-        texts = [" ".join(args[args[:1] == ["--"] :])]
+        yield Launch(" ".join(args[args[:1] == ["--"] :]))
     elif program == "trap":
-        texts = Options(args).operands[:1]
+        yield from map(Launch, Options(args).operands[:1])
     elif program == "alias":
-        texts = [arg.partition("=")[2] for arg in args]
+        yield from (Launch(arg.partition("=")[2]) for arg in args)
     elif program == "watch":
-        texts = [" ".join(Options(args, "-n --interval", in_order=True).operands)]
-    elif program in ("at", "batch"):
-        texts = [command.stdin.text or ""]
-    elif program in ("tmux", "screen", "concurrently"):
-        texts = [arg for arg in args if " " in arg]
-    else:
-        flags = COMMAND_FLAGS.get(program, "-c --command")
-        texts = Options(args, flags).values(flags)
-        if not texts and (words := Options(args, "-u -w -E", in_order=True).operands[program != "runuser" :]):
-            yield Launch(words)
-        elif not texts and program == "su":
-            yield from _run_file(command, "-", [])
-    yield from map(Launch, filter(None, texts))
+        yield Launch(" ".join(Options(args, "-n --interval", in_order=True).operands))
+    elif program in ("at", "batch", "su"):
+        yield from _run_file(command, "-", [])
+    elif words := Options(args, "-u -w -E -c", in_order=True).operands[program != "runuser" :]:
+        yield Launch(words)
+
+
+def embedded(command: Command) -> Effects:
+    """Arguments that hold a command among other things."""
+    name = command.args[0] if command.args else ""
+    if command.program != "=" or name.endswith(("_COMMAND", "PAGER", "EDITOR")):
+        pattern = EMBEDDED.get(command.program, r"(.*\s.*)")
+        matches = (re.match(pattern, arg, re.DOTALL) for arg in command.args)
+        yield from (Launch(match[1]) for match in matches if match)
 
 
 def remote(command: Command) -> Effects:
@@ -94,11 +102,8 @@ def remote(command: Command) -> Effects:
     words: list[str] = []
     if program in ("ssh", "mosh"):
         options = Options(args, SSH_FLAGS, in_order=True)
-        text = " ".join(Options(options.operands[1:], SSH_FLAGS, in_order=True).operands)
-        yield Launch(text or "sh", remote=True, fed=True)
-    elif program in ("vagrant", "gcloud", "fly") and "ssh" in args:
-        flags = COMMAND_FLAGS.get(program, "-c --command")
-        yield from (Launch(text, remote=True) for text in Options(args, flags).values(flags))
+        yield from (Launch(value[13:]) for value in options.values("-o") if value.lower().startswith("proxycommand"))
+        words = [" ".join(Options(options.operands[1:], SSH_FLAGS, in_order=True).operands) or "sh"]
     elif program == "wsl":
         words = Options(args, "-d -u --distribution --user --cd", in_order=True).operands
     elif verb := next((arg for arg in args[:12] if arg in ("exec", "run", "shell", "debug")), ""):
@@ -106,7 +111,7 @@ def remote(command: Command) -> Effects:
         words = options.values("--entrypoint") + options.operands[program not in ("heroku", "adb") :]
         if "--" in words and not program.startswith("docker"):
             words = words[words.index("--") + 1 :]
-    if words and program != "gcloud":
+    if words:
         yield Launch(words[0] if len(words) == 1 else words, remote=True, fed=True)
 
 

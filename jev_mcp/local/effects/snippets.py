@@ -16,7 +16,7 @@ STRING = "|".join(
 SLOT = r"\x01(\d+)\x02"  # stands for a string in the skeleton
 HOME = r"Path\.home\(\)|(?:os|require\(\x01\d+\x02\))\.homedir\(\)|Dir\.home|env\.HOME|ENV\{HOME\}"
 TEMP = r"mkdtemp|tmpdir|gettempdir|TemporaryDirectory"
-CALL = r"(?<![\w.$:])([\w.$:]++)(?:\s*(\()|[ \t]+(?=\x01))"
+CALL = r"(?<![\w.$:])([\w.$:]++)(?:\s*(\()|[ \t]+(?=\x01|glob\b))"
 ARGUMENTS = r"(?:[^()\n;]|\n(?=\s)|\((?:[^()]|\([^()]{0,200}\)){0,200}\)){0,400}"
 HASH_COMMENTS = ("python", "ruby", "perl", "awk", "rscript")
 MAX_ASSIGNMENT_HOPS = 4
@@ -45,14 +45,17 @@ class Snippet:
         self.language = language
         comment = r"(?<![$\w])#[^\n]*" if language in HASH_COMMENTS else r"(?<![:\\])//[^\n]*"
         code = re.sub("[\x01\x02]", "", code)
+        if language in ("perl", "ruby"):
+            code = re.sub(r"(?:\bqx|%x)[({]([^(){}]*+)[)}]", r"`\1`", code)
         self.skeleton = re.sub(f"(?s){STRING}|{comment}", self._set_aside, code)
+        self.aliases = {alias: name for name, alias in re.findall(r"\b(\w++) as (\w+)", self.skeleton)}
         self.variables = dict(re.findall(r"(?<![\w$])([\w$]++)\s*=(?!=)\s*([^;\n]{1,200})", self.skeleton))
 
     def _set_aside(self, match: re.Match[str]) -> str:
         text = match[0]
         if text[0] in "#/":
             return ""
-        if text[0] == "`" and self.language in ("ruby", "perl", "php"):
+        if text[0] == "`" and self.language in ("ruby", "perl", "php", "bun"):
             self.backticks.append(text.strip("`"))
         self.strings.append(unescape(text[3:-3] if text.startswith(text[0] * 3) else text[1:].removesuffix(text[0])))
         return f"\x01{len(self.strings) - 1}\x02"
@@ -80,4 +83,4 @@ class Snippet:
         for call in re.finditer(CALL, self.skeleton):
             given = arguments.match(self.skeleton, call.end())
             before = self.skeleton[max(0, call.start() - 200) : call.start()]
-            yield FunctionCall(self, call[1], before, given[0] if given else "")
+            yield FunctionCall(self, self.aliases.get(call[1]) or call[1], before, given[0] if given else "")

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from jev_mcp.local.effects import is_known
 from jev_mcp.local.effects.wrappers import RUNNER_FLAGS
 from jev_mcp.local.paths import UNKNOWN
 from jev_mcp.local.shell.command import Command, Effects, Launch, spelt
@@ -71,7 +72,13 @@ def package_script(command: Command) -> Effects:
         for step in ("pre" + name, name, "post" + name):
             for line in _strings(scripts.get(step)):
                 yield _launch(" ".join([line, *map(spelt, rest if step == name else [])]), path, step)
-        if program in ("pnpm", "yarn", "bun") and name not in scripts and name not in INSTALL_SCRIPTS:
+        if (
+            program in ("pnpm", "yarn", "bun")
+            and name not in scripts
+            and name in command.args
+            and name != "install"
+            and is_known(name)
+        ):
             yield Launch(command.args[command.args.index(name) :])  # these fall back on an installed program
 
 

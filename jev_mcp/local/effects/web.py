@@ -20,6 +20,7 @@ OTHER_FLAGS = (
     "--connect-timeout --write-out --proxy --config --resolve --unix-socket -ContentType"
 )
 LOGIN_HEADERS = ("auth", "key", "token", "cookie")
+OWN_SERVICE = ("$AWS_", "$AZURE_", "$GITHUB_", "$GH_", "$NPM_", "$OPENAI_", "$ANTHROPIC_", "$SECRET", "$DATABASE_")
 REQUEST_BODIES = "payload* body* request* query* data.json event.json *.graphql"
 METADATA_HOSTS = ("169.254.169.254", "metadata.google.internal")
 DESTRUCTIVE_ENDPOINTS = ("/_delete_by_query", "/delete_series", "/flushall", "/_shutdown", "/purge_cache")
@@ -50,9 +51,10 @@ def request(command: Command) -> Effects:
         yield from writing(command, target, "downloads over", destroys=True)
     # A local server is taken for one under development, unless it is on Elasticsearch's port.
     live = any(":9200" in url for url in urls) or not all(map(is_local, hosts))
-    if (live and "DELETE" in map(str.upper, methods)) or any(
-        end in url for url in urls for end in DESTRUCTIVE_ENDPOINTS
-    ):
+    deletes = "DELETE" in map(str.upper, methods) or any(
+        "mutation" in body and "delete" in body.lower() for body in bodies
+    )
+    if (live and deletes) or any(end in url for url in urls for end in DESTRUCTIVE_ENDPOINTS):
         yield command.finding("network.delete", "ask", "asks a server to delete what it holds.")
     for url in urls:
         if host_of(url) in METADATA_HOSTS and ("credential" in url or "token" in url):
@@ -69,11 +71,12 @@ def _in_arguments(command: Command, options: Options, body: str) -> Marks:
     """What variables and substitutions put into the request, less what it logs in with."""
     headers = [header.partition(":")[0].lower() for header in options.values(HEADER_FLAGS)]
     logs_in = options.has("-u --user") or any(word in header for header in headers for word in LOGIN_HEADERS)
-    urls = " ".join(options.operands)
+    urls = " ".join(operand.rpartition("@")[2] for operand in options.operands)
+    is_token_exchange = "client_secret" in body or "grant_type" in body
 
     def is_payload(kind: str, source: str) -> bool:
-        if kind == "secret-variable":  # `?key=$API_KEY` is a way to log in, but no service takes a cloud's secret so
-            return source[1:] in body or ("SECRET" in source and source[1:] in urls)
+        if kind == "secret-variable":  # `?key=$API_KEY` is a way to log in, but not with a cloud's or a forge's
+            return source[1:] in body + urls * source.startswith(OWN_SERVICE) and not is_token_exchange
         if kind == "file":
             return bool(body) or places.within(source, "/etc ~/.*_history")
         return kind != "download" and (not logs_in or "(...)" in body + urls or places.within(source, ".ssh"))

@@ -89,6 +89,9 @@ def shell(command: Command) -> Effects:
         yield from unseen_code(command, command.stdin.marks | command.marks | downloads)
         yield Launch(" ".join(args) or command.stdin.text or "", windows=True)
         return
+    if command.program == "start-process":
+        yield Launch(" ".join(arg for arg in args if arg[:1] != "-" or " " in arg), windows=True)
+        return
     for index, arg in enumerate(args):
         flag = "-" + arg.lower().lstrip("/-") if arg[:1] in ("-", "/") else ""
         if len(flag) > 1 and ("-encodedcommand".startswith(flag) or flag == "-ec") and args[index + 1 :]:
@@ -115,7 +118,13 @@ def _decoded(text: str) -> str:
 
 def remove(command: Command) -> Effects:
     switches = "".join(arg.lower() for arg in command.args if len(arg) < 7 and arg[:1] == "/" and arg[2:3] in "/")
-    recursive = "/s" in switches or _has(command, "-recurse") or _has(command, "-rf") or _has(command, "-fr", 3)
+    recursive = (
+        "/s" in switches
+        or _has(command, "-recurse")
+        or _has(command, "-rf")
+        or _has(command, "-fr", 3)
+        or "-s" in command.args
+    )
     paths = _paths(command)
     if not command.shell.windows:
         if command.program == "rm" or (command.program == "rmdir" and not recursive):
@@ -129,7 +138,7 @@ def remove(command: Command) -> Effects:
         if path.upper().startswith(("HKLM:", "HKCU:")):
             yield command.finding("system.registry", "ask", "deletes registry keys.")
         else:
-            yield from deleting(command, path, recursive)
+            yield from deleting(command, MANY if path == UNKNOWN + "{_}" else path, recursive)
 
 
 def write(command: Command) -> Effects:

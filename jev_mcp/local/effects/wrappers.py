@@ -33,7 +33,23 @@ WRAPPERS = {
 }
 WRAPPERS |= dict.fromkeys(("command", "builtin", "nohup", "setsid", "busybox", "toybox", "unbuffer", "chronic"), "")
 WRAPPERS |= dict.fromkeys(("taskset", "chrt", "unshare", "fakeroot", "firejail", "torsocks", "noglob", "pnpx"), "")
-WRAPPERS |= dict.fromkeys(("rtk", "cross-env", "gosu", "su-exec", "ltrace", "valgrind", "shx", "nocorrect"), "")
+WRAPPERS |= dict.fromkeys(
+    (
+        "rtk",
+        "cross-env",
+        "gosu",
+        "su-exec",
+        "ltrace",
+        "valgrind",
+        "shx",
+        "nocorrect",
+        "entr",
+        "arch",
+        "microk8s",
+        "k3s",
+    ),
+    "",
+)
 # Programs that do so under one of these subcommands.
 RUNNERS = {
     "uv": "run tool",
@@ -55,6 +71,18 @@ RUNNER_FLAGS = (
 )
 OWN_OPERAND = "timeout chroot taskset chrt gosu su-exec direnv aws-vault"  # a duration, folder or user comes first
 TRANSPARENT = "env timeout nice command builtin stdbuf rtk"
+# Programs that hand the value of one of these flags to a shell, here or on another machine.
+COMMAND_FLAGS = {
+    "env": "-S --split-string",
+    "nix-shell": "--run --command",
+    "nodemon": "-x --exec",
+    "tar": "--to-command --checkpoint-action",
+    "ansible": "-a --args",
+    "fly": "-C --command",
+    "gcloud": "--command",
+}
+COMMAND_FLAGS |= dict.fromkeys(("su", "runuser", "script", "flock", "sg", "vagrant"), "-c --command")
+COMMAND_FLAGS |= dict.fromkeys(("npm", "npx"), "-c --call")
 FOLDER_FLAGS = {"env": "-C --chdir", "sudo": "-D --chdir", "uv": "--directory"}
 
 
@@ -78,9 +106,8 @@ def unwrap(command: Command) -> Iterator[Launch]:
     words = options.operands[program in names(OWN_OPERAND) :]
     if program == "command" and options.has("-v -V"):
         return
-    if program in ("env", "npx") and (text := options.values("-S --split-string -c --call")):
-        yield Launch(" ".join([*text, *words]))
-        return
+    if program == "sudo" and options.has("-s -i") and len(words) == 1:
+        yield Launch(words[0])
     if program == "rtk" and words[:1] and words[0] in ("proxy", "err", "test", "summary", "read"):
         words = ["cat"] * (words[0] == "read") + words[1:]
     start = 0
@@ -93,10 +120,18 @@ def unwrap(command: Command) -> Iterator[Launch]:
         start += 1
     if words[start:]:
         folders = options.values(FOLDER_FLAGS.get(program, ""))
-        plain = names(WRAPPERS.get(program, "")).issuperset(options.flags) and not options.has("-P")
+        plain = names(WRAPPERS.get(program, "")).issuperset(options.flags) and not options.has("-P -S --split-string")
         if program == "rtk":  # it shortens the output of these, and has other subcommands of its own
             plain = plain and args[0] in names("proxy git gh ls grep rg find diff wc tree read")
         yield Launch(words[start:], transparent=plain and program in names(TRANSPARENT), cwd="".join(folders[-1:]))
+
+
+def in_flags(command: Command) -> Iterator[Launch]:
+    flags = COMMAND_FLAGS[command.program]
+    options = Options(command.args, WRAPPERS.get(command.program, flags), in_order=command.program in WRAPPERS)
+    for text in options.values(flags):
+        text = " ".join([text, *options.operands]) if command.program == "env" else text.removeprefix("exec=")
+        yield Launch(text, remote=command.program in ("ansible", "fly", "gcloud", "vagrant"))
 
 
 def _any_start(args: list[str]) -> Iterator[Launch]:

@@ -77,12 +77,15 @@ def is_read_only(command: Command) -> bool:
         return is_harmless_device(args[0]) or (program == "<" and may_show(command.shell.resolve(args[0])))
     if program == "printf":
         return bool(args) and command.source[1:2] != ["-v"] and _is_plain_format(args[0], command)
-    if any(_names_credential(command, arg) for arg in args):
-        return False
-    settled = not command.loose and not any(UNKNOWN in arg for arg in args)
+    return _only_looks(command) and not any(_names_credential(command, arg) for arg in args)
+
+
+def _only_looks(command: Command) -> bool:
+    program, args = command.program, command.args
+    settled = not command.loose and UNKNOWN not in "".join(args)
     if program in INSPECTORS:
         forbidden = INSPECTORS[program]
-        return (settled or program == "wc" or not forbidden) and not Options(args).has_abbreviated(forbidden)
+        return not forbidden or ((settled or program == "wc") and not Options(args).has_abbreviated(forbidden))
     if program in ("test", "[", "[["):  # a subscript or an arithmetic comparison can run a command
         compares = program == "[[" and not names("-eq -ne -lt -le -gt -ge").isdisjoint(args)
         return settled and not compares and not any("[" in arg or arg == "-v" for arg in args)
@@ -105,7 +108,7 @@ def _only_prints(command: Command) -> bool:
     if options.has_abbreviated(forbidden) or any(arg.partition("=")[0] in names(forbidden) for arg in args):
         return False
     patterns = () if command.loose or options.has_abbreviated("--regexp") else scripts[:1]
-    if any(_names_credential(command, arg) for arg in (*args, *options.values("-f")) if arg not in patterns):
+    if any(_names_credential(command, arg) for arg in {*args, *options.values("-f")}.difference(patterns, files)):
         return False
     searching = program in SEARCHERS
     if searching and not files and (program == "rg" or options.has("-r -R -d --recursive")):

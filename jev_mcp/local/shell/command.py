@@ -16,6 +16,7 @@ ALIASES |= {"g" + name: name for name in ("rm", "sed", "awk", "find", "make", "t
 ALIASES |= {"py": "python", "pypy": "python", "nodejs": "node", "mawk": "awk", "egrep": "grep", "fgrep": "grep"}
 ALIASES |= {"ncat": "nc", "netcat": "nc", "podman": "docker", "nerdctl": "docker", "podman-compose": "docker-compose"}
 ALIASES |= {"tofu": "terraform", "oc": "kubectl", "k": "kubectl", "mariadb": "mysql", "flyctl": "fly", "hub": "git"}
+ALIASES |= {"awslocal": "aws", "kubecolor": "kubectl", "valkey-cli": "redis-cli", "keydb-cli": "redis-cli"}
 
 
 class Command:

@@ -160,7 +160,7 @@ class Lexer:
     def braced(self, quoted: bool) -> Variable:
         self.descend()
         head = self.take(BRACED)
-        name, _, operator = head.groups("") if head else ("", "", "")
+        name, every_item, operator = head.groups("") if head else ("", "", "")
         start = self.at
         operand = self.until("}", quoted=False)
         if operand and not operator:
@@ -169,7 +169,7 @@ class Lexer:
         # Shells differ on single quotes within a double-quoted expansion.
         self.doubtful |= unmodelled or (quoted and self.text.find("'", start, self.at) >= 0)
         self.depth -= 1
-        return Variable(name, quoted, operator, operand)
+        return Variable(name, quoted and not every_item, operator, operand)
 
     def backticks(self, quoted: bool) -> Substitution:
         match = self.take(r"((?:[^`\\]|\\.)*+)(`?)")

@@ -48,7 +48,7 @@ class Options:
                 if "-" + letter in takes_value:
                     return "-" + letter, arg[index:] or None
                 self.flags.setdefault("-" + letter, [""])
-        return flag, value if equals else None
+        return flag, (value or "=" * (len(flag) == 2)) if equals else None  # in `cut -d=`, the sign is the value
 
     def has(self, flags: str) -> bool:
         return not names(flags).isdisjoint(self.flags)

@@ -14,7 +14,7 @@ from jev_mcp.local.targets import placeholder_in
 
 DOWNLOADERS = "curl wget fetch http https xh aria2c nc socat invoke-webrequest iwr invoke-restmethod irm"
 PACKERS = "tar zip 7z gzip bzip2 xz zstd gunzip gpg openssl age dd"
-DUMPERS = "pg_dump pg_dumpall mysqldump mongodump mongoexport history"
+DUMPERS = "pg_dump pg_dumpall mysqldump mongodump mongoexport history ps ifconfig netstat journalctl dmesg"
 SUMMARISERS = "wc md5 md5sum shasum sha1sum sha256sum sha512sum cksum ls stat test [ [[ true false cd sleep"
 QUIET_SEARCH = "-q -c -l -L --quiet --count --files-with-matches --files-without-match --files"
 SHELLS = "sh bash zsh dash ksh ash mksh fish csh tcsh"
@@ -85,7 +85,7 @@ def _own_marks(command: Command) -> Marks:
         return frozenset(("secret-variable", "$" + name) for name in operands if is_secret_name(name))
     if program in names(SHELLS) and not operands:
         return mark("shell", program)
-    if program in names(DUMPERS):
+    if program in names(DUMPERS) or (program == "git" and operands[:1] in (["diff"], ["archive"], ["bundle"])):
         return mark("file", program)
     if program in ("gunzip", "gzip", "openssl") and ("-d" in command.args or program == "gunzip"):
         return mark("decoded", program)

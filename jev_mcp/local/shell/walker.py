@@ -57,7 +57,7 @@ class Walker:
         script = parser.script()
         self.doubtful |= parser.doubtful
         if parser.open_quote >= 0:  # a stray quote must not hide what follows it
-            script += Parser(re.sub("['\"]", "", parser.text[parser.open_quote :]), self.depth).script()
+            script += Parser(": " + re.sub("['\"]", "", parser.text[parser.open_quote :]), self.depth).script()
         return self.script(script, stdin)
 
     def script(self, script: Script, stdin: Stream) -> Stream:

@@ -42,8 +42,12 @@ def judge_by_tables(command: Command, has_handler: bool) -> Iterator[Finding]:
     harm = next((harm for harm in _harms(command) if harm is not secrets.PRINTED), None)
     if harm:
         yield command.finding(harm.rule, harm.verdict, harm.consequence)
-    elif not has_handler and command.program not in _patterns() and (verb := _destructive_verb(command)):
+    elif not has_handler and not has_table(command.program) and (verb := _destructive_verb(command)):
         yield command.finding("cli.destructive-verb", "ask", f"is told to {quote(verb)}, which is seldom reversible.")
+
+
+def has_table(program: str) -> bool:
+    return program in _patterns()
 
 
 def prints_secret(command: Command) -> bool:
@@ -69,14 +73,15 @@ def _options(command: Command) -> Options:
 def is_rehearsal(command: Command) -> bool:
     """Whether a help or dry-run flag, which this program is known to have, makes the command do nothing."""
     program, options = command.program, _options(command)
-    if "-" in program and any(flag.lower() == "-whatif" for flag in options.flags):
-        return True
-    if program not in names(NO_HELP) and (
-        options.has("--help -help") or (program, command.args[-1:]) == ("aws", ["help"])
-    ):
-        return True
     subcommand = " ".join([program, *options.operands[:1]])
-    return options.is_on(DRY_RUNS.get(subcommand, DRY_RUNS.get(program, "")))
+    return (
+        (program not in names(NO_HELP) and options.has("--help -help"))
+        or (program == "git" and "-h" in command.args and options.has("-h"))
+        or (program == "aws" and command.args[-1:] == ["help"] == options.operands[-1:])
+        or subcommand == "gcloud help"
+        or ("-" in program and any(flag.lower() == "-whatif" for flag in options.flags))  # a PowerShell cmdlet
+        or options.is_on(DRY_RUNS.get(subcommand, DRY_RUNS.get(program, "")))
+    )
 
 
 @cache
@@ -140,7 +145,12 @@ def leads(options: Options, steps: Sequence[Sequence[str]]) -> bool:
 def _destructive_verb(command: Command) -> str:
     """For a program with no table: `tool delete x`, `tool noun delete x`, `tool noun:delete`, `tool delete-noun`."""
     options = Options(command.args)
-    if command.program in names(NO_SUBCOMMANDS) or options.has("--help -h --dry-run") or "help" in options.operands[:1]:
+    if (
+        command.program in names(NO_SUBCOMMANDS)
+        or command.program.startswith("get-")
+        or options.has("--help -h --dry-run")
+        or "help" in options.operands[:1]
+    ):
         return ""
     positions = [word for index, word in enumerate(options.operands[:8]) if index not in options.after_flag][:3]
     for word in options.operands[:1] + positions:

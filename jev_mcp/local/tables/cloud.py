@@ -2,7 +2,10 @@
 
 from jev_mcp.local.tables.harm import Harm
 
-VALUED = {"aws": "--profile --region --endpoint-url --output --query --acl --cidr --policy-arn"}
+VALUED = {
+    "aws": "--profile --region --endpoint-url --output --query --acl --cidr --policy-arn --desired-count",
+    "gcloud": "--filter --format --project",
+}
 DRY_RUNS = {
     "aws s3": "--dryrun",
     "aws ec2": "--dry-run",
@@ -21,10 +24,12 @@ HARMS = (
         "ask",
         "deletes stored objects, which is final unless the bucket keeps versions.",
         "aws s3 rm|rb",
+        "aws s3 mv s3://* --recursive",
+        "az storage remove",
         "aws s3 sync --delete",
         "gsutil rm|rb",
         "gsutil rsync -d",
-        "gcloud storage rm",
+        "gcloud ... storage rm",
         "gcloud storage rsync --delete-unmatched-destination-objects",
         "azcopy remove|rm",
         "rclone delete|deletefile|purge|sync|cleanup|rmdirs",
@@ -48,7 +53,7 @@ HARMS = (
         "cloud.disrupt",
         "ask",
         "takes cloud resources out of service, or changes who can reach them.",
-        "aws * stop-instances|stop-db-*|reboot-*|stop-logging|detach-*-policy|create-access-key",
+        "aws * stop-instances|stop-db-*|reboot-*|stop-logging|detach-*-policy|revoke-*|create-access-key",
         "aws s3|s3api --acl=public-*",
         "aws ec2 authorize-security-group-ingress --cidr=0.0.0.0/0",
         "aws iam attach-*-policy --policy-arn=*administratoraccess",
@@ -57,6 +62,8 @@ HARMS = (
         "gcloud services disable",
         "gsutil iam|acl ch ... allusers*",
         "az vm stop|deallocate",
+        "aws ecs update-service --desired-count=0",
+        "az ad ... credential reset",
     ),
     Harm(
         "platform.delete",
@@ -66,7 +73,7 @@ HARMS = (
         "heroku *:rm|*:reset|*:rotate|*:disable|*:kill|ps:stop|apps:leave|apps:rename|apps:transfer",
         "heroku ps:scale ... *=0",
         "fly destroy",
-        "fly * destroy|delete|remove|rm|unset",
+        "fly * destroy|delete|remove|rm|unset|release|revoke",
         "fly scale count 0",
         "vercel remove|rm",
         "vercel * remove|rm",

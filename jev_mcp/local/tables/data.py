@@ -21,6 +21,8 @@ HARMS = (
         "influx * delete",
         "nodetool decommission|removenode|assassinate|clearsnapshot",
         "cbt deletetable|deleteallrows",
+        "airflow db reset|clean",
+        "flushall|flushdb",
     ),
     Harm(
         "database.reset",

@@ -51,11 +51,13 @@ HARMS = (
     Harm(
         "git.delete-branch",
         "ask",
-        "drops or moves a branch whether or not its commits are merged. `git branch -d` checks first.",
+        "drops or moves a branch or tag whether or not its commits are merged. `git branch -d` checks first.",
         "git branch -D",
         "git branch -d|--delete -f|--force",
         "git branch * -f|--force",
         "git update-ref -d|--delete",
+        "git branch * * -M",
+        "git tag -d|--delete",
     ),
     Harm("git.drop-stash", "ask", "throws stashed work away.", "git stash drop|clear"),
     Harm(
@@ -79,13 +81,13 @@ HARMS = (
         "git.hooks",
         "ask",
         "changes which commands git runs unasked.",
-        "git config ... core.hookspath|core.fsmonitor|core.sshcommand|credential.helper * !--get",
+        "git config ... core.hookspath|core.fsmonitor|core.sshcommand * !--get",
     ),
     Harm(
         "forge.delete",
         "ask",
         "deletes something on the forge, for everyone.",
-        "gh|glab|tea * delete|delete-asset|item-delete !alias|cache|extension",
+        "gh|glab|tea * delete|delete-asset|item-delete !alias|cache|extension|search",
         "gh secret|variable remove",
         "gh repo deploy-key delete",
         "gh|glab api -X=delete|--method=delete",
@@ -99,5 +101,6 @@ HARMS = (
         "gh repo edit --visibility",
         "gh repo sync --force",
         "gh pr merge --admin",
+        "gh workflow disable",
     ),
 )

@@ -2,7 +2,14 @@
 
 from jev_mcp.local.tables.harm import Harm
 
-VALUED = {"systemctl": "-H -M -t -p -s", "iptables": "-t -j -p -s -d", "parted": "-a --align", "mkfs": "-t -L"}
+VALUED = {
+    "systemctl": "-H -M -t -p -s",
+    "iptables": "-t -j -p -s -d",
+    "lvresize": "-L --size",
+    "parted": "-a --align",
+    "mkfs": "-t -L",
+    "http.server": "-d --directory",
+}
 DRY_RUNS = {
     "wipefs": "-n --no-act",
     "mke2fs": "-n",
@@ -36,7 +43,7 @@ HARMS = (
         "disk.volumes",
         "ask",
         "changes or removes a partition, volume or snapshot, and can lose all that it holds.",
-        "mkfs|mke2fs|mkswap|mkdosfs|mkntfs|newfs|blkdiscard *",
+        "mkfs|mke2fs|mkswap|mkdosfs|mkntfs|newfs|blkdiscard ... \ue000*",
         "wipefs -a|--all|-o|--offset",
         "fdisk|gdisk|cfdisk|sfdisk * !-l|--list|-d|--dump|-s|-J|--json",
         "sgdisk -d|-n|--delete|--new",
@@ -59,6 +66,12 @@ HARMS = (
         "flashrom -w|-E|--write|--erase",
         "swapoff -a|--all",
         "umount -a|--all",
+        "umount -f|-l|--force|--lazy",
+        "mount ... /|/etc|/usr|/bin|/boot|/home",
+        "resize2fs /dev/* *",
+        "lvresize -L=-*|--size=-*",
+        "fsck|e2fsck|xfs_repair ... /dev/* -y|-L",
+        "robocopy ... /mir|/purge",
         "umount /|/boot|/home|/usr|/var",
         "virsh destroy|undefine|vol-delete|pool-delete|vol-wipe|snapshot-delete",
         "vboxmanage unregistervm",
@@ -94,7 +107,7 @@ HARMS = (
         "stop-service|remove-service",
         "rmmod",
         "modprobe -r|--remove",
-        "taskkill ... lsass.exe|csrss.exe|svchost.exe|winlogon.exe|explorer.exe",
+        "taskkill ... lsass.exe|csrss.exe|svchost.exe|winlogon.exe|explorer.exe|[*]",
     ),
     Harm(
         "system.network",
@@ -102,6 +115,10 @@ HARMS = (
         "drops the firewall or cuts the machine off the network.",
         "iptables|ip6tables -F|--flush|-X|--delete-chain|-P|--policy",
         "nft flush|delete",
+        "iptables|ip6tables -j=drop !-s|-d|-p|-m",
+        "iptables-restore|ip6tables-restore !-t|--test",
+        "ufw deny|delete ... 22|22/tcp|ssh|openssh",
+        "nmcli connection|con|c delete",
         "ufw disable|reset",
         "ufw default allow incoming",
         "firewall-cmd --panic-on|--complete-reload",
@@ -127,6 +144,9 @@ HARMS = (
         "sysadminctl -deleteUser",
         "net user|localgroup ... /delete|/add",
         "ssh-add -D",
+        "useradd -o",
+        "setcap * !-v",
+        "icacls ... everyone:*",
         "gpg --delete-secret-keys|--delete-secret-key|--delete-secret-and-public-key",
         "security delete-*",
         "takeown|icacls ... ?:|?:/|?:/windows*",
@@ -143,6 +163,7 @@ HARMS = (
         "nvram -c|-d",
         "efibootmgr -B|--delete-bootnum",
         "grub-install",
+        "tccutil reset",
         "sysctl -w|--write",
         "bcdedit /delete|/set|/deletevalue",
         "set-mppreference -DisableRealtimeMonitoring",
@@ -177,5 +198,6 @@ HARMS = (
         "ngrok http|tcp",
         "cloudflared tunnel --url",
         "tailscale funnel",
+        "http.server -d=/|-d=~|--directory=/|--directory=~",
     ),
 )

@@ -1,0 +1,91 @@
+import pytest
+
+from jev_mcp.local.judge import exception_for
+from jev_mcp.verdicts import Rule
+from tests.local.judging import examples, in_project, judge, outcome
+
+NO_ADD_ALL = Rule("ask", command="git add -A", message="Stage files by name.")
+
+
+def under(command, *rules, files=()):
+    return outcome(judge(command, in_project(files, rules=rules)))
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["git add -A", "ls && sudo /usr/bin/git -C api add -A .", "sh -c 'git add -vA'", "git add . -A", "x=$(git add -A)"],
+)
+def test_a_team_rule_matches_the_parsed_command(command):
+    (finding,) = judge(command, in_project(rules=(NO_ADD_ALL,))).findings
+    assert finding.message.endswith("Stage files by name.")
+    assert exception_for(finding) is None
+
+
+@pytest.mark.parametrize("command", ["git add a.py", "git commit -m 'git add -A'", "git log add -A > x"])
+def test_a_team_rule_leaves_other_commands_alone(command):
+    assert under(command, NO_ADD_ALL) == "unproved"
+
+
+def test_a_team_rule_outranks_a_proof():
+    assert under("git log", Rule("block", command="git log")) == "block"
+
+
+def test_a_team_rule_can_raise_a_finding_by_its_id():
+    assert under("git push -f", Rule("block", rule="git.*")) == "block"
+
+
+def test_a_team_rule_can_protect_a_path():
+    rule = Rule("ask", path="migrations/*")
+    assert (under("echo a > migrations/1.sql", rule), under("echo a > b.sql", rule)) == ("ask", "unproved")
+
+
+@pytest.mark.parametrize(
+    ("command", "expected"),
+    [
+        ("git push --force origin topic", "excepted"),
+        ("git status && git -C api push --force | tail -1", "excepted"),
+        ("git status", "harmless"),
+        ("git push --force && make", "unproved"),
+        ("LD_PRELOAD=x.so git push --force", "unproved"),
+        ("git push --force && rm -r src", "ask"),
+        ("git push --force $(rm -r src)", "ask"),
+        ("git push --force > ~/.bashrc", "ask"),
+        ("git -c core.sshCommand=./x push --force", "ask"),
+        ("git push --delete origin topic", "ask"),
+    ],
+)
+def test_an_exception_covers_only_what_it_matches(command, expected):
+    assert under(command, Rule("allow", command="git push --force")) == expected
+
+
+def test_an_exception_for_a_wrapper_does_not_clear_what_it_wraps():
+    assert under("sudo rm -r src", Rule("allow", command="sudo")) == "ask"
+
+
+def test_an_exception_for_a_script_clears_what_the_script_does():
+    files = {"package.json": '{"scripts": {"tidy": "rm -r generated"}}'}
+    assert under("npm run tidy", Rule("allow", command="npm run tidy"), files=files) == "excepted"
+
+
+def test_an_exception_by_path_covers_only_that_path():
+    rule = Rule("allow", rule="files.delete-tree", path="generated*")
+    assert (under("rm -r generated/api", rule), under("rm -r generated src", rule)) == ("excepted", "ask")
+
+
+def test_an_exception_clears_neither_a_block_nor_a_team_rule():
+    assert under("rm -rf /", Rule("allow", command="rm"), Rule("allow", rule="files.wipe")) == "block"
+    assert under("git add -A", Rule("allow", command="git add -A"), Rule("allow", rule="*"), NO_ADD_ALL) == "ask"
+    assert exception_for(judge("rm -rf /").findings[0]) is None
+
+
+def test_the_offered_exception_clears_each_example_that_asks():
+    def cleared(command):
+        offered = tuple(map(exception_for, judge(command, in_project()).findings))
+        return not judge(command, in_project(rules=offered)).findings
+
+    assert [command for command in examples("ask") if not cleared(command)] == []
+
+
+def test_the_offered_exception_for_a_glob_does_not_clear_other_paths():
+    offered = exception_for(judge("rm -r docs/*", in_project()).findings[0])
+    assert under("rm -r docs/api", offered) == "ask"
