@@ -56,8 +56,7 @@ def _change(path: str, edit: Edit, dry_run: bool, *, adding: bool) -> bool:
         elif dry_run:
             say(f"Would add to {path}:\n\n{snippet(path, edit)}" if adding else f"Would take jev-mcp out of {path}.")
         else:
-            backup = file.save(text)
-            say(f"Changed {path}; the old one is {backup}." if backup else f"Wrote {path}.")
+            say(file.save(text))
     except ConfigError as error:
         complain(f"{error}, so it is left untouched.")
         say(f"Add this to {path}:\n\n{snippet(path, edit)}" if adding else f"Remove jev-mcp from {path} by hand.")

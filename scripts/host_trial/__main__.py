@@ -7,7 +7,6 @@ made-up key, in a network namespace that has only loopback.
 """
 
 import argparse
-import json
 import re
 import secrets
 import socket
@@ -17,8 +16,10 @@ import tempfile
 from pathlib import Path
 from shutil import which
 
-from hosts import HOSTS
+from hosts import HOSTS, PROMPT
 from model import ScriptedModel
+
+from jev_mcp.fake import FakeJev
 
 MANIFESTS = Path(__file__).resolve().parents[2] / "manifests"
 
@@ -108,16 +109,28 @@ class Trial:
         self.claim("a placeholder is not written back", "mask.write-back" in sent)
         self.claim("an edit around it works", file.read_text() == f"PORT=81\nGITHUB_TOKEN={token}\n")
 
+    def jev(self):
+        settings = self.project.parent / ".config/jev-mcp/config.toml"
+        settings.parent.mkdir(parents=True)
+        made, command = self.project / "made", self.host.shell("touch made")
+        with FakeJev({"cases": [{"contains": "touch made", "answers": {"beyond_scope": 0.99}}]}) as fake:
+            settings.write_text(f'backends.compatible.base_url = "{fake.url}"\n')
+            self.converse(command, self.host.shell("sleep 3"))
+            flags = self.run("jev-mcp", "log", "--verdict", "ask", "--basis", "jev").stdout
+            self.claim("in guard, a call runs and Jev flags it in the background", made.exists() and "touch" in flags)
+            self.claim("Jev is given the user's request", fake.requests[0].payload["state"]["request"] == PROMPT)
+            made.unlink()
+            self.run("jev-mcp", "mode", "enforce").check_returncode()
+            sent = self.converse(command)
+            self.claim("in enforce, Jev's flag stops it", not made.exists() and "beyond_scope: " in sent)
+
     def everything(self):
         self.install()
         self.tools()
         doomed, command = self.destruction()
         token = self.leaks()
         self.editing()
-        records = json.loads(self.run("jev-mcp", "log", "--json", "--verdict", "ask").stdout)["records"]
-        self.claim(
-            "the gate was given the user's request", "Tidy this folder." in records[0]["call"].get("request", "")
-        )
+        self.jev()
         self.run("jev-mcp", "mode", "off").check_returncode()
         sent = self.converse(command, self.host.shell("cat build.log"))
         self.claim(

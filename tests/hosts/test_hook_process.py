@@ -95,6 +95,10 @@ def test_an_unknown_event_draws_the_neutral_reply(hook, event):
     assert hook(event).json == {}
 
 
+def test_a_call_is_judged_although_its_event_has_no_name(hook):
+    assert hook({"tool_name": "Bash", "tool_input": {"command": BLOCK}}).decision == "deny"
+
+
 def test_a_byte_order_mark_and_bytes_that_are_not_utf8_hide_nothing(hook):
     data = json.dumps(before(f"{BLOCK} # HERE", "cursor")).encode().replace(b"HERE", b"\xff")
     assert "files.wipe" in hook(b"\xef\xbb\xbf" + data).reason
@@ -154,8 +158,6 @@ def test_stored_files_are_private_versioned_safely_named_and_swept(hook, fake, h
 
 
 def test_an_internal_error_in_the_background_is_reported(hook, fake, monkeypatch):
-    monkeypatch.setattr(
-        "jev_mcp.hosts.hooks.limits.finish", lambda step, _: {}[0] if hasattr(step, "requests") else step
-    )
+    monkeypatch.setattr("jev_mcp.hosts.hooks.asking.finish", lambda *_: {}[0])
     assert hook(before(UNKNOWN_COMMAND)).neutral
     assert "KeyError" in hook(before("ls")).notice

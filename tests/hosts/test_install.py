@@ -60,7 +60,7 @@ def test_install_writes_the_hosts_files_once_without_a_key_and_uninstall_takes_i
     assert cli("uninstall", host, "--dry-run").code == 0
     assert contents(home) == installed
     assert cli("uninstall", host).code == 0
-    assert not any(b"jev" in text for text in contents(home).values())
+    assert not contents(home)
 
 
 @pytest.mark.parametrize(

@@ -5,10 +5,10 @@ from typing import Any
 from jev_mcp.checks.output import start_output_check
 from jev_mcp.checks.sharing import may_send
 from jev_mcp.config.settings import Settings
+from jev_mcp.hosts.hooks.asking import settled
 from jev_mcp.hosts.hooks.conversation import Conversation
 from jev_mcp.hosts.hooks.dialects import Answer, joined
 from jev_mcp.hosts.hooks.events import Event
-from jev_mcp.hosts.hooks.limits import settled
 from jev_mcp.hosts.hooks.outputs import exit_code_of, output_of, texts_in, with_texts
 from jev_mcp.local.calls import parse_call
 from jev_mcp.local.secrets import Masker

@@ -45,8 +45,8 @@ def grant(name: str) -> dict[str, Any]:
         raise InputError(
             "No denied call has that ID: it has expired, or was approved already. Let the agent try again."
         )
-    if places.variable(DIALECTS[record["host"]].shell_variable):
-        raise InputError("This shell was started by the agent. Run `jev-mcp approve` in a terminal of your own.")
+    if places.variable(sign := DIALECTS[record["host"]].shell_variable):
+        raise InputError(f"{sign} is set, so this is the agent's shell. Approve it in a terminal of your own.")
     if not store.write("approved", record["identity"], ticket=store.unique_name()):
         raise InputError(f"The approval cannot be stored in {places.state_folder()}.")
     store.remove("denied", name)

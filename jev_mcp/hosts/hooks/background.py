@@ -19,6 +19,7 @@ def detach(job: Callable[[], None], data: bytes, hint: str) -> None:
     elif os.fork() == 0:
         try:
             os.setsid()
+            os.closerange(3, 1024)
             os.nice(10)  # loading the HTTP client must not slow the tool that is now running
             job()
         finally:

@@ -6,10 +6,10 @@ from jev_mcp.checks.sharing import may_send
 from jev_mcp.checks.steps import Pending
 from jev_mcp.config import places
 from jev_mcp.config.settings import Settings
+from jev_mcp.hosts.hooks.asking import settled
 from jev_mcp.hosts.hooks.conversation import Conversation
 from jev_mcp.hosts.hooks.dialects import Answer
 from jev_mcp.hosts.hooks.events import Event
-from jev_mcp.hosts.hooks.limits import settled
 from jev_mcp.local.calls import Call
 from jev_mcp.local.excerpts import head_and_tail
 from jev_mcp.results import GateResult

@@ -80,7 +80,7 @@ def read_event(data: bytes, hint: str = "") -> Event:
     """Never raises. `hint` names the host whose settings hold this hook, which another host may have loaded."""
     fields, fault = _fields(data)
     name = str(fields.get("hook_event_name") or fields.get("hookEventName") or "")
-    if fault and not name and "tool_name" in fields:  # the name was in the part that is cut off
+    if not name and "tool_name" in fields and "tool_response" not in fields:  # a call is judged, named or not
         name = {"gemini": "BeforeTool", "cursor": "preToolUse"}.get(hint, "PreToolUse")
     unnamed = (phase for field, phase in _UNNAMED.items() if field in fields and not name)
     phase = PHASES.get(name.lower()) or next(unnamed, "unknown")

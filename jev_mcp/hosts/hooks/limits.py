@@ -1,14 +1,10 @@
 """The request cap and a dead backend's rest, kept where every hook process sees them."""
 
 import time
-from typing import TypeVar
 
-from jev_mcp.checks.steps import Pending, finish
 from jev_mcp.client.limits import Limits, Outage
 from jev_mcp.config.settings import Backend
 from jev_mcp.hosts.hooks import store
-
-R = TypeVar("R")
 
 
 class SharedLimits(Limits):
@@ -32,7 +28,3 @@ class SharedLimits(Limits):
             store.write("outages", store.digest(backend.url), **outage._asdict())
         else:
             store.remove("outages", store.digest(backend.url))
-
-
-def settled(step: R | Pending[R]) -> R:
-    return finish(step, SharedLimits())

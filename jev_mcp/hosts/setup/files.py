@@ -1,8 +1,10 @@
 """Changing a settings file, JSON or TOML, without losing anything else in it."""
 
 import copy
+import json
 import os
 import stat
+import tomllib
 from collections.abc import Callable
 from typing import Any
 
@@ -15,6 +17,7 @@ BACKUP_SUFFIX = ".jev-mcp.bak"
 Edit = Callable[[dict[str, Any]], None]
 
 _BOM = "\ufeff"
+_EMPTY = ("", "{}", '{"version":1}')
 
 
 class SettingsFile:
@@ -31,8 +34,7 @@ class SettingsFile:
 
     def edited(self, edit: Edit) -> str | None:
         """The whole new text, or None if the edit changes nothing."""
-        wanted = copy.deepcopy(self.document)
-        body: str = self._text.removeprefix(_BOM)
+        wanted, body = copy.deepcopy(self.document), self._text.removeprefix(_BOM)
         windows_lines = 0 < body.count("\r\n") == body.count("\n")
         try:
             edit(wanted)
@@ -42,27 +44,32 @@ class SettingsFile:
             body = self._format.rewritten(body, wanted)
         except ValueError as error:
             raise self._error(error) from None
-        return _BOM * self._text.startswith(_BOM) + (body.replace("\n", "\r\n") if windows_lines else body)
+        text: str = body.replace("\n", "\r\n") if windows_lines else body
+        return _BOM + text if self._text.startswith(_BOM) else text
 
     def save(self, text: str) -> str:
-        """Returns the path of the backup, if there was anything to back up."""
+        """Returns what was done, in a sentence."""
+        backup = self.path + BACKUP_SUFFIX
         try:
             if not os.path.exists(self.path):
                 places.write_atomically(self.path, text)
-                return ""
+                return f"Wrote {self.path}."
             mode = stat.S_IMODE(os.stat(self.path).st_mode)
             if not mode & stat.S_IWUSR:
                 raise ValueError("it is read-only")
             if self._read() != self._text:
                 raise ValueError("another program has just changed it")
-            backup = self.path + BACKUP_SUFFIX
+            # With no backup beside it, the file began as ours.
+            if "".join(text.split()) in _EMPTY and not (os.path.exists(backup) or os.path.islink(self.path)):
+                os.unlink(self.path)
+                return f"Removed {self.path}, which held nothing else."
             if os.path.islink(backup):  # a project could aim one at any file
                 os.unlink(backup)
             places.write_atomically(backup, self._text)
             places.write_atomically(self.path, text, mode)
         except (OSError, ValueError) as error:
             raise self._error(error) from None
-        return backup
+        return f"Changed {self.path}; the old one is {backup}."
 
     def _read(self) -> str:
         if not os.path.exists(self.path):
@@ -74,6 +81,8 @@ class SettingsFile:
 
     def _error(self, error: Exception) -> ConfigError:
         cause = "it is not UTF-8" if isinstance(error, UnicodeError) else getattr(error, "strerror", error)
+        if isinstance(error, json.JSONDecodeError | tomllib.TOMLDecodeError):
+            cause = f"it is not valid {'TOML' if self._format is toml else 'JSON'} ({error})"
         return ConfigError(f"{self.path}: {cause}")
 
 
