@@ -39,6 +39,7 @@ class Pacer:
         self._resume_at = 0.0
         self._told: set[bool] = set()  # of our cap, and of the backend's
         self._quickest = 0.0  # reply so far, in seconds
+        self._replies = 0
         self._setbacks = 0  # requests that fail side by side make one setback
         self._streak = 0  # setbacks since the last reply
         self._streak_began = 0.0
@@ -48,31 +49,43 @@ class Pacer:
         """Each try has the settings' whole timeout, since waiting in line is no fault of the backend's."""
         if not self._active and not self._line.locked():
             self._streak = self._witnesses = 0  # a stream's idle time is not the backend's silence
-        tries = 0
+        tries, replies_then = 0, 0
         while True:
             await self._turn()
-            setbacks, began = self._setbacks, time.monotonic()
+            # If others were answered since it failed, another failure says more about it than about the backend.
+            suspect = bool(tries) and self._replies > replies_then
             try:
-                reply = await self._under_cap(request, settings)
+                return await self._try(request, settings, first=not tries, suspect=suspect)
             except BackendError as error:
-                if error.kind in ("auth", "billing"):
-                    self.stopped = self.stopped or error
-                if not error.passing:
+                replies_then = replies_then if tries else self._replies
+                tries += {"rate_limit": 0, "timeout": 2}.get(error.kind, 1)
+                if not error.passing or tries >= TRIES:
                     raise
+            if suspect:
+                await asyncio.sleep(FIRST_PAUSE_SECONDS)
+
+    async def _try(self, request: Request, settings: Settings, *, first: bool, suspect: bool) -> Reply:
+        setbacks, began = self._setbacks, time.monotonic()
+        try:
+            reply = await self._under_cap(request, settings)
+        except BackendError as error:
+            if error.kind in ("auth", "billing"):
+                self.stopped = self.stopped or error
+                raise self.stopped from None
+            if error.kind == "rate_limit" or (error.passing and not suspect):
+                self._witnesses += first
                 if setbacks == self._setbacks:
                     self._back_off(error)
-                self._wait_or_stop(error, first_try=not tries)
-                tries += {"rate_limit": 0, "timeout": 2}.get(error.kind, 1)
-                if tries >= TRIES:
-                    raise
-            else:
-                self._streak = self._witnesses = 0
-                self._quickest = min(time.monotonic() - began, self._quickest or math.inf)
-                self._limit = min(self._most, self._limit + 1 / self._limit)
-                return reply
-            finally:
-                self._active -= 1
-                self._freed.set()
+                self._wait_or_stop(error)
+            raise
+        finally:
+            self._active -= 1
+            self._freed.set()
+        self._replies += 1
+        self._streak = self._witnesses = 0
+        self._quickest = min(time.monotonic() - began, self._quickest or math.inf)
+        self._limit = min(self._most, self._limit + 1 / self._limit)
+        return reply
 
     async def _turn(self) -> None:
         async with self._line:
@@ -121,9 +134,8 @@ class Pacer:
         self._setbacks += 1
         self._streak += 1
 
-    def _wait_or_stop(self, error: BackendError, first_try: bool) -> None:
+    def _wait_or_stop(self, error: BackendError) -> None:
         silence = time.monotonic() - self._streak_began if self._streak else 0
-        self._witnesses += first_try
         if error.kind == "rate_limit":
             hopeless = silence > RATE_LIMIT_PATIENCE_SECONDS
         else:

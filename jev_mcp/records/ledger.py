@@ -59,7 +59,7 @@ class Ledger:
             expected = f'its first line lacks "format": "{FORMAT}"'
             raise InputError(f"{self.path} is not a file of saved answers ({expected}), so it is left alone.")
         if header.get("v") != FORMAT_VERSION:
-            versions = f"version {header.get('v')} of the format, and this jev-mcp reads version {FORMAT_VERSION}"
+            versions = f"version {header.get('v')!r} of the format, and this jev-mcp reads version {FORMAT_VERSION}"
             raise InputError(f"{self.path} is in {versions}.")
 
 

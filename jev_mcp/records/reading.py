@@ -105,7 +105,7 @@ def _guessed_format(line: str, wanted: Sequence[str]) -> str:
 
 
 def _text_record(number: int, line: str) -> Record:
-    return Record(number, {"text": line.removesuffix("\n")})
+    return Record(number, {"text": line.rstrip()})
 
 
 def _json_record(number: int, line: str) -> Record:

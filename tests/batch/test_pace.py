@@ -96,3 +96,14 @@ def test_a_rate_limit_behind_a_dead_first_backend_is_waited_out(batch, fake, mon
         monkeypatch.setenv("JEV_MCP_BASE_URL", dead.url)
         ran = batch("--backend", "compatible,typesafe", stdin=lines(1))
     assert (ran.code, ran.json["backend"]) == (0, "typesafe")
+
+
+def test_many_bad_records_among_good_ones_are_not_taken_for_a_dead_backend(batch, fake, monkeypatch):
+    monkeypatch.setattr(batch_pace, "OUTAGE_PATIENCE_SECONDS", -1)
+    monkeypatch.setattr(batch_pace, "WITNESSES", 2)
+    monkeypatch.setattr(batch_pace.Pacer, "_pause", lambda _, seconds: pauses.append(seconds))
+    monkeypatch.setattr(batch_pace, "FIRST_PAUSE_SECONDS", 0.001)
+    pauses = []
+    fake.play({"cases": [{"contains": "bad", "fault": 500}]})
+    ran = batch("-j", 1, stdin="".join(f"bad {number}\ngood {number}\n" for number in range(12)))
+    assert (ran.code, any(pauses)) == (6, False) and "12 asked, 0 reused, 12 failed" in ran.err
