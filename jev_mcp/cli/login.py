@@ -66,10 +66,10 @@ def what_leaves(*, hooks: bool) -> Iterator[str]:
                 f"characters of each piece of data, the folder, and up to {REQUEST_CHARS} of your latest request;"
             )
         if output.tools:
-            yield f"    up to {output.chars} characters of an output ({', '.join(output.tools)}) that is in doubt;"
+            yield f"    outputs ({', '.join(output.tools)}) in doubt, up to {output.chars} characters, and the command;"
         if {*output.tools} - {"bash"}:
             yield "    the whole output of any web or MCP tool in that list;"
-        yield "    nothing else. gate.tools and output.tools in the settings narrow this."
+        yield "  gate.tools and output.tools in the settings narrow what hooks send."
 
 
 def _destinations(settings: Settings) -> str:

@@ -26,7 +26,7 @@ def run(args: argparse.Namespace) -> int:
     if args.mode:
         file = SettingsFile(places.user_file(), is_toml=True)
         if text := file.edited(lambda document: document.update(mode=args.mode)):
-            file.save(text)
+            file.save(text, back_up=False)  # the file may hold a key, which is not to be left lying in a copy
     settings = load_settings("cli")
     say(f"{settings.mode}: {MEANINGS[settings.mode]}")
     complain(*settings.problems)

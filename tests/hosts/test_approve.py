@@ -3,7 +3,7 @@ import re
 import pytest
 
 from tests.hosts.events import ASK, before, stored
-from tests.support import token
+from tests.support import token, write
 
 
 @pytest.fixture
@@ -41,6 +41,13 @@ def test_calls_that_differ_only_in_a_credential_are_approved_apart_and_stored_ma
     shown = cli("approve", deny(first)).out
     assert hook(second).decision == "deny"
     assert "ghp_" not in shown + "".join(path.read_text() for path in stored(home))
+
+
+def test_an_approval_does_not_cover_a_script_that_has_since_become_worse(cli, hook, deny, project):
+    script = write(project / "tidy.sh", ASK)
+    cli("approve", deny(before("bash tidy.sh", "codex")))
+    write(script, f"{ASK}\ngit push --force")
+    assert "git.force-push" in hook(before("bash tidy.sh", "codex")).reason
 
 
 def test_an_id_and_an_approval_both_expire(cli, hook, deny, age):

@@ -116,7 +116,8 @@ def test_a_call_that_cannot_be_read_is_denied(hook, host, padding):
 def test_what_is_past_the_size_limits_is_never_passed_in_silence(hook):
     assert hook(before(" " * MAX_COMMAND_CHARS + BLOCK)).decision == "deny"
     assert hook(before("x" * (64 << 20))).decision == "deny"
-    assert "could not check this output" in hook(after("x" * (MAX_TEXT_CHARS + 1), "codex")).notice
+    assert "too long to check" in hook(after("x" * (MAX_TEXT_CHARS + 1), "codex")).reason
+    assert "could not check this output" in hook(after("x" * (MAX_TEXT_CHARS + 1), "vscode")).notice
 
 
 @pytest.mark.parametrize(("host", "decision"), [("claude-code", "ask"), ("codex", "deny")])

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from jev_mcp.checks.bounds import MAX_TEXT_CHARS
 from jev_mcp.checks.output import start_output_check
 from jev_mcp.checks.sharing import may_send
 from jev_mcp.config.settings import Settings
@@ -15,6 +16,7 @@ from jev_mcp.local.secrets import Masker
 from jev_mcp.results import OutputResult
 
 _BETWEEN_TEXTS = "\n\f\n"
+_TOO_LONG = f"jev-mcp withheld an output of over {MAX_TEXT_CHARS:,} characters, which is too long to check."
 _INJECTION = "Jev found instructions in this output that are aimed at the agent and do not come from the user."
 
 
@@ -24,6 +26,8 @@ def after_tool(event: Event, settings: Settings, conversation: Conversation) -> 
     text = _BETWEEN_TEXTS.join(texts_in(output))
     if not text.strip():
         return Answer()
+    if len(text) > MAX_TEXT_CHARS and settings.mode != "shadow" and event.replaces_output:
+        return Answer(notice=_TOO_LONG, output=_in_place_of(output, _TOO_LONG, event))
     repeat, exit_code = conversation.is_repeat(text), exit_code_of(event, call, output, text)
     step = start_output_check(
         text,

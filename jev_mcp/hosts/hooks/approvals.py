@@ -9,6 +9,7 @@ from jev_mcp.hosts.hooks import store
 from jev_mcp.hosts.hooks.dialects import DIALECTS
 from jev_mcp.hosts.hooks.events import Event
 from jev_mcp.local.calls import plain_name, tool_kind
+from jev_mcp.results import GateResult
 
 ID_CHARS = 12
 MINUTES = store.LIFETIMES["approved"] // store.MINUTE
@@ -17,16 +18,15 @@ MINUTES = store.LIFETIMES["approved"] // store.MINUTE
 _INCIDENTAL = ("description", "explanation", "instruction", "justification", "goal", "timeout", "timeoutms")
 
 
-def identity(event: Event) -> str:
-    """The same for two events only if they make the same call in the same folder."""
+def identity(event: Event, result: GateResult) -> str:
+    """The same only for the same call in the same folder. The findings count, as a script that it runs may change."""
     incidental = () if tool_kind(event.tool) == "other" else _INCIDENTAL
     arguments = {name: value for name, value in event.arguments.items() if plain_name(name) not in incidental}
-    return store.digest(event.host, event.cwd, event.tool, arguments)
+    return store.digest(event.host, event.cwd, event.tool, arguments, result.basis == "rule" and result.reasons)
 
 
-def offer(event: Event, masked_call: dict[str, Any], reason: str) -> str | None:
+def offer(whole: str, event: Event, masked_call: dict[str, Any], reason: str) -> str | None:
     """The ID under which the user can approve this call, if it could be stored."""
-    whole = identity(event)
     name = whole[:ID_CHARS]
     if store.read("denied", name).get("identity", whole) != whole:
         return None  # an ID that the user has been shown keeps its meaning
@@ -53,7 +53,7 @@ def grant(name: str) -> dict[str, Any]:
     return record
 
 
-def spend(event: Event) -> bool:
+def spend(whole: str, event: Event) -> bool:
     """Use up this call's approval. A call meets each of the user's hooks once, so each lets it pass once."""
-    ticket = store.read("approved", identity(event)).get("ticket")
+    ticket = store.read("approved", whole).get("ticket")
     return bool(ticket and store.claim("spent", store.digest(ticket, event.source)))

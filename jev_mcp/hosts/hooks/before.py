@@ -64,7 +64,7 @@ def _objection(result: GateResult, call: Call, event: Event, settings: Settings)
     if asks_nobody and not settings.gate.block_without_ui:
         return _warning("this agent cannot ask you", reasons, call, settings)
     if asks_nobody:
-        return _until_approved(reasons, call, event, settings)
+        return _until_approved(result, reasons, call, event, settings)
     if result.verdict == "ask":
         return Answer("ask", f"jev-mcp asks for the user's confirmation.\n{reasons}")
     return Answer("block", f"jev-mcp blocked this call.\n{reasons}\n{_NO_WAY_ROUND}")
@@ -78,12 +78,13 @@ def _warning(why: str, reasons: str, call: Call, settings: Settings) -> Answer:
     return Answer(notice=f"jev-mcp flagged `{quoted}` and did not stop it ({why}).\n{reasons}")
 
 
-def _until_approved(reasons: str, call: Call, event: Event, settings: Settings) -> Answer:
+def _until_approved(result: GateResult, reasons: str, call: Call, event: Event, settings: Settings) -> Answer:
     from jev_mcp.hosts.hooks import approvals
 
-    if approvals.spend(event):
+    identity = approvals.identity(event, result)
+    if approvals.spend(identity, event):
         return Answer()
-    name = approvals.offer(event, for_journal(gate_state(call, settings, cwd=event.cwd))["call"], reasons)
+    name = approvals.offer(identity, event, for_journal(gate_state(call, settings, cwd=event.cwd))["call"], reasons)
     how = (
         f"To let it through once, the user runs `jev-mcp approve {name}` in their own terminal; then repeat it exactly."
         if name

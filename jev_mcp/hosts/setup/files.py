@@ -47,7 +47,7 @@ class SettingsFile:
         text: str = body.replace("\n", "\r\n") if windows_lines else body
         return _BOM + text if self._text.startswith(_BOM) else text
 
-    def save(self, text: str) -> str:
+    def save(self, text: str, *, back_up: bool = True) -> str:
         """Returns what was done, in a sentence."""
         backup = self.path + BACKUP_SUFFIX
         try:
@@ -65,11 +65,12 @@ class SettingsFile:
                 return f"Removed {self.path}, which held nothing else."
             if os.path.islink(backup):  # a project could aim one at any file
                 os.unlink(backup)
-            places.write_atomically(backup, self._text)
+            if back_up:
+                places.write_atomically(backup, self._text)
             places.write_atomically(self.path, text, mode)
         except (OSError, ValueError) as error:
             raise self._error(error) from None
-        return f"Changed {self.path}; the old one is {backup}."
+        return f"Changed {self.path}; the old one is {backup}." if back_up else f"Changed {self.path}."
 
     def _read(self) -> str:
         if not os.path.exists(self.path):
