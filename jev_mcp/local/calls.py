@@ -16,7 +16,7 @@ TOOLS = {
     "fetch": "fetch webfetch fetchwebpage websearch googlewebsearch",
 }
 KINDS = {name: kind for kind, names in TOOLS.items() for name in names.split()}
-COMMAND_KEYS = ("command", "cmd", "commandline", "script")
+COMMAND_KEYS = ("command", "cmd", "commandline")
 PATCH_KEYS = ("command", "input", "patch", "diff", "patchtext")
 PATH_KEYS = (
     *("path", "paths", "file", "files", "filepath", "filepaths", "filename", "notebookpath", "absolutepath"),

@@ -39,7 +39,7 @@ def exception_for(finding: Finding) -> Rule | None:
 def _walk(text: str, call: Call, scene: Scene) -> tuple[list[Command], bool]:
     from jev_mcp.local.shell.walker import Walker
 
-    walker = Walker(Shell(scene, Budget(len(text)), windows=plain_name(call.tool) in WINDOWS_SHELLS))
+    walker = Walker(Shell(scene, Budget.for_text(text), windows=plain_name(call.tool) in WINDOWS_SHELLS))
     for folder in strings_under(call.arguments, FOLDER_KEYS):
         walker.shell.cwd = walker.shell.absolute(folder)
     try:

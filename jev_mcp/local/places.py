@@ -72,7 +72,7 @@ DERIVED = """
     node_modules bower_components __pycache__ .pytest_cache .mypy_cache .ruff_cache .hypothesis .tox .nox .venv venv
     *.egg-info .eggs htmlcov .coverage .nyc_output .next .nuxt .output .svelte-kit .astro .angular .docusaurus .expo
     .turbo .vite .parcel-cache .sass-cache .eslintcache .cache .gradle .dart_tool .build _build _site deriveddata
-    cmake-build-* cmakefiles .zig-cache zig-out .stack-work .terraform .wrangler .serverless cdk.out .benchmarks
+    cmake-build-* cmakefiles .zig-cache zig-out .stack-work .terraform .wrangler .vercel .serverless cdk.out .benchmarks
     .ipynb_checkpoints storybook-static playwright-report
     test-results *.pyc *.pyo *.o *.class *.tsbuildinfo *.tmp *.swp *.orig *.rej *.bak .ds_store thumbs.db *.prof
 """

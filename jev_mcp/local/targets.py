@@ -9,8 +9,10 @@ from jev_mcp.local.findings import Finding, quote
 from jev_mcp.local.paths import UNKNOWN, is_glob
 from jev_mcp.local.shell.command import MANY, Command
 from jev_mcp.local.shell.state import Stream, marked
+from jev_mcp.verdicts import Verdict
 
 PLACEHOLDER = r"\[masked:[a-z0-9-]+#\d+\]"
+FORK_BOMB: tuple[str, Verdict, str] = ("system.fork-bomb", "block", "copies itself until the machine stalls.")
 SENSITIVE = (
     ("files.credentials", places.ACCESS, "which decides who can log in where"),
     ("files.start-up", places.START_UP, "which runs at every login or in every new shell"),

@@ -36,6 +36,8 @@ FILES = {
     "mise.toml": '[tasks]\nfast = "ls"\n[tasks.fresh]\ndepends = ["drop"]\n[tasks.drop]\nrun = ["dropdb shop"]\n',
     "scripts/wipe.sh": '#!/usr/bin/env bash\nset -eu\nrm -rf "$1"\n',
     "scripts/outer.sh": "bash scripts/wipe.sh /",
+    "scripts/dev.sh": 'wipe() { rm -r data; }\ncase "$1" in\n  build|b) cc main.c ;;\n  *) wipe ;;\nesac\n',
+    "scripts/deep.sh": "git clean -f\n" + "a=$a$a$a\n" * 40,
     "scripts/tool": "#!/usr/bin/env python3\nreboot = True\n",
 }
 
@@ -69,6 +71,10 @@ FILES = {
         ("bash < scripts/outer.sh", "block"),
         ("cat scripts/outer.sh | sh", "block"),
         ("source scripts/outer.sh", "block"),
+        ("scripts/dev.sh build", "unproved"),
+        ("scripts/dev.sh reset", "ask"),
+        ("scripts/dev.sh $ACTION", "ask"),
+        ("scripts/deep.sh", "ask"),
         ("scripts/tool", "unproved"),
     ],
 )

@@ -52,6 +52,7 @@ HANDLERS = {
     "guard.uninstall": "pip pipx uv conda poetry claude codex gemini pkill killall",
     "windows.shell": "powershell pwsh cmd start-process invoke-expression iex",
     "windows.remove": "remove-item ri del erase rd rmdir rm sdelete",
+    "windows.reread": "% foreach-object invoke-command",
     "windows.write": "set-content clear-content add-content out-file copy-item move-item",
 }
 _BY_PROGRAM: dict[str, list[str]] = {}

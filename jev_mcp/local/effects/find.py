@@ -101,7 +101,8 @@ def xargs(command: Command) -> Effects:
     options = Options(command.args, XARGS_FLAGS, in_order=True)
     words, text = options.operands or ["echo"], command.stdin.text
     items = [MANY] if text is None or options.has("-a --arg-file") else text.split() or [MANY]
-    if options.has("-d --delimiter") or any(char in (text or "") for char in "'\"\\"):  # it splits by its own rules
+    # It splits and unquotes by rules of its own, which the proof does not follow.
+    if options.has("-d --delimiter") or any(char in (text or "") for char in "'\"\\"):
         items = [*(item.strip("'\"") for item in items), UNKNOWN]
     if ":::" in words:
         words, items = words[: words.index(":::")] or ["{}"], words[words.index(":::") + 1 :]

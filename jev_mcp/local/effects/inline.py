@@ -12,7 +12,7 @@ from jev_mcp.local.shell.command import Command, Effects, Launch
 from jev_mcp.local.shell.options import Options, names
 from jev_mcp.local.shell.state import NO_MARKS, Marks, Stream, mark, marked
 from jev_mcp.local.shell.streams import SHELLS, content_of
-from jev_mcp.local.targets import deleting, exposing, write_back, writing
+from jev_mcp.local.targets import FORK_BOMB, deleting, exposing, write_back, writing
 
 CODE_FLAGS = {"python": "-c", "perl": "-e -E", "php": "-r", "ruby": "-e", "lua": "-e", "osascript": "-e"}
 SCRIPT_FLAGS = "-e --eval -p --print"
@@ -41,8 +41,9 @@ OPENS = "open read read_text read_bytes readFile readFileSync readTextFile file_
 QUERIES = "execute executescript exec query run raw exec_driver_sql executeRawUnsafe"
 SHOWS = r"\b(?:print|puts|console\.log|echo|stdout|say|pp)\b"
 SENDS = r"\b(?:requests\.|httpx\.|urlopen|fetch\s*\(|axios|Net::HTTP|LWP|https?\.(?:request|get|client)|smtplib)"
+SENDS_AS_BODY = r"\b(?:data|json|body|files|content)\s*[=:].{0,40}(?:open\(|read|environ(?![.\[])|\.env(?![.\[]))"
 CONNECTS = r"(?i)\bsocket\b|fsockopen|TCPSocket|net\.connect|\)\.connect\("
-WHOLE_ENVIRONMENT = r"os\.environ(?![.\[])|process\.env(?![.\[])|ENV\.to_h|%ENV"
+WHOLE_ENVIRONMENT = r"(?<!in )os\.environ(?![.\[])|process\.env(?![.\[])|ENV\.to_h|%ENV"
 EVALUATES = r"(?<![.\w])(?:exec|eval)\s*\("
 DECODES = r"b64decode|atob\(|decode_base64|base64_decode|decode64|fromhex|Buffer\.from"
 LISTS_FILES = r"\b(?:listdir|r?glob|walk|iterdir|scandir|readdir(?:Sync)?)\b"
@@ -146,13 +147,12 @@ def _judge_flow(command: Command, snippet: Snippet, read: Marks) -> Effects:
         yield from unseen_code(command, mark("download" if sends else "decoded", command.program))
     elif sends:
         read |= mark("environment", "the environment") if re.search(WHOLE_ENVIRONMENT, code) else NO_MARKS
-        uploads = re.search(r"(?i)post|put|send|data\s*=", " ".join([code, *strings]))
-        yield from sending(command, read | command.stdin.marks, hosts, routine=not uploads)
+        yield from sending(command, read | command.stdin.marks, hosts, routine=not re.search(SENDS_AS_BODY, code))
     elif (source := marked(read, "secret")) and re.search(SHOWS, code):
         yield exposing(command, source)
     if re.search(WIPES_DATA, code):
         yield command.finding("database.wipe", "ask", "drops or empties whole tables.")
     if re.search(FORKS_FOREVER, code):
-        yield command.finding("system.fork-bomb", "block", "copies itself until the machine stalls.")
+        yield command.finding(*FORK_BOMB)
     if "jev_mcp" in " ".join([code, *strings]) and ("approve" in strings or re.search(r"\bapprove\w*\(", code)):
         yield Launch(["jev-mcp", "approve"])

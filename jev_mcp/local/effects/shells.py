@@ -5,8 +5,9 @@ import re
 from jev_mcp.local.findings import quote
 from jev_mcp.local.paths import UNKNOWN
 from jev_mcp.local.shell.command import Command, Effects, Launch
-from jev_mcp.local.shell.options import Options
+from jev_mcp.local.shell.options import Options, names
 from jev_mcp.local.shell.state import NO_MARKS, Marks, Stream, marked
+from jev_mcp.local.shell.streams import SHELLS
 
 SSH_FLAGS = "-b -c -D -E -e -F -I -i -J -L -l -m -O -o -p -Q -R -S -W -w"
 CONTAINER_FLAGS = (
@@ -14,6 +15,7 @@ CONTAINER_FLAGS = (
     "--mount --entrypoint --platform --label --memory --cpus --container --namespace --context --index --restart "
     "--cap-add --device --add-host --gpus --pid --hostname --app --remote --security-opt --pull"
 )
+MAX_SCRIPT_CHARS = 100_000  # anything longer is generated, like `configure`
 STDIN = ("-", "/dev/stdin")
 # Where the command is in an argument. For the other programs, any argument with a space in it is one.
 EMBEDDED = {"sed": r"[\d$]*e (.+)", "expect": r"(?:spawn|exec) (.+)"}
@@ -60,15 +62,20 @@ def script_file(command: Command) -> Effects:
 def _run_file(command: Command, file: str, parameters: list[str], by_shebang: bool = False) -> Effects:
     code = code_in(command, file)
     yield from unseen_code(command, code.marks)
-    if file in STDIN:
-        if code.text:
-            yield Launch(code.text, parameters=parameters)
-        for path in sorted(source for kind, source in code.marks if kind == "file" and code.text is None):
-            yield from _run_file(command, "./" + path if path in STDIN else path, parameters)
-    elif text := command.shell.read(file):
-        shebang = text.partition("\n")[0] if text.startswith("#!") else ""
-        if not by_shebang or (any(word.endswith("sh") for word in shebang.split()) if shebang else "\0" not in text):
-            yield Launch(text, origin=file, parameters=parameters)
+    text = code.text if code.text is not None or file in STDIN else command.shell.read(file)
+    if text and (not by_shebang or _is_shell_script(text)):
+        on_disk = code.text is None
+        if not on_disk or len(text) < MAX_SCRIPT_CHARS:
+            yield Launch(text, origin=file if on_disk else "", parameters=parameters)
+    elif file in STDIN and text is None:
+        for path in sorted(source for kind, source in code.marks if kind == "file" and source not in STDIN):
+            yield from _run_file(command, path, parameters)
+
+
+def _is_shell_script(text: str) -> bool:
+    if not text.startswith("#!"):
+        return "\0" not in text
+    return any(word.rpartition("/")[2] in names(SHELLS) for word in text.partition("\n")[0].split())
 
 
 def evaluate(command: Command) -> Effects:

@@ -30,7 +30,7 @@ def _nearest(command: Command, folder: str, files: tuple[str, ...], parents: int
     for level in range(parents + 1):
         for file in files:
             path = command.shell.absolute(file if file[:1] == "/" else f"{folder}/{'../' * level}{file}")
-            if text := command.shell.read(path):
+            if text := command.shell.written(path).text or command.shell.read(path):
                 return path, text
     return "", ""
 

@@ -30,6 +30,7 @@ READ_ONLY = (
     "write-output write-host get-content select-object measure-object sort-object format-table format-list ls cat "
     "pwd echo cd set-location type"
 )
+DOWNLOADS = r"(?i)DownloadString|\b(?:iwr|irm|Invoke-WebRequest|Invoke-RestMethod)\b"
 VALUED = ("-filter", "-include", "-exclude", "-erroraction", "-ea", "-value", "-encoding")
 
 
@@ -74,17 +75,21 @@ def _paths(command: Command) -> list[str]:
     ]
 
 
-def _again_as_windows(command: Command) -> Launch:
-    """A Windows command that was read by the POSIX rules, which take its backslashes for escapes."""
-    return Launch(" ".join(command.source), windows=True)
+def _as_written(command: Command, args: list[str]) -> str:
+    """The last arguments as text. POSIX rules take backslashes for escapes, so those that they read are read anew."""
+    misread = not command.shell.windows and len(command.source) > len(args) > 0
+    return " ".join(command.source[-len(args) :] if misread else args)
+
+
+def reread(command: Command) -> Effects:
+    if not command.shell.windows:
+        yield Launch(f"{command.program} {_as_written(command, command.args)}", windows=True)
 
 
 def shell(command: Command) -> Effects:
     args = command.args
     if command.program in ("iex", "invoke-expression"):
-        fetches = re.search(
-            r"(?i)DownloadString|\b(?:iwr|irm|Invoke-WebRequest|Invoke-RestMethod)\b", " ".join(command.source)
-        )
+        fetches = re.search(DOWNLOADS, " ".join(command.source))
         downloads = mark("download", fetches[0]) if fetches else NO_MARKS
         yield from unseen_code(command, command.stdin.marks | command.marks | downloads)
         yield Launch(" ".join(args) or command.stdin.text or "", windows=True)
@@ -100,8 +105,7 @@ def shell(command: Command) -> Effects:
             return
         if flag in ("-k", "-r") or (len(flag) > 1 and "-command".startswith(flag)) or " " in arg:
             rest = args[index + (" " not in arg) :]
-            written = command.source[-len(rest) :] if len(rest) > 1 and not command.shell.windows else rest
-            yield Launch(" ".join(written), windows=True)
+            yield Launch(_as_written(command, rest) if len(rest) > 1 else "".join(rest), windows=True)
             return
     yield from unseen_code(command, command.stdin.marks)
     yield Launch(command.stdin.text or "", windows=True)
@@ -118,19 +122,13 @@ def _decoded(text: str) -> str:
 
 def remove(command: Command) -> Effects:
     switches = "".join(arg.lower() for arg in command.args if len(arg) < 7 and arg[:1] == "/" and arg[2:3] in "/")
-    recursive = (
-        "/s" in switches
-        or _has(command, "-recurse")
-        or _has(command, "-rf")
-        or _has(command, "-fr", 3)
-        or "-s" in command.args
-    )
+    recursive = "/s" in switches or _has(command, "-recurse") or not names("-rf -fr -s").isdisjoint(command.args)
     paths = _paths(command)
     if not command.shell.windows:
         if command.program == "rm" or (command.program == "rmdir" and not recursive):
             return
         if paths:
-            yield _again_as_windows(command)
+            yield from reread(command)
             return
     if _has(command, "-whatif", 3):
         return
@@ -143,7 +141,7 @@ def remove(command: Command) -> Effects:
 
 def write(command: Command) -> Effects:
     if not command.shell.windows:
-        yield _again_as_windows(command)
+        yield from reread(command)
     elif not _has(command, "-whatif", 3):
         yield from write_back(command, Stream(" ".join([*command.args, command.stdin.text or ""])))
         paths = _paths(command)

@@ -10,6 +10,8 @@ QUERIES = {
         "count-objects|cherry|for-each-ref|version|show-branch|verify-pack": "",
         "log|show|diff|shortlog|whatchanged|rev-list|diff-tree|diff-index|diff-files|range-diff": "--output --ext-diff",
         "blame|annotate": "--output --contents",
+        "fsck": "--lost-found",
+        "notes show": "",
         "cat-file": "--filters",
         "grep": "-O --open-files-in-pager",
         "stash list|show": "--output --ext-diff",
@@ -54,7 +56,7 @@ PLAIN_SET = "-e -u -x +e +x -eu -eux -ex -euo -eo -euxo -o pipefail"
 
 def only_asks(command: Command) -> bool:
     program, args = command.program, command.args
-    if program in names(VERSIONED) and args == ["--version"]:
+    if program in names(VERSIONED) and args in (["--version"], ["--help"]):
         return True
     if program == "git":
         return _git_only_reads(args)
@@ -78,6 +80,8 @@ def only_asks(command: Command) -> bool:
         return args[:1] in (["-v"], ["-V"])
     if program == "export":  # its assignments are proved on their own
         return not args and len(command.source) > 1 and all("=" in word for word in command.source[1:])
+    if program == "gofmt":
+        return names("-l -d -s -e").issuperset(Options(args).flags)
     if program == "node":
         return args == ["-v"]
     return not args if program == "hostname" else _is_query(program, args)

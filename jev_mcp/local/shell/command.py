@@ -38,7 +38,7 @@ class Command:
     def finding(self, rule: str, verdict: Verdict, consequence: str, path: str = "") -> Finding:
         where = f" in {quote(self.origin)}" if self.origin else ""
         words = leading(map(spelt, (self.program, *self.args[:80])), 400)
-        message = f"{quote(*self.source)}{where} {consequence}"
+        message = f"{quote(*self.source[:80])}{where} {consequence}"
         return Finding(rule, verdict, readable(message), " ".join(words), readable(path))
 
     def flagged(self, rule: str, verdict: Verdict, consequence: str) -> Command:

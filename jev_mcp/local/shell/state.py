@@ -54,8 +54,12 @@ class Budget:
 
     __slots__ = ("left",)
 
-    def __init__(self, input_chars: int = 0) -> None:
-        self.left = SPARE_CHARS + input_chars * CHARS_PER_INPUT_CHAR
+    def __init__(self, chars: int) -> None:
+        self.left = chars
+
+    @classmethod
+    def for_text(cls, text: str) -> Budget:
+        return cls(SPARE_CHARS + len(text) * CHARS_PER_INPUT_CHAR)
 
     def spend(self, chars: int) -> None:
         self.left -= chars
@@ -68,7 +72,7 @@ class Shell:
 
     def __init__(self, scene: Scene, budget: Budget | None = None, windows: bool = False) -> None:
         self.scene = scene
-        self.budget = budget or Budget()
+        self.budget = budget or Budget.for_text("")
         self.windows = windows
         self.cwd = scene.cwd
         self.variables: dict[str, list[Stream]] = {}  # every value that each may hold
@@ -94,9 +98,7 @@ class Shell:
         return joined(pieces)
 
     def read(self, path: str) -> str | None:
-        """The file's text: as this call would leave it, or else from the disk if the caller is local."""
-        if self.resolve(path) in self.files:
-            return self.written(path).text
+        """The text of a file on the disk, if the caller is local."""
         path, read_file = self.absolute(path), self.scene.read_file
         return read_file(path) if read_file and is_absolute(path) and UNKNOWN not in path else None
 

@@ -65,8 +65,8 @@ def _output(command: Command) -> Stream:
         return Stream((command.shell.cwd if program == "pwd" else command.shell.scene.cwd) or ".", exact=True)
     if len(args) < 3 and (place := PLACES.get(" ".join(command.words))):
         return Stream(place, exact=True)
-    if program == "mktemp" and not any("/" in arg and not arg.startswith("/tmp") for arg in args):
-        return Stream("/tmp/tmp.XXXXXX")
+    if program == "mktemp":
+        return Stream(next((arg + ".tmp" for arg in args if "/" in arg), "/tmp/tmp.XXXXXX"))
     if (program == "which" and len(args) == 1) or (program == "command" and len(args) == 2):
         return Stream("/usr/bin/" + args[-1])
     if program in names(PACKERS):

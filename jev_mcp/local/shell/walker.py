@@ -6,22 +6,24 @@ from functools import partial
 
 from jev_mcp.local.effects import effects_of
 from jev_mcp.local.findings import Finding, Scene
-from jev_mcp.local.paths import UNKNOWN
+from jev_mcp.local.paths import UNKNOWN, is_glob, matches
 from jev_mcp.local.readonly import is_installed, is_read_only, is_safe_variable
 from jev_mcp.local.shell.builtins import assign, remember
 from jev_mcp.local.shell.command import Command, Launch
 from jev_mcp.local.shell.expansion import Expansion
 from jev_mcp.local.shell.parser import Parser
-from jev_mcp.local.shell.state import NO_MARKS, Marks, Shell, Stream, joined, marked
+from jev_mcp.local.shell.state import NO_MARKS, Budget, Marks, Shell, Stream, joined, marked
 from jev_mcp.local.shell.streams import content_of, output_of
-from jev_mcp.local.shell.syntax import MAX_DEPTH, Redirect, Script, Stage, Text, TooComplex, Word
-from jev_mcp.local.targets import exposing
+from jev_mcp.local.shell.syntax import MAX_DEPTH, Pipeline, Redirect, Script, Stage, Text, TooComplex, Word
+from jev_mcp.local.targets import FORK_BOMB, exposing
 
 ASSIGNMENT = r"([A-Za-z_]\w*)(\+?)="
 DECLARATIONS = ("export", "declare", "typeset", "local", "readonly")
 IN_THE_SAME_SHELL = ("eval", "builtin", "command", "source", ".")
 MAX_FOLLOWED = 200  # script files and function calls in one judgement
 MAX_FOLLOWED_DEPTH = 8
+MAX_ROUNDS = 32  # of nested loops together; longer ones are walked once, with all their values at a time
+FILE_BUDGET = 400_000  # for all the files that are looked through
 CHARS_PER_COMMAND = 40  # what a command costs of the budget
 
 
@@ -33,9 +35,11 @@ class Walker:
         self.parent: Command | None = None
         self.conditional = False  # what runs now might be skipped while later commands still run
         self.depth = 0
+        self.rounds = 1
         self.functions: dict[str, Script] = {}
         self.following: tuple[object, ...] = ()
         self.followed = 0
+        self.file_budget = Budget(FILE_BUDGET)
         self.readers: dict[str, Command] = {}  # the last command to take in each credential
 
     def walk(self, text: str) -> None:
@@ -66,9 +70,10 @@ class Walker:
         last_chain = max((index for index, pipeline in enumerate(script) if pipeline.joint != "&&"), default=0)
         for index, pipeline in enumerate(script):
             self.conditional = outer or len(pipeline.stages) > 1 or (bool(pipeline.joint) and index <= last_chain)
-            stream = stdin
+            stream, cwd = stdin, self.shell.cwd
             for stage in pipeline.stages:
                 stream = self.stage(stage, stream)
+                self.shell.cwd = cwd if len(pipeline.stages) > 1 else self.shell.cwd
             outputs.append(stream)
         self.conditional = outer
         return joined(outputs)
@@ -90,8 +95,9 @@ class Walker:
 
     def stage(self, stage: Stage, stdin: Stream) -> Stream:
         self.descend()
-        source = [word.raw for word in stage.words[:80]]
+        source = [word.raw for word in stage.words]
         writes: list[tuple[Redirect, str]] = []
+        self.shell.budget.spend(len(source) * len(stage.redirects) // 8)
         for redirect in stage.redirects:
             expansion = self.expansion(stdin)
             for target in expansion.texts(redirect.target):
@@ -117,16 +123,24 @@ class Walker:
             return self.subshell(stage.body, stdin)
         expansion = self.expansion(stdin)
         name, *values = [value for word in stage.words for value in expansion.arguments(word)] or [""]
+        in_file = self.shell.budget is self.file_budget  # there, what is never reached is no part of this call
         if stage.keyword == "function":
             self.define(name, stage.body)
-            return self.subshell(stage.body, stdin)
+            return Stream("") if in_file else self.subshell(stage.body, stdin)
+        body = _chosen_branch(stage.body, name) if stage.keyword == "case" and in_file and not values else stage.body
+        rounds: list[dict[str, list[Stream]]] = [{}]
         if stage.keyword in ("for", "select"):
             self.doubtful |= stage.keyword == "select" or not is_safe_variable(name, exported=False)
-            self.shell.variables[name] = [Stream(value, expansion.marks) for value in values[1:]] or [Stream()]
-        outer, self.conditional = self.conditional, True
-        output = self.script(stage.body, stdin)
-        self.conditional = outer
-        return output
+            unrolls = 0 < (len(values) - 1) * self.rounds <= MAX_ROUNDS and not expansion.loose
+            items = [Stream(value, expansion.marks, exact=unrolls and not is_glob(value)) for value in values[1:]]
+            rounds = [{name: [item]} for item in items] if unrolls else [{name: items or [Stream()]}]
+        outer, outputs = (self.conditional, self.rounds), []
+        self.conditional, self.rounds = True, self.rounds * len(rounds)
+        for variables in rounds:
+            self.shell.variables |= variables
+            outputs.append(self.script(body, stdin))
+        self.conditional, self.rounds = outer
+        return joined(outputs)
 
     def define(self, name: str, body: Script) -> None:
         self.doubtful = True
@@ -134,7 +148,7 @@ class Walker:
         calls = [stage for pipeline in body[0].stages[0].body for stage in pipeline.stages if stage.words]
         if len(calls) > 1 and all(stage.words[0].raw == name for stage in calls):
             bomb = Command([name], [name + "()"], self.shell, self.parent)
-            self.commands.append(bomb.flagged("system.fork-bomb", "block", "copies itself until the machine stalls."))
+            self.commands.append(bomb.flagged(*FORK_BOMB))
 
     def simple(self, stage: Stage, source: list[str], stdin: Stream) -> Stream:
         expansion = self.expansion(stdin)
@@ -155,6 +169,8 @@ class Walker:
         shell = self.shell
         if assignments and words and words[0] not in DECLARATIONS:  # a prefix is seen only by the command it starts
             self.shell = shell.copy()
+        elif assignments:
+            self.doubtful |= self.conditional
         for match, word in assignments:
             self.assignment(match[1], word, appends=bool(match[2]), exported=bool(words))
         output = self.run(words, source, stdin, expansion.marks, expansion.loose) if words else Stream("")
@@ -166,7 +182,7 @@ class Walker:
         texts = [text.partition("=")[2] for text in expansion.texts(word)]
         self.run(["=", name, texts[0], *["exported"] * exported], [word.raw], Stream())
         values = [Stream(text, expansion.marks, exact=not expansion.loose) for text in texts]
-        self.doubtful |= appends or (self.conditional and not exported)
+        self.doubtful |= appends
         assign(self.shell, name, values, appends, self.conditional)
 
     def run(
@@ -204,16 +220,24 @@ class Walker:
         self.descend()
         self.shell, self.parent = self.shell_for(command, launch), command
         command.reads_from = launch.origin
-        if function:
-            output = self.script(function, command.stdin)
-        elif isinstance(launch.code, str):
+        shell, budget = self.shell, self.shell.budget
+        shell.budget = self.file_budget if launch.origin else budget
+        try:
+            return self.script(function, command.stdin) if function else self.start(command, launch)
+        except TooComplex:
+            if not launch.origin:
+                raise
+            return Stream()  # a file is read as far as the limits go, and is never a reason to refuse
+        finally:
+            shell.budget = budget
+            self.shell, self.parent, self.depth, self.conditional, self.following = outer
+
+    def start(self, command: Command, launch: Launch) -> Stream:
+        if isinstance(launch.code, str):
             self.conditional &= self.shell is command.shell
-            output = self.text(launch.code, command.stdin if launch.fed else Stream())
-        else:
-            loose = command.loose or command.program in ("xargs", "find")
-            output = self.run(launch.code, command.source, command.stdin, command.marks, loose)
-        self.shell, self.parent, self.depth, self.conditional, self.following = outer
-        return output
+            return self.text(launch.code, command.stdin if launch.fed else Stream())
+        loose = command.loose or command.program in ("xargs", "find")
+        return self.run(launch.code, command.source, command.stdin, command.marks, loose)
 
     def shell_for(self, command: Command, launch: Launch) -> Shell:
         if launch.remote:
@@ -227,3 +251,18 @@ class Walker:
             shell.variables |= {str(index): [Stream(value)] for index, value in enumerate(launch.parameters, 1)}
             shell.variables["@"] = shell.variables["*"] = [Stream(" ".join(launch.parameters))]
         return shell
+
+
+def _chosen_branch(body: Script, subject: str) -> Script:
+    """The branch of a `case` that its subject takes, or all of them if that is not known."""
+    branch: list[Pipeline] = []
+    for pipeline in body:
+        first = pipeline.stages[0]
+        if first.keyword == "case" and not first.body:  # the patterns that open a branch
+            if branch:
+                break
+            if any(matches(subject, word.raw.strip("'\"")) for word in first.words):
+                branch.append(pipeline)
+        elif branch:
+            branch.append(pipeline)
+    return body if UNKNOWN in subject else branch

@@ -1,7 +1,7 @@
 """Judges a command by the tables of harms, one family of programs to a module."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 from jev_mcp.local.findings import Finding, quote
 from jev_mcp.local.paths import matches
@@ -27,15 +27,12 @@ NO_SUBCOMMANDS = (
 )
 
 
-@cache
-def _patterns() -> dict[str, list[tuple[Harm, str]]]:
-    by_program: dict[str, list[tuple[Harm, str]]] = {}
-    for harm in (*(harm for family in FAMILIES for harm in family.HARMS), secrets.PRINTED):
-        for pattern in harm.patterns:
-            programs, _, rest = pattern.partition(" ")
-            for program in programs.split("|"):
-                by_program.setdefault(program, []).append((harm, rest))
-    return by_program
+@lru_cache(maxsize=512)
+def _patterns(program: str) -> list[tuple[Harm, str]]:
+    """The program's patterns, without its name."""
+    harms = (*(harm for family in FAMILIES for harm in family.HARMS), secrets.PRINTED)
+    rows = ((harm, pattern.partition(" ")) for harm in harms for pattern in harm.patterns if program in pattern)
+    return [(harm, rest) for harm, (programs, _, rest) in rows if program in programs.split("|")]
 
 
 def judge_by_tables(command: Command, has_handler: bool) -> Iterator[Finding]:
@@ -47,7 +44,7 @@ def judge_by_tables(command: Command, has_handler: bool) -> Iterator[Finding]:
 
 
 def has_table(program: str) -> bool:
-    return program in _patterns()
+    return bool(_patterns(program))
 
 
 def prints_secret(command: Command) -> bool:
@@ -55,7 +52,7 @@ def prints_secret(command: Command) -> bool:
 
 
 def _harms(command: Command) -> Iterator[Harm]:
-    if patterns := _patterns().get(command.program):
+    if patterns := _patterns(command.program):
         options = _options(command)
         for harm, pattern in patterns:
             if _fits(options, pattern) and not is_rehearsal(command):
