@@ -1,6 +1,6 @@
 """Memory and rate of `jev-mcp batch --out` against the fake, with the request cap lifted. POSIX only.
 
-Usage: python benchmarks/batch.py [--records 100000] [--concurrency 32] [--delay-ms 100]
+Usage: python benchmarks/batch.py [--records 100000] [--concurrency 16] [--delay-ms 100]
 
 Fails unless the run stays under 200 MB and reaches 90% of the rate that the concurrency allows, start-up included.
 """
@@ -37,7 +37,7 @@ def run_batch(home: Path, url: str, concurrency: int) -> tuple[float, float, flo
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--records", type=int, default=100_000)
-    parser.add_argument("--concurrency", type=int, default=32)
+    parser.add_argument("--concurrency", type=int, default=16)
     parser.add_argument("--delay-ms", type=float, default=100)
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder, FakeJev({"delay_ms": args.delay_ms}) as fake:

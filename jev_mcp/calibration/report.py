@@ -51,7 +51,7 @@ class Report(NamedTuple):
         ]
         name, source = self.policy.name, self.policy.source
         if self.gate:
-            where = f"# Add these to {places.user_file()}"
+            where = f"# Put these in {places.user_file()}, in place of any cuts there for the same questions"
         elif source == BUILT_IN:
             where = (
                 f"# Copy the policy with `jev-mcp policies {name} > my-{name}.toml`, and replace its cuts with these"

@@ -10,7 +10,7 @@ from jev_mcp.verdicts import Reason, Verdict
 
 MAX_ITEMS = 200
 DEFAULT_CONCURRENCY = 8
-MAX_CONCURRENCY = 128
+MAX_CONCURRENCY = 128  # the client's connections to one backend
 
 Progress = Callable[[int, int], Awaitable[None]]  # given the items done, and their total
 

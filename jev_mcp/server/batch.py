@@ -22,11 +22,13 @@ _ITEMS: dict[str, Any] = {
         "required": ["state"],
     },
 }
+# In brief, since jev_evaluate spells a question out and the list of tools is paid for in each conversation.
+_QUESTIONS: dict[str, Any] = {"anyOf": [{"type": "array", "items": {"type": "object"}}, {"type": "object"}]}
 
 
 class BatchArguments(Arguments):
     items: Annotated[list[Any], MaybeEncoded, Field(json_schema_extra=_ITEMS)]
-    questions: Questions = None
+    questions: Annotated[Questions, Field(description="As for jev_evaluate", json_schema_extra=_QUESTIONS)] = None
     policy: PolicyName = None
 
 
