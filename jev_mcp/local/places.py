@@ -73,8 +73,8 @@ DERIVED = """
     *.egg-info .eggs htmlcov .coverage .nyc_output .next .nuxt .output .svelte-kit .astro .angular .docusaurus .expo
     .turbo .vite .parcel-cache .sass-cache .eslintcache .cache .gradle .dart_tool .build _build _site deriveddata
     cmake-build-* cmakefiles .zig-cache zig-out .stack-work .terraform .wrangler .vercel .serverless cdk.out .benchmarks
-    .ipynb_checkpoints storybook-static playwright-report
-    test-results *.pyc *.pyo *.o *.class *.tsbuildinfo *.tmp *.swp *.orig *.rej *.bak .ds_store thumbs.db *.prof
+    .ipynb_checkpoints storybook-static playwright-report test-results
+    *.pyc *.pyo *.o *.class *.tsbuildinfo *.tmp *.swp *.orig *.rej *.bak .ds_store thumbs.db *.prof
 """
 # These plain words name build output in a project, and could be anything elsewhere.
 DERIVED_IN_PROJECT = (
@@ -145,14 +145,9 @@ def may_show(path: str, searching: bool = False) -> bool:
         return path in names(READABLE_DEVICES) or path.startswith("/dev/fd/")
     parts = path.lower().split("/")
     fixed = "/".join(takewhile(lambda name: not is_glob(name), parts))
-    if (
-        UNKNOWN in path
-        or is_credential(path)
-        or fixed in names(HOLDS_CREDENTIALS)
-        or (path[:1] == "/" and len(fixed) < 2)
-    ):
-        return False
-    if any(name[:1] == "." and is_glob(name) for name in parts):
+    too_wide = fixed in names(HOLDS_CREDENTIALS) or (path[:1] == "/" and len(fixed) < 2)
+    among_dot_files = any(name[:1] == "." and is_glob(name) for name in parts)
+    if too_wide or among_dot_files or UNKNOWN in path or is_credential(path):
         return False
     return searching or not _could_match_credential(parts[-1])
 

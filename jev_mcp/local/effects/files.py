@@ -70,7 +70,7 @@ def overwrite(command: Command) -> Effects:
 
 def copy(command: Command) -> Effects:
     program, shell = command.program, command.shell
-    options = Options(command.args, "-t --target-directory -S --suffix" + " -m -o -g" * (program == "install"))
+    options = Options(command.args, "-t --target-directory -S --suffix -m -o -g")
     *sources, destination = options.operands + options.values("-t --target-directory") or [""]
     if not sources:
         return

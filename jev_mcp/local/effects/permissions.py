@@ -31,16 +31,17 @@ def change(command: Command) -> Effects:
             yield command.finding("permissions.open", "ask", consequence, path)
         elif recursive and (mode in ("0", "000", "0000", "a-rwx", "a=") or setting.startswith(("root", "nobody"))):
             yield command.finding("permissions.lock-out", "ask", f"locks the owner out of {quote(path)}.", path)
-        elif (
-            recursive
-            and places.in_project(path, shell.scene) is None
-            and (target[:2] == ".." or path.count("/") < 3)
-            and not _is_routine(mode, path)
-        ):
+        elif _is_routine(mode, path):
+            continue
+        elif recursive and (target.startswith("..") or _is_top_level(path, command)):
             consequence = f"changes who may use all of {quote(path)}, outside the project."
             yield command.finding("permissions.tree", "ask", consequence, path)
-        elif not _is_routine(mode, path):
+        else:
             yield from writing(command, target, "changes who may use")
+
+
+def _is_top_level(path: str, command: Command) -> bool:
+    return path.count("/") < 3 and places.in_project(path, command.shell.scene) is None
 
 
 def _is_routine(mode: str, path: str) -> bool:

@@ -3,6 +3,7 @@
 import re
 
 from jev_mcp.local import places
+from jev_mcp.local.effects.queries import judge_query
 from jev_mcp.local.effects.sending import contents, host_of, is_local, sending
 from jev_mcp.local.shell.command import Command, Effects
 from jev_mcp.local.shell.options import Options
@@ -19,6 +20,7 @@ OTHER_FLAGS = (
     "-u --user -A -b -e -m -w -x -c -E -K --cert --key --cacert --netrc-file --user-agent --cookie --max-time --retry "
     "--connect-timeout --write-out --proxy --config --resolve --unix-socket -ContentType"
 )
+WGET_FLAGS = "--post-data --body-data --method --header -o -U -T -t"
 LOGIN_HEADERS = ("auth", "key", "token", "cookie")
 OWN_SERVICE = ("$AWS_", "$AZURE_", "$GITHUB_", "$GH_", "$NPM_", "$OPENAI_", "$ANTHROPIC_", "$SECRET", "$DATABASE_")
 REQUEST_BODIES = "payload* body* request* query* data.json event.json *.graphql"
@@ -30,11 +32,7 @@ def request(command: Command) -> Effects:
     is_wget = command.program == "wget"
     uploads = "--post-file --body-file" if is_wget else "-T --upload-file -InFile"
     saves = "-O --output-document -P" if is_wget else "-o --output -OutFile"
-    others = (
-        "--post-data --body-data --method --header -o -U -T -t"
-        if is_wget
-        else f"{BODY_FLAGS} {METHOD_FLAGS} {HEADER_FLAGS} {OTHER_FLAGS}"
-    )
+    others = WGET_FLAGS if is_wget else f"{BODY_FLAGS} {METHOD_FLAGS} {HEADER_FLAGS} {OTHER_FLAGS}"
     options = Options(command.args, f"{uploads} {saves} {others}")
     urls = options.operands + options.values("--url")
     bodies, methods = options.values(BODY_FLAGS), options.values(METHOD_FLAGS)
@@ -49,22 +47,22 @@ def request(command: Command) -> Effects:
     yield from sending(command, marks, hosts, routine)
     for target in options.values(saves):
         yield from writing(command, target, "downloads over", destroys=True)
+    yield from _at_the_server(command, urls, methods, ";".join(bodies))
+
+
+def _at_the_server(command: Command, urls: list[str], methods: list[str], body: str) -> Effects:
     # A local server is taken for one under development, unless it is on Elasticsearch's port.
-    live = any(":9200" in url for url in urls) or not all(map(is_local, hosts))
-    deletes = "DELETE" in map(str.upper, methods) or any(
-        "mutation" in body and "delete" in body.lower() for body in bodies
-    )
+    live = any(":9200" in url or not is_local(host_of(url)) for url in urls)
+    deletes = "DELETE" in map(str.upper, methods) or ("mutation" in body and "delete" in body.lower())
     if (live and deletes) or any(end in url for url in urls for end in DESTRUCTIVE_ENDPOINTS):
         yield command.finding("network.delete", "ask", "asks a server to delete what it holds.")
+    if any(":8123" in url for url in urls):  # ClickHouse takes its statements over HTTP
+        yield from judge_query(command, body)
     for url in urls:
         if host_of(url) in METADATA_HOSTS and ("credential" in url or "token" in url):
             yield exposing(command, host_of(url))
         elif url.startswith("file://") and places.is_credential(path := command.shell.resolve(url[7:])):
             yield exposing(command, path)
-        elif ":8123" in url:  # ClickHouse takes its statements over HTTP
-            from jev_mcp.local.effects.queries import judge_query
-
-            yield from judge_query(command, ";".join(bodies))
 
 
 def _in_arguments(command: Command, options: Options, body: str) -> Marks:
@@ -76,7 +74,8 @@ def _in_arguments(command: Command, options: Options, body: str) -> Marks:
 
     def is_payload(kind: str, source: str) -> bool:
         if kind == "secret-variable":  # `?key=$API_KEY` is a way to log in, but not with a cloud's or a forge's
-            return source[1:] in body + urls * source.startswith(OWN_SERVICE) and not is_token_exchange
+            in_url = source.startswith(OWN_SERVICE) and source[1:] in urls
+            return in_url or (source[1:] in body and not is_token_exchange)
         if kind == "file":
             return bool(body) or places.within(source, "/etc ~/.*_history")
         return kind != "download" and (not logs_in or "(...)" in body + urls or places.within(source, ".ssh"))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import ChainMap
 from collections.abc import Sequence
 
 from jev_mcp.local.findings import Scene
@@ -75,7 +76,7 @@ class Shell:
         self.budget = budget or Budget.for_text("")
         self.windows = windows
         self.cwd = scene.cwd
-        self.variables: dict[str, list[Stream]] = {}  # every value that each may hold
+        self.variables: ChainMap[str, list[Stream]] = ChainMap()  # every value that each may hold
         self.files: dict[str, list[Stream]] = {}  # the pieces that this call has written to each
         self.new_remotes: set[str] = set()
 
@@ -106,6 +107,5 @@ class Shell:
         """A child, whose changes of folder and variables stay its own."""
         child = Shell(self.scene, self.budget, self.windows)
         child.cwd, child.files, child.new_remotes = self.cwd, self.files, self.new_remotes
-        child.variables = dict(self.variables)
-        self.budget.spend(len(self.variables) // 8)
+        child.variables = self.variables.new_child()
         return child

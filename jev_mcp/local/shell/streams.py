@@ -17,6 +17,7 @@ PACKERS = "tar zip 7z gzip bzip2 xz zstd gunzip gpg openssl age dd"
 DUMPERS = "pg_dump pg_dumpall mysqldump mongodump mongoexport history ps ifconfig netstat journalctl dmesg"
 SUMMARISERS = "wc md5 md5sum shasum sha1sum sha256sum sha512sum cksum ls stat test [ [[ true false cd sleep"
 QUIET_SEARCH = "-q -c -l -L --quiet --count --files-with-matches --files-without-match --files"
+NAMES_ONLY = r"\^(?:\[[\w-]+\]|\[\^#?=#?\]|\\w)\\?[*+]=?"  # a pattern that stops at the `=`
 SHELLS = "sh bash zsh dash ksh ash mksh fish csh tcsh"
 # Commands that print one well-known place.
 PLACES = {
@@ -79,7 +80,11 @@ def _output(command: Command) -> Stream:
 
 def _own_marks(command: Command) -> Marks:
     program, operands = command.program, Options(command.args).operands
-    if program in ("env", "printenv", "set", "export", "declare") and not operands and not command.proved:
+    if program in ("env", "printenv", "set", "export", "declare") and command.source[-1] in (
+        command.words[0],
+        "-p",
+        "-0",
+    ):
         return mark("environment", "the environment")
     if program == "printenv":
         return frozenset(("secret-variable", "$" + name) for name in operands if is_secret_name(name))
@@ -138,7 +143,7 @@ def _hides_values(command: Command, options: Options, scripts: list[str]) -> boo
     """The usual ways to look at a credential file without seeing the credentials."""
     script = " ".join(scripts)
     if command.program in SEARCHERS:
-        return options.has(QUIET_SEARCH) or (options.has("-o") and script[:1] == "^" and "." not in script[:-1])
+        return options.has(QUIET_SEARCH) or (options.has("-o") and bool(re.fullmatch(NAMES_ONLY, script)))
     if command.program == "sed":
         return any(flag.startswith(("-i", "--in-place")) for flag in options.flags) or script[1:5] == "/=.*"
     if command.program == "cut":

@@ -141,6 +141,8 @@ def leads(options: Options, steps: Sequence[Sequence[str]]) -> bool:
 
 def _destructive_verb(command: Command) -> str:
     """For a program with no table: `tool delete x`, `tool noun delete x`, `tool noun:delete`, `tool delete-noun`."""
+    if not command.args:
+        return ""
     options = Options(command.args)
     if (
         command.program in names(NO_SUBCOMMANDS)
