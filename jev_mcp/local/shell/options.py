@@ -28,7 +28,7 @@ class Options:
             if arg == "--":
                 self.after_dashes = list(rest)
                 self.operands += self.after_dashes
-            elif len(arg) < 2 or arg[0] != "-":
+            elif len(arg) < 2 or arg[0] != "-" or arg[1] == "=":
                 self.operands.append(arg)
                 if in_order:
                     self.operands += rest
