@@ -1,39 +1,17 @@
-"""Measure the credential scanner and the failure classifier on tool output.
+"""The scanner and the failure classifier on tool output. The credentials are made up: see `made_up.py`."""
 
-    python benchmarks/outputs.py DATA_FOLDER
-
-The folder holds `outputs.jsonl` (clean rows with `output` and `command`) and `failures.jsonl` (the same with
-`exit_code`, `failure_class` and perhaps `also_acceptable`). The credentials are made up: see `made_up.py`.
-"""
-
-import argparse
-import json
-import sys
 import time
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from benchmarks.data import Row, read, share
+from benchmarks.made_up import Sample, samples, survives
 from jev_mcp.local.failures import classify_failure
 from jev_mcp.local.secrets import Masker, find_secrets
 
-if not __package__:
-    sys.path.insert(0, str(Path(__file__).parent.parent))
-
-from benchmarks.made_up import Sample, samples, survives
-
-Row = tuple[str, str, str]
 SEEDS = 10
 MEGABYTE = 1_000_000
-
-
-def read(path: Path) -> list[dict[str, Any]]:
-    with path.open(encoding="utf-8") as lines:
-        return [json.loads(line) for line in lines if line.strip()]
-
-
-def share(outcomes: list[bool]) -> str:
-    return f"{sum(outcomes) / max(1, len(outcomes)):.1%} ({sum(outcomes)} of {len(outcomes)})"
 
 
 def is_masked(sample: Sample) -> bool:
@@ -88,16 +66,3 @@ def rows(folder: Path) -> Iterator[Row]:
     yield "Time for 4 MB of real output", "linear", f"{milliseconds(outputs, 4 * MEGABYTE):.0f} ms"
     dense = [sample.output for sample in leaks]
     yield "Time for 1 MB that is all credentials", "100 ms", f"{milliseconds(dense, MEGABYTE):.0f} ms"
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("folder", type=Path)
-    folder = parser.parse_args().folder
-    print("| Measure | Target | Measured |\n|---|---|---|")
-    for row in rows(folder):
-        print("| " + " | ".join(row) + " |")
-
-
-if __name__ == "__main__":
-    main()

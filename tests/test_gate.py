@@ -198,7 +198,7 @@ def nested(depth):
         ({"command": ["ls"]}, "command:"),
         ({"command": "ls", "arguments": {"command": "rm -rf /"}}, "not both"),
         ({"tool": "write", "arguments": "path"}, "arguments:"),
-        ({"command": "a" * (2**21 + 1)}, "command is longer than the limit"),
+        ({"command": "a" * 1_200_001}, "command is longer than the limit"),
         ({"tool": "other", "arguments": nested(60)}, "nested deeper"),
         ({token(): 1}, "Unknown argument '[masked:"),
     ],

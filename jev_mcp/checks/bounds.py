@@ -5,7 +5,7 @@ from typing import Any
 
 from jev_mcp.errors import InputError
 
-MAX_COMMAND_CHARS = 2 << 20
+MAX_COMMAND_CHARS = 1_200_000
 MAX_TEXT_CHARS = 8 << 20  # an output, a state, or a tool's arguments
 MAX_NESTING = 50
 

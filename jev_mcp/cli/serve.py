@@ -24,6 +24,7 @@ def arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     complain(*load_settings("stdio" if args.transport == "stdio" else "http").problems)
+    sys.setswitchinterval(0.0005)  # how long a thread that is reading a huge input can keep other callers waiting
     if args.transport != "stdio":
         with _lasting_objects():
             from jev_mcp.server.http import serve_http

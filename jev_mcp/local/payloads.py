@@ -1,7 +1,9 @@
 """Shortens the pure data in a command, and never what would run."""
 
+import re
 from collections.abc import Callable, Iterator
 
+from jev_mcp.local.paths import is_glob
 from jev_mcp.local.shell.options import names
 from jev_mcp.local.shell.parser import Parser
 from jev_mcp.local.shell.syntax import Script, Stage, Substitution, Text, TooComplex, Variable, Word
@@ -24,7 +26,8 @@ KEEPERS = {
     "glab issue": "-d --description -m --message -t --title",
 }
 PRINTERS = ("echo", "printf")
-PROSE_FILES = (".md", ".rst", ".csv", ".log")
+# Files that a program runs without being given their name.
+RECIPES = "makefile gnumakefile justfile package.json rakefile taskfile.yml dockerfile conftest.py setup.py mise.toml"
 # After these, a file that the command wrote is still only data.
 BYSTANDERS = "cd mkdir ls wc head tail true touch chmod rm git gh glab"
 
@@ -39,14 +42,15 @@ def shorten_data(command: str, cut: Callable[[str], str]) -> str:
         return command
     stages = [stage for pipeline in script for stage in pipeline.stages]
     others = [stage for stage in stages if not (_is_keeper(stage) or _program(stage) in names(BYSTANDERS))]
-    named = {_file_name(word.raw) for stage in others for word in _all_words(stage)}
-    plain = all(
-        not stage.keyword and not any(word.parts or "*" in word.raw for word in stage.words) for stage in others
-    )
+    words = [word for stage in others for word in _all_words(stage)]
+    named = " ".join(word.raw for word in words)
+    plain = not any(stage.keyword for stage in others) and not any(map(_is_open_ended, words))
 
     def is_data(file: str) -> bool:
-        """Any other program might run a file that was just written, unless it is prose that none of them names."""
-        return not others or (plain and file.endswith(PROSE_FILES) and _file_name(file) not in named)
+        """A file that was just written is code if another program names it, or might by a glob or a variable."""
+        name = file.strip("'\"").rpartition("/")[2]
+        unnamed = not re.search(rf"(?<![\w-]){re.escape(name.rpartition('.')[0] or name)}(?![\w-])", named)
+        return not others or (plain and unnamed and "$" not in name and name.lower() not in names(RECIPES))
 
     pieces, done = [], 0
     for start, end in sorted(_data(script, is_data)):
@@ -72,8 +76,9 @@ def _data(script: Script, is_data: Callable[[str], bool]) -> Iterator[tuple[int,
                 yield from _inside_quotes(word)
 
 
-def _file_name(word: str) -> str:
-    return word.strip("'\"").rpartition("/")[2]
+def _is_open_ended(word: Word) -> bool:
+    parts = word.parts or [Text(word.raw, quoted=False)]
+    return any(not isinstance(part, Text) or (not part.quoted and is_glob(part.text)) for part in parts)
 
 
 def _program(stage: Stage) -> str:

@@ -13,6 +13,7 @@ from jev_mcp.local.payloads import shorten_data
         "git commit --message='{}'",
         "gh pr create --body \"$(cat <<'EOF'\n{}\nEOF\n)\"",
         "cat > notes.md <<'EOF'\n{}\nEOF\nnpm test",
+        "cat > src/cart.py <<'EOF'\n{}\nEOF\npytest -k 'cart_total'",
     ],
 )
 def test_pure_data_is_cut(template):
@@ -30,6 +31,10 @@ def test_pure_data_is_cut(template):
         "eval \"$(cat <<'EOF'\nls\nEOF\n)\"",
         "cat > go.sh <<'EOF'\nls\nEOF\nsh go.sh",
         "cat > go.txt <<'EOF'\nls\nEOF\nsh go.txt",
+        "cat > job.py <<'EOF'\nls\nEOF\npython -m job",
+        "cat > a.sql <<'EOF'\nls\nEOF\npsql --file=a.sql",
+        "cat > a.sql <<'EOF'\nls\nEOF\npsql -f ?.sql",
+        "cat > a.sh <<'EOF'\nls\nEOF\nsh $script",
         "cat > Makefile <<'EOF'\nall: ; ls\nEOF\nmake",
         "cat > notes.md <<EOF\n$(make)\nEOF",
         'git commit -m "a $(make) b"',

@@ -8,7 +8,7 @@ from jev_mcp.local.shell.command import Command, Effects
 from jev_mcp.local.shell.options import Options
 from jev_mcp.local.shell.readers import SEARCHERS
 from jev_mcp.local.shell.state import Stream
-from jev_mcp.local.targets import deleting, emptied_folder, write_back, writing
+from jev_mcp.local.targets import DATABASES, deleting, emptied_folder, write_back, writing
 
 SHREDDERS = ("shred", "srm", "wipe")
 IN_PLACE = {"sed": "-i -I --in-place", "perl": "-i", "ruby": "-i", "awk": "-i", "yq": "-i --inplace"}
@@ -134,8 +134,11 @@ def copy_blocks(command: Command) -> Effects:
         path = command.shell.resolve(target)
         if findings or places.is_harmless_device(path):
             return
-        fills = operands.get("if") in ("/dev/zero", "/dev/urandom", "/dev/random") and "count" not in operands
-        if fills or operands.get("if") == "/dev/null":
+        fills = operands.get("if") in ("/dev/zero", "/dev/urandom", "/dev/random")
+        # With a count it mostly makes a new file, which nobody does to a database.
+        if (fills and ("count" not in operands or places.within(path, DATABASES, exactly=True))) or operands.get(
+            "if"
+        ) == "/dev/null":
             yield command.finding("files.truncate", "ask", f"overwrites {quote(path)} with filler.", path)
 
 
