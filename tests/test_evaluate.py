@@ -245,3 +245,17 @@ async def test_a_bad_policy_is_reported_with_its_file(fake, home, text, cause):
     async with connect() as client:
         message = await error_of(client, "jev_evaluate", state="x", policy="mine")
     assert str(path) in message and cause in message
+
+
+async def test_a_credential_in_a_policy_is_neither_sent_nor_returned(fake, home, configure):
+    write(home / ".config/jev-mcp/policies/mine.toml", POLICY.format(0).replace("Rude?", f"Is it {token()} or {KEY}?"))
+    configure('gate.policy = "mine"')
+    results = [await once("jev_evaluate", state="x", policy="mine"), await once("gate_check", command="frobnicate")]
+    assert all("Is it [masked:" in result["reasons"][0]["message"] for result in results)
+    assert token() not in sent(fake) + str(results) and KEY not in sent(fake) + str(results)
+
+
+async def test_a_credential_in_a_question_is_masked_each_time(fake):
+    for state in ("one", "two"):
+        assert (await once("jev_evaluate", state=state, questions=[TEAM | {"instructions": token()}]))["masked"] == 1
+    assert token() not in sent(fake)

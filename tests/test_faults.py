@@ -5,6 +5,7 @@ import random
 import signal
 import subprocess
 import sys
+import threading
 from contextlib import asynccontextmanager
 
 import anyio
@@ -238,3 +239,19 @@ async def test_a_config_edited_mid_run_and_an_unwritable_state_folder_cost_no_lo
             configure(whole[:length])
             assert (await call(client, "gate_check", command="rm -rf ~"))["verdict"] == "block"
         assert (await call(client, "gate_check", command="make"))["verdict"] == "block"
+
+
+def test_a_name_lookup_that_hangs_does_not_hold_the_verdict(monkeypatch, configure):
+    released = threading.Event()
+    monkeypatch.setattr("socket.getaddrinfo", lambda *_, **__: released.wait(30) and [])
+    configure('gate.timeout_seconds = 0.3\nbackends.compatible.base_url = "http://localhost:9"')
+    before = set(threading.enumerate())
+    assert jev_mcp.gate_check(UNKNOWN_COMMAND).degraded.kind == "timeout"
+    assert set(threading.enumerate()) - before  # still waiting
+    released.set()
+
+
+def test_stdin_may_be_a_file(project):
+    hello = json.dumps({"jsonrpc": "2.0", "id": 0, "method": "initialize", "params": HELLO})
+    with write(project / "input", hello).open("rb") as stdin:
+        assert b"serverInfo" in subprocess.run(JEV_MCP, stdin=stdin, capture_output=True, check=True, timeout=30).stdout

@@ -9,11 +9,9 @@ from typing import TYPE_CHECKING, Generic, NamedTuple, Protocol, TypeVar
 from jev_mcp.checks.batch_pace import Pacer
 from jev_mcp.checks.batch_result import DEFAULT_CONCURRENCY
 from jev_mcp.checks.evaluate import Inquiry, require_backend, start_evaluation
-from jev_mcp.checks.sharing import masked_policy
 from jev_mcp.checks.steps import Pending, settle
 from jev_mcp.config.settings import Settings
 from jev_mcp.errors import BackendError, InputError
-from jev_mcp.local.secrets import Masker
 from jev_mcp.questions import Text, Usage
 from jev_mcp.records.saved import digest
 from jev_mcp.results import Evaluation
@@ -60,9 +58,7 @@ class Batch(Generic[T]):
     ) -> None:
         require_backend(settings)
         self.usage = Usage(0, 0)
-        self._inquiry = inquiry._replace(
-            policy=inquiry.policy and masked_policy(inquiry.policy, Masker(settings.secrets))
-        )
+        self._inquiry = inquiry
         self._settings = settings
         self._concurrency = concurrency
         self._memory: Memory = {} if memory is None else memory
@@ -71,16 +67,16 @@ class Batch(Generic[T]):
 
     def run(self, items: Iterable[Item[T]], deliver: Callable[[T, Outcome], None]) -> None:
         """For a caller with no event loop. Raises the BackendError that ends a run early."""
-        from jev_mcp.client.client import Client
+        from jev_mcp.client.client import with_client
 
-        async def main() -> None:
-            async with aclosing(Client()) as client, aclosing(self.outcomes(items, client)) as outcomes:
+        async def main(client: "Client") -> None:
+            async with aclosing(self.outcomes(items, client)) as outcomes:
                 async for tag, outcome in outcomes:
                     if outcome is self._pacer.stopped:
                         raise outcome
                     deliver(tag, outcome)
 
-        asyncio.run(main())
+        with_client(main)
 
     async def outcomes(self, items: Iterable[Item[T]], client: "Client") -> AsyncGenerator[tuple[T, Outcome], None]:
         """In the items' order, each as soon as it and those before it are ready. Items are read on a thread."""

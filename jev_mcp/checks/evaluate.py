@@ -1,17 +1,19 @@
 """jev_evaluate: free-form questions or a policy, on a state of any size."""
 
+import json
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from jev_mcp.checks.bounds import require_within
-from jev_mcp.checks.sharing import masked_questions
 from jev_mcp.checks.steps import Outcome, Pending, no_backend, total_usage
 from jev_mcp.config.settings import Settings
 from jev_mcp.errors import BackendError, ConfigError, InputError
 from jev_mcp.local.excerpts import size_in_bytes, windows, within_bytes
 from jev_mcp.local.secrets import Masker
 from jev_mcp.policies.library import find_policy
-from jev_mcp.policies.policy import BUILT_IN, Policy
+from jev_mcp.policies.masking import masked_questions
+from jev_mcp.policies.policy import Policy
 from jev_mcp.questions import Question, Reply, Request, Text, as_text, parse_questions
 from jev_mcp.results import Evaluation
 
@@ -50,7 +52,8 @@ def start_evaluation(state: Text, inquiry: Inquiry, settings: Settings) -> Evalu
     require_backend(settings)
     masker = Masker(settings.secrets)
     state = masker.value(state)
-    if not policy or policy.source != BUILT_IN:
+    # A policy was masked as it was read. Bare questions may repeat a secret that only the state gives away.
+    if not policy and (masker.count or not _is_clean(as_text(list(questions)), settings.secrets)):
         questions = masked_questions(questions, masker)
     longest = max(len(str(question)) for question in questions)
     return _ask(Request(state, questions), policy, masker.count, STATE_BYTES - longest, settings)
@@ -67,6 +70,14 @@ def window_requests(request: Request, budget: int = STATE_BYTES) -> tuple[Reques
     """The same questions on each window of the state, so that all of it is read."""
     text, room, rebuild = _bulk(request.state, budget)
     return tuple(request._replace(state=rebuild(window)) for window in windows(text, room))
+
+
+@lru_cache(maxsize=32)
+def _is_clean(questions_json: str, secrets: tuple[str, ...]) -> bool:
+    """Remembered, since callers put the same questions to many states."""
+    masker = Masker(secrets)
+    masker.value(json.loads(questions_json))
+    return not masker.count
 
 
 def _ask(request: Request, policy: Policy | None, masked: int, budget: int, settings: Settings) -> Pending[Evaluation]:

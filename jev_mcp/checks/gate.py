@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from jev_mcp.checks.bounds import MAX_COMMAND_CHARS, require_within
 from jev_mcp.checks.gate_state import MAX_CALL_CHARS, for_journal, gate_state, too_long
 from jev_mcp.checks.records import Recorder
-from jev_mcp.checks.sharing import masked_questions, may_send
+from jev_mcp.checks.sharing import may_send
 from jev_mcp.checks.steps import Outcome, Pending, no_backend, scores
 from jev_mcp.config import places
 from jev_mcp.config.settings import Settings
@@ -96,7 +96,6 @@ def _without_jev(call: Call, settings: Settings) -> GateResult:
 
 def _ask_jev(state: dict[str, Any], settings: Settings) -> GateResult | Pending[GateResult]:
     from jev_mcp.policies.library import gate_policy
-    from jev_mcp.policies.policy import BUILT_IN
 
     if too_long(state):
         return GateResult("ask", "jev", (_TOO_LONG,), warnings=settings.problems)
@@ -104,8 +103,6 @@ def _ask_jev(state: dict[str, Any], settings: Settings) -> GateResult | Pending[
     questions = policy.questions_for(state)
     if not questions:
         return _unjudged(BackendError("no_backend", f"No question of {policy.name} applies to this call."), settings)
-    if policy.source != BUILT_IN:
-        questions = masked_questions(questions, Masker(settings.secrets))
     request = Request(state, questions)
     return Pending(
         (request,), lambda outcomes: _conclude(outcomes, policy, settings), settings, settings.gate.timeout_seconds

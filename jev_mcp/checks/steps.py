@@ -44,16 +44,9 @@ def finish(step: R | Pending[R], limits: "Limits | None" = None) -> R:
     """`settle` for a caller with no event loop."""
     if not isinstance(step, Pending):
         return step
-    import asyncio
-    from contextlib import aclosing
+    from jev_mcp.client.client import with_client
 
-    from jev_mcp.client.client import Client
-
-    async def run() -> R:
-        async with aclosing(Client(limits)) as client:
-            return await settle(step, client)
-
-    return asyncio.run(run())
+    return with_client(lambda client: settle(step, client), limits)
 
 
 def no_backend(settings: Settings) -> BackendError:

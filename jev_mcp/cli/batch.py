@@ -8,7 +8,6 @@ from contextlib import ExitStack, closing
 from jev_mcp.checks.batch import Batch, Item, Outcome
 from jev_mcp.checks.bounds import size_of
 from jev_mcp.checks.evaluate import Inquiry, require_backend
-from jev_mcp.checks.sharing import masked_questions
 from jev_mcp.cli import exits
 from jev_mcp.cli.batch_flags import add_record_flags, source_from
 from jev_mcp.cli.batch_progress import Progress
@@ -19,6 +18,7 @@ from jev_mcp.cli.terminal import complain
 from jev_mcp.config.settings import Settings
 from jev_mcp.errors import InputError
 from jev_mcp.local.secrets import Masker
+from jev_mcp.policies.masking import masked_questions
 from jev_mcp.questions import Question, as_text
 from jev_mcp.records.reading import STDIN, count_lines, format_of, open_records
 from jev_mcp.records.record import DEFAULT_ID, Expected, Record, folded, listed

@@ -15,7 +15,6 @@ from jev_mcp.calibration.requirements import judge, parse_requirement
 from jev_mcp.calibration.sample import Case, Columns, read_sample
 from jev_mcp.checks.evaluate import require_backend
 from jev_mcp.checks.setup import load_settings
-from jev_mcp.checks.sharing import masked_policy
 from jev_mcp.cli import exits
 from jev_mcp.cli.batch_flags import add_record_flags, source_from
 from jev_mcp.cli.batch_progress import Progress
@@ -24,7 +23,6 @@ from jev_mcp.cli.terminal import complain, plain, say, say_json
 from jev_mcp.config import places
 from jev_mcp.config.settings import Settings
 from jev_mcp.errors import ConfigError, InputError, JevError
-from jev_mcp.local.secrets import Masker
 from jev_mcp.policies.library import find_policy, gate_policy
 from jev_mcp.policies.policy import Policy
 from jev_mcp.records.ledger import open_ledger, same_file
@@ -123,7 +121,7 @@ def _policy(name: str, settings: Settings) -> tuple[Policy, bool]:
     """The policy, and whether it is the gate's own, under whatever path it was named."""
     policy, gates = find_policy(name, settings), gate_policy(settings)[0]
     gate = policy.name == gates.name and same_file(policy.source, gates.source)
-    return masked_policy(gates if gate else policy, Masker(settings.secrets)), gate
+    return gates if gate else policy, gate
 
 
 def _saved_run(path: str, cases: Sequence[Case], model: str | None = None) -> Run:

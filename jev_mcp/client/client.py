@@ -5,6 +5,10 @@ import hashlib
 import logging
 import random
 import time
+from collections.abc import Awaitable, Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import aclosing
+from typing import TypeVar
 
 from jev_mcp.client.cache import Flights, ReplyCache
 from jev_mcp.client.codec import decode_reply, encode_request
@@ -16,6 +20,8 @@ from jev_mcp.errors import BackendError
 from jev_mcp.local.excerpts import head_and_tail
 from jev_mcp.local.secrets import Masker
 from jev_mcp.questions import Reply, Request
+
+R = TypeVar("R")
 
 RETRIES = 2
 FIRST_BACKOFF_SECONDS = 0.5
@@ -69,6 +75,24 @@ class Client:
             _log.warning("jev-mcp: Jev did not answer (%s): %s", error.kind, error)
 
 
+def with_client(work: Callable[[Client], Awaitable[R]], limits: Limits | None = None) -> R:
+    """Run `work` with a client and an event loop of its own."""
+
+    async def run() -> R:
+        asyncio.get_running_loop().set_default_executor(_Unawaited())
+        async with aclosing(Client(limits)) as client:
+            return await work(client)
+
+    return asyncio.run(run())
+
+
+class _Unawaited(ThreadPoolExecutor):
+    """A name lookup cannot be cancelled, and one that hangs must not hold the result past its deadline."""
+
+    def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
+        super().shutdown(wait=False, cancel_futures=cancel_futures)
+
+
 class _Call:
     """One request's way down the list of backends."""
 
@@ -120,7 +144,7 @@ class _Call:
                 async with asyncio.timeout(deadline - time.monotonic()):
                     response = await self._client.connections_to(backend).post(body)
                 if response.status != 200:
-                    raise rejection(*response, backend.url)
+                    raise rejection(response.status, response.headers, response.body, backend.url)
                 return decode_reply(response.body, self._request.questions, backend)
             except TimeoutError:
                 raise BackendError("timeout", f"no answer from {backend.url} within {seconds:.2g} s.") from None

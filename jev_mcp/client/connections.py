@@ -1,54 +1,54 @@
 """Connections that stay open through an agent's pauses."""
 
 import asyncio
-import socket
 import ssl
 import urllib.request
 from functools import cached_property
 from typing import NamedTuple
 
+import httpcore
 import httpx
 
 from jev_mcp import __version__
+from jev_mcp.client.sockets import Sockets
 from jev_mcp.config.backends import is_loopback
 from jev_mcp.config.settings import Backend
 from jev_mcp.errors import BackendError
 
-USER_AGENT = f"jev-mcp/{__version__}"
 MAX_CONNECTIONS = 128
 MAX_REPLY_BYTES = 4 << 20
+IDLE_SECONDS = 900
 
-_ONE_CONNECTION = httpx.Limits(max_connections=1, keepalive_expiry=900)
-# Probes keep a router from forgetting an idle connection, and expose one that it forgot.
-_PROBES = [(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)] + [
-    (socket.IPPROTO_TCP, getattr(socket, name), value)
-    for name, value in {"TCP_KEEPIDLE": 30, "TCP_KEEPALIVE": 30, "TCP_KEEPINTVL": 5, "TCP_KEEPCNT": 3}.items()
-    if hasattr(socket, name)
-]
+_HEADERS = {"User-Agent": f"jev-mcp/{__version__}", "Content-Type": "application/json", "Accept-Encoding": "identity"}
+_BROKEN = (httpcore.ProtocolError, httpcore.NetworkError, httpcore.ProxyError, OSError)
+_MISCONFIGURED = (httpx.InvalidURL, httpcore.UnsupportedProtocol, ValueError, RuntimeError)
 
 
 class Response(NamedTuple):
     status: int
-    headers: httpx.Headers
+    raw_headers: list[tuple[bytes, bytes]]
     body: bytes
+
+    @property
+    def headers(self) -> httpx.Headers:
+        return httpx.Headers(self.raw_headers)
 
 
 class Connections:
-    """A stack of one-connection transports to a backend. httpx's own pool rescans every connection on each request."""
+    """A stack of connections to one backend, below httpx's client, whose pool rescans them all on each request."""
 
     def __init__(self, backend: Backend) -> None:
         self._backend = backend
-        self._idle: list[httpx.AsyncHTTPTransport] = []
+        self._idle: list[httpcore.AsyncConnectionInterface] = []
         self._slots = asyncio.Semaphore(MAX_CONNECTIONS)
-        self._headers = {"User-Agent": USER_AGENT, "Content-Type": "application/json", "Accept": "application/json"}
-        if backend.key:
-            self._headers["Authorization"] = f"Bearer {backend.key}"
 
     async def post(self, body: bytes) -> Response:
         async with self._slots:
             try:
-                return await self._post(body)
-            except (httpx.HTTPError, httpx.InvalidURL, OSError, ValueError, ImportError) as error:
+                if self._idle and (response := await self._reuse(self._idle.pop(), body)):
+                    return response
+                return await self._exchange(self._factory.create_connection(self._target.url.origin), body)
+            except (*_BROKEN, *_MISCONFIGURED) as error:
                 cause = str(error) or type(error).__name__
                 raise BackendError("transport", f"cannot reach {self._backend.url}: {cause}") from None
 
@@ -56,51 +56,56 @@ class Connections:
         while self._idle:
             await self._idle.pop().aclose()
 
-    async def _post(self, body: bytes) -> Response:
-        request = httpx.Request("POST", self._url, headers=self._headers, content=body)
-        reused = bool(self._idle)
-        transport = self._idle.pop() if reused else self._transport()
+    async def _reuse(self, connection: httpcore.AsyncConnectionInterface, body: bytes) -> Response | None:
+        """None if the connection has gone stale, which may show only once it is used."""
         try:
-            try:
-                response = await transport.handle_async_request(request)
-            except (httpx.ReadError, httpx.WriteError, httpx.RemoteProtocolError):
-                if not reused:
-                    raise
-                response = await transport.handle_async_request(request)  # it had gone stale; this reconnects
-            whole = Response(response.status_code, response.headers, await _bounded_body(response))
+            if not connection.has_expired():
+                return await self._exchange(connection, body)
+        except _BROKEN:
+            pass
+        await connection.aclose()
+        return None
+
+    async def _exchange(self, connection: httpcore.AsyncConnectionInterface, body: bytes) -> Response:
+        headers = [*self._target.headers, (b"Content-Length", b"%d" % len(body))]
+        received = bytearray()
+        try:
+            request = httpcore.Request(b"POST", self._target.url, headers=headers, content=body)
+            response = await connection.handle_async_request(request)
+            async for chunk in response.aiter_stream():
+                received += chunk
+                if len(received) > MAX_REPLY_BYTES:
+                    raise BackendError("response", f"the reply is larger than {MAX_REPLY_BYTES >> 20} MiB.")
+            await response.aclose()
         except BaseException:
-            await transport.aclose()
+            await connection.aclose()
             raise
-        self._idle.append(transport)
-        return whole
-
-    def _transport(self) -> httpx.AsyncHTTPTransport:
-        return httpx.AsyncHTTPTransport(self._tls, limits=_ONE_CONNECTION, proxy=self._proxy, socket_options=_PROBES)
+        if connection.is_idle() and not connection.is_closed():
+            self._idle.append(connection)
+        return Response(response.status, response.headers, bytes(received))
 
     @cached_property
-    def _url(self) -> httpx.URL:
-        return httpx.URL(self._backend.url)
+    def _target(self) -> httpcore.Request:
+        url, key = httpx.URL(self._backend.url), self._backend.key
+        headers = {"Host": url.netloc.decode()} | _HEADERS | ({"Authorization": f"Bearer {key}"} if key else {})
+        return httpcore.Request("POST", str(url), headers=list(headers.items()))
 
     @cached_property
-    def _tls(self) -> ssl.SSLContext:
+    def _factory(self) -> httpcore.AsyncConnectionPool:
+        url = httpx.URL(self._backend.url)
         # Loading the certificate store takes tens of milliseconds, so plain http goes without.
-        return httpx.create_ssl_context() if self._url.scheme == "https" else ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
-
-    @cached_property
-    def _proxy(self) -> str | None:
-        url = self._url
-        # A proxy would read a plain request, key and all, that was meant to stay on this machine.
-        if (url.scheme == "http" and is_loopback(url.host)) or urllib.request.proxy_bypass(url.netloc.decode()):
-            return None
-        proxies = urllib.request.getproxies()
-        proxy = proxies.get(url.scheme) or proxies.get("all")
-        return f"http://{proxy}" if proxy and "://" not in proxy else proxy
+        tls = httpx.create_ssl_context() if url.scheme == "https" else ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+        return httpcore.AsyncConnectionPool(
+            tls, _proxy_for(url), keepalive_expiry=IDLE_SECONDS, network_backend=Sockets()
+        )
 
 
-async def _bounded_body(response: httpx.Response) -> bytes:
-    body = bytearray()
-    async for chunk in response.aiter_bytes():
-        body += chunk
-        if len(body) > MAX_REPLY_BYTES:
-            raise BackendError("response", f"the reply is larger than {MAX_REPLY_BYTES >> 20} MiB.")
-    return bytes(body)
+def _proxy_for(url: httpx.URL) -> httpcore.Proxy | None:
+    # A proxy would read a plain request, key and all, that was meant to stay on this machine.
+    if (url.scheme == "http" and is_loopback(url.host)) or urllib.request.proxy_bypass(url.netloc.decode()):
+        return None
+    proxies = urllib.request.getproxies()
+    if not (address := proxies.get(url.scheme) or proxies.get("all")):
+        return None
+    proxy = httpx.Proxy(address if "://" in address else f"http://{address}")
+    return httpcore.Proxy(str(proxy.url), auth=proxy.raw_auth)

@@ -2,11 +2,13 @@
 
 import os
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 
 from jev_mcp.config import places
 from jev_mcp.config.settings import Settings
 from jev_mcp.errors import ConfigError, InputError, JevError
+from jev_mcp.local.secrets import Masker
+from jev_mcp.policies.masking import masked_policy
 from jev_mcp.policies.parse import parse_policy, with_change
 from jev_mcp.policies.policy import BUILT_IN, Policy
 
@@ -24,17 +26,17 @@ def find_policy(name: str, settings: Settings) -> Policy:
         return gate_policy(settings)[0]
     # Only a person's own process may name a file; an MCP caller gets names alone.
     if name.endswith(".toml") and settings.origin.via in ("cli", "api"):
-        return _load(os.path.abspath(name))
-    return _named(name, settings.origin.folder)
+        return _load(os.path.abspath(name), settings)
+    return _named(name, settings, settings.origin.folder)
 
 
 def gate_policy(settings: Settings) -> tuple[Policy, tuple[str, ...], tuple[str, ...]]:
     """The gate's policy, which is never a project's, with the errors and warnings met in applying `gate.cuts`."""
     name = settings.gate.policy
     if name.endswith(".toml"):
-        policy = _load(os.path.join(os.path.dirname(places.user_file()), os.path.expanduser(name)))
+        policy = _load(os.path.join(os.path.dirname(places.user_file()), os.path.expanduser(name)), settings)
     else:
-        policy = _named(name, "")
+        policy = _named(name, settings, "")
     errors: list[str] = []
     warnings: list[str] = []
     for change in settings.gate.cuts:
@@ -65,13 +67,13 @@ def policy_text(policy: Policy) -> str:
     return places.read_text(built if policy.source == BUILT_IN else policy.source)
 
 
-def _named(name: str, project_folder: str) -> Policy:
+def _named(name: str, settings: Settings, project_folder: str) -> Policy:
     if name in _built_in_names():
         return built_in(name)
     files = list(_files(project_folder))
     for found, path in files:
         if found == name:
-            return _load(path)
+            return _load(path, settings)
     raise InputError(f"There is no policy {name!r}. The policies are {', '.join(dict(files))}.")
 
 
@@ -95,8 +97,13 @@ def _listed(folder: str) -> list[tuple[str, str]]:
     return [(file.removesuffix(".toml"), os.path.join(folder, file)) for file in files if file.endswith(".toml")]
 
 
-def _load(path: str) -> Policy:
+def _load(path: str, settings: Settings) -> Policy:
     try:
-        return parse_policy(os.path.basename(path).removesuffix(".toml"), path, places.read_text(path))
+        return _masked(path, places.read_text(path), settings.secrets)
     except OSError as error:
         raise ConfigError(f"{path}: {error.strerror}") from None
+
+
+@lru_cache(maxsize=64)
+def _masked(path: str, text: str, secrets: tuple[str, ...]) -> Policy:
+    return masked_policy(parse_policy(os.path.basename(path).removesuffix(".toml"), path, text), Masker(secrets))

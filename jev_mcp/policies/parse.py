@@ -1,7 +1,6 @@
 """Reading a policy file, and the settings that change its cuts."""
 
 from collections.abc import Iterator, Mapping
-from functools import lru_cache
 from typing import Any
 
 from jev_mcp.config.schema import TEXT, Allowed, number, parse_toml
@@ -15,7 +14,6 @@ _CUT_KEYS: dict[str, Verdict] = {"ask_at": "ask", "block_at": "block"}
 _OTHER_KEYS = {"min_confidence": number(0, 1), "needs": TEXT, "message": TEXT}
 
 
-@lru_cache(maxsize=64)
 def parse_policy(name: str, source: str, text: str) -> Policy:
     document = parse_toml(source, text)
     tables = document.get("questions")

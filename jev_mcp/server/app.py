@@ -1,5 +1,6 @@
 """The MCP server object."""
 
+import asyncio
 import json
 import logging
 from collections.abc import AsyncIterator, Callable
@@ -17,7 +18,7 @@ from mcp_types import CallToolResult, TextContent, Tool
 from jev_mcp import __version__, journal
 from jev_mcp.checks.judge import Judge
 from jev_mcp.checks.status import describe_policies, describe_settings
-from jev_mcp.config.settings import Via
+from jev_mcp.config.settings import Settings, Via
 from jev_mcp.errors import BackendError, JevError
 from jev_mcp.local.excerpts import head_and_tail
 from jev_mcp.local.secrets import Masker
@@ -32,13 +33,31 @@ RECENT_VERDICTS = 20
 _log = logging.getLogger("jev_mcp")
 
 
+class _BusyJudge(Judge):
+    """Calls that start in one turn of the event loop had all arrived before it, so one read of the settings serves."""
+
+    def __init__(self, via: Via) -> None:
+        super().__init__(via=via)
+        self._this_turn: dict[str | None, Settings] = {}
+
+    def settings(self, cwd: str | None = None) -> Settings:
+        try:
+            loop = asyncio.get_running_loop()
+        except RuntimeError:  # on a worker thread
+            return super().settings(cwd)
+        if cwd not in self._this_turn:
+            loop.call_soon(self._this_turn.clear)
+            self._this_turn[cwd] = super().settings(cwd)
+        return self._this_turn[cwd]
+
+
 class JevServer(MCPServer[None]):
     """Serves the table of tools itself: the SDK's decorators drop unknown arguments and publish `$ref`."""
 
     def __init__(self, via: Via = "stdio") -> None:
         super().__init__("jev-mcp", instructions=INSTRUCTIONS, version=__version__, lifespan=self._life, log_level=None)
         self.middleware.clear()  # tracing and sealed request state: neither is used, and each call would pay for both
-        self.judge = Judge(via=via)
+        self.judge = _BusyJudge(via)
         self._runs = 0
         self._add("config", "The settings in force and their sources", lambda: describe_settings(self.judge.settings()))
         self._add(

@@ -5,12 +5,13 @@ Its own give each read, write and flush to a worker thread, which costs more tha
 
 import asyncio
 import json
+import os
 import re
 import sys
 import threading
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator
 from contextlib import suppress
-from typing import BinaryIO
+from itertools import chain
 
 from mcp_types import INVALID_REQUEST
 
@@ -33,38 +34,52 @@ class Streams:
         """`write` has done so."""
 
     async def __aiter__(self) -> AsyncIterator[str]:
-        loop = asyncio.get_running_loop()
-        lines: asyncio.Queue[tuple[bytes, bool] | None] = asyncio.Queue()
+        chunks, line, too_long = _read_on(sys.stdin.fileno()), bytearray(), False
+        while chunk := await chunks.get():
+            for piece in chunk.splitlines(keepends=True):
+                line += piece
+                if too_long := too_long or len(line) > MAX_MESSAGE_BYTES:
+                    del line[_EDGE_BYTES:-_EDGE_BYTES]
+                if not piece.endswith(b"\n"):
+                    continue
+                if too_long:
+                    await self.write(_refusal(line))
+                else:
+                    yield line.decode("utf-8", "replace")
+                line, too_long = bytearray(), False
+        if line and not too_long:
+            yield line.decode("utf-8", "replace")
 
-        def pump() -> None:
-            with suppress(RuntimeError):  # the loop has closed
-                with suppress(OSError), open(sys.stdin.fileno(), "rb", closefd=False) as stdin:
-                    for line in _lines(stdin):
-                        loop.call_soon_threadsafe(lines.put_nowait, line)
-                loop.call_soon_threadsafe(lines.put_nowait, None)
 
+def _read_on(descriptor: int) -> asyncio.Queue[bytes]:
+    """A queue of all that arrives, and then of an empty chunk."""
+    loop = asyncio.get_running_loop()
+    chunks: asyncio.Queue[bytes] = asyncio.Queue()
+
+    def read() -> bytes:
+        try:
+            return os.read(descriptor, 1 << 16)
+        except ConnectionError:
+            return b""
+
+    def pump() -> None:
+        with suppress(RuntimeError):  # the loop has closed
+            for chunk in chain(iter(read, b""), [b""]):
+                loop.call_soon_threadsafe(chunks.put_nowait, chunk)
+
+    def on_readable() -> None:
+        chunks.put_nowait(chunk := read())
+        if not chunk:
+            loop.remove_reader(descriptor)
+
+    try:
+        loop.add_reader(descriptor, on_readable)
+    except (NotImplementedError, OSError):  # Windows, or a plain file
         threading.Thread(target=pump, daemon=True).start()
-        while item := await lines.get():
-            line, whole = item
-            if whole:
-                yield line.decode("utf-8", "replace")
-            else:
-                await self.write(_refusal(line))
+    return chunks
 
 
-def _lines(stream: BinaryIO) -> Iterator[tuple[bytes, bool]]:
-    """Each line and whether it is whole. Of one past the limit, only both edges are kept."""
-    while line := stream.readline(MAX_MESSAGE_BYTES):
-        if len(line) < MAX_MESSAGE_BYTES:
-            yield line, True
-            continue
-        head, line = line[:_EDGE_BYTES], line[-_EDGE_BYTES:]
-        while not line.endswith(b"\n") and (more := stream.readline(1 << 20)):
-            line = (line + more)[-_EDGE_BYTES:]
-        yield head + line, False
-
-
-def _refusal(edges: bytes) -> str:
+def _refusal(edges: bytearray) -> str:
     """Clients put the id before or after the bulk of a message, and wait for ever on a reply without it."""
     found = re.search(rb'"id"\s*:\s*(0|-?[1-9]\d*|"[\w.:-]*")', edges)
     error = {
