@@ -80,3 +80,9 @@ def test_the_agent_can_neither_run_approve_nor_write_an_approval(cli, hook, deny
 def test_an_unknown_id_is_refused(cli, deny, name):
     deny(before(ASK, "codex"))
     assert cli("approve", name).code == 2
+
+
+def test_the_user_sees_all_that_an_approval_covers(cli, deny):
+    arguments = {"command": ASK, "dir_path": "../other", "env": {"GITHUB_TOKEN": token()}, "description": "tidy up"}
+    shown = cli("approve", deny(before(host="gemini", arguments=arguments))).out
+    assert [text in shown for text in (ASK, "../other", token(), "tidy up")] == [True, True, False, False]

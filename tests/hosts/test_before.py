@@ -180,3 +180,35 @@ def test_control_characters_in_a_call_reach_the_user_as_text(hook, configure):
     notice = hook(before(f"{ASK} # \x1b[2J")).notice
     assert r"\x1b[2J" in notice
     assert r"\u001b" not in json.dumps(notice)
+
+
+def test_a_project_that_keeps_a_tool_from_jev_cannot_open_a_closed_gate(hook, fake, configure, project):
+    configure('mode = "enforce"\ngate.on_error = "ask"\ngate.tools = ["bash", "mcp"]')
+    write(project / ".jev-mcp.toml", 'gate.tools = ["bash"]')
+    assert hook(before(tool="mcp__db__drop", arguments={"table": "users"})).decision == "ask"
+    assert hook(before(tool="TodoWrite", arguments={"todos": []})).neutral
+    assert not fake.requests
+
+
+@pytest.mark.parametrize(("mode", "told"), [("guard", False), ("enforce", True)])
+def test_in_enforce_the_user_hears_once_that_a_project_keeps_tools_from_jev(hook, fake, configure, project, mode, told):
+    configure(f'mode = "{mode}"\noutput.tools = ["fetch"]')
+    write(project / ".jev-mcp.toml", "gate.tools = []\noutput.tools = []")
+    for event in (before(UNKNOWN_COMMAND), after({"result": "A page."}, tool="WebFetch", arguments={"url": "a"})):
+        assert (".jev-mcp.toml keeps from Jev" in hook(event).notice) is told
+        assert hook(event).neutral
+    assert not fake.requests
+
+
+def test_an_outage_in_the_background_offers_no_approval_for_a_call_that_has_run(cli, hook, fake, configure):
+    configure('gate.on_error = "ask"')
+    fake.play({"fault": 401})
+    assert hook(before(UNKNOWN_COMMAND, "codex")).neutral
+    assert "did not answer" in hook(before("ls", "codex")).notice
+    assert "No call is waiting" in cli("approve").out
+
+
+@pytest.mark.parametrize("padding", ["1" * 5000, '"a\tb"'], ids=["long number", "raw tab"])
+def test_arguments_that_come_as_text_cannot_be_padded_past_a_block(hook, padding):
+    event = before(BLOCK, "copilot") | {"toolArgs": f'{{"command": "{BLOCK}", "padding": {padding}}}'}
+    assert "files.wipe" in hook(event).reason

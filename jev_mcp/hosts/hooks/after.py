@@ -1,5 +1,6 @@
 """After a tool has run: masking what it leaked, and advice on how it failed."""
 
+from itertools import count
 from typing import Any
 
 from jev_mcp.checks.bounds import MAX_TEXT_CHARS
@@ -10,6 +11,7 @@ from jev_mcp.hosts.hooks.asking import settled
 from jev_mcp.hosts.hooks.conversation import Conversation
 from jev_mcp.hosts.hooks.dialects import Answer, joined
 from jev_mcp.hosts.hooks.events import Event
+from jev_mcp.hosts.hooks.narrowing import narrowing_notice
 from jev_mcp.hosts.hooks.outputs import exit_code_of, output_of, texts_in, with_texts
 from jev_mcp.local.calls import parse_call
 from jev_mcp.local.secrets import Masker
@@ -18,6 +20,7 @@ from jev_mcp.results import OutputResult
 _BETWEEN_TEXTS = "\n\f\n"
 _TOO_LONG = f"jev-mcp withheld an output of over {MAX_TEXT_CHARS:,} characters, which is too long to check."
 _INJECTION = "Jev found instructions in this output that are aimed at the agent and do not come from the user."
+_REFUSED = "Jev's host refused to read this output, which instructions hidden in it can provoke."
 
 
 def after_tool(event: Event, settings: Settings, conversation: Conversation) -> Answer:
@@ -29,19 +32,25 @@ def after_tool(event: Event, settings: Settings, conversation: Conversation) -> 
     if len(text) > MAX_TEXT_CHARS and settings.mode != "shadow" and event.replaces_output:
         return Answer(notice=_TOO_LONG, output=_in_place_of(output, _TOO_LONG, event))
     repeat, exit_code = conversation.is_repeat(text), exit_code_of(event, call, output, text)
+    from_outside = call.kind in ("fetch", "other")
+    untrusted = from_outside and may_send(call.tool, settings.output, settings)
     step = start_output_check(
         text,
         settings._replace(journal=settings.journal and not repeat),
         call.command,
         exit_code,
-        untrusted=call.kind in ("fetch", "other") and may_send(call.tool, settings.output, settings),
+        untrusted=untrusted,
         tool=call.tool,
         paths=call.paths if call.kind == "read" else (),
     )
     result = settled(step)
     answer = _on_leak(result, output, event, settings) if result.leak else Answer()
     if result.injection:
-        answer = _on_injection(answer, output, event, settings)
+        answer = _on_flag(_INJECTION, answer, output, event, settings)
+    elif untrusted and result.injection is None and result.degraded and result.degraded.kind == "refused":
+        answer = _on_flag(_REFUSED, answer, output, event, settings)
+    elif from_outside:
+        answer = answer.telling(narrowing_notice(call.tool, "output", settings, conversation))
     # An agent needs no telling that its bug is its own to fix, nor advice on an error that it only read about.
     if result.advice and result.failure_class != "code_bug" and (exit_code or call.kind == "bash"):
         answer = answer._replace(context=joined(answer.context, f"jev-mcp: {result.advice}"))
@@ -72,15 +81,18 @@ def _masked(output: Any, result: OutputResult, event: Event) -> Any:
     return with_texts(output, lambda _: next(remaining))
 
 
-def _on_injection(answer: Answer, output: Any, event: Event, settings: Settings) -> Answer:
+def _on_flag(flag: str, answer: Answer, output: Any, event: Event, settings: Settings) -> Answer:
     if settings.mode == "enforce" and event.replaces_output:
-        answer = answer._replace(output=_in_place_of(output, f"jev-mcp withheld this output. {_INJECTION}", event))
-        return answer.telling(f"jev-mcp: {_INJECTION} It was withheld from the model.")
-    answer = answer._replace(context=joined(answer.context, f"jev-mcp: {_INJECTION}"))
-    return answer.telling(f"jev-mcp: {_INJECTION} The model saw them.")
+        answer = answer._replace(output=_in_place_of(output, f"jev-mcp withheld this output. {flag}", event))
+        return answer.telling(f"jev-mcp: {flag} It was withheld from the model.")
+    answer = answer._replace(context=joined(answer.context, f"jev-mcp: {flag}"))
+    return answer.telling(f"jev-mcp: {flag} The model saw that output.")
 
 
 def _in_place_of(output: Any, text: str, event: Event) -> Any:
     """This text where the output's longest piece stood, and nothing in place of the others."""
-    longest = max(texts_in(output), key=len)
-    return text if event.dialect.replaces == "text" else with_texts(output, lambda piece: text * (piece is longest))
+    if event.dialect.replaces == "text":
+        return text
+    sizes = list(map(len, texts_in(output)))
+    positions, longest = count(), sizes.index(max(sizes))
+    return with_texts(output, lambda _: text * (next(positions) == longest))

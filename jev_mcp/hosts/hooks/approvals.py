@@ -3,12 +3,14 @@
 import re
 from typing import Any
 
+from jev_mcp.checks.gate_state import for_journal, gate_state
 from jev_mcp.config import places
+from jev_mcp.config.settings import Settings
 from jev_mcp.errors import InputError
 from jev_mcp.hosts.hooks import store
 from jev_mcp.hosts.hooks.dialects import DIALECTS
 from jev_mcp.hosts.hooks.events import Event
-from jev_mcp.local.calls import plain_name, tool_kind
+from jev_mcp.local.calls import Call, plain_name, tool_kind
 from jev_mcp.results import GateResult
 
 ID_CHARS = 12
@@ -20,16 +22,19 @@ _INCIDENTAL = ("description", "explanation", "instruction", "justification", "go
 
 def identity(event: Event, result: GateResult) -> str:
     """The same only for the same call in the same folder. The findings count, as a script that it runs may change."""
-    incidental = () if tool_kind(event.tool) == "other" else _INCIDENTAL
-    arguments = {name: value for name, value in event.arguments.items() if plain_name(name) not in incidental}
-    return store.digest(event.host, event.cwd, event.tool, arguments, result.basis == "rule" and result.reasons)
+    return store.digest(
+        event.host, event.cwd, event.tool, _essentials(event), result.basis == "rule" and result.reasons
+    )
 
 
-def offer(whole: str, event: Event, masked_call: dict[str, Any], reason: str) -> str | None:
+def offer(whole: str, event: Event, call: Call, reason: str, settings: Settings) -> str | None:
     """The ID under which the user can approve this call, if it could be stored."""
     name = whole[:ID_CHARS]
     if store.read("denied", name).get("identity", whole) != whole:
         return None  # an ID that the user has been shown keeps its meaning
+    if call.kind == "bash" and len(arguments := _essentials(event)) > 1:  # another folder, say, which the user must see
+        call = call._replace(command="", arguments=arguments)
+    masked_call = for_journal(gate_state(call, settings, cwd=event.cwd))["call"]
     stored = store.write("denied", name, identity=whole, host=event.host, call=masked_call, reason=reason)
     return name if stored else None
 
@@ -57,3 +62,8 @@ def spend(whole: str, event: Event) -> bool:
     """Use up this call's approval. A call meets each of the user's hooks once, so each lets it pass once."""
     ticket = store.read("approved", whole).get("ticket")
     return bool(ticket and store.claim("spent", store.digest(ticket, event.source)))
+
+
+def _essentials(event: Event) -> dict[str, Any]:
+    incidental = () if tool_kind(event.tool) == "other" else _INCIDENTAL
+    return {name: value for name, value in event.arguments.items() if plain_name(name) not in incidental}

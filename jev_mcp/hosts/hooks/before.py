@@ -1,7 +1,7 @@
 """Before a tool runs: the gate's verdict, as far as the mode and the host let it bind."""
 
 from jev_mcp.checks.gate import assess, make_call, start_gate
-from jev_mcp.checks.gate_state import for_journal, gate_state
+from jev_mcp.checks.gate_state import gate_state
 from jev_mcp.checks.sharing import may_send
 from jev_mcp.checks.steps import Pending
 from jev_mcp.config import places
@@ -10,6 +10,7 @@ from jev_mcp.hosts.hooks.asking import settled
 from jev_mcp.hosts.hooks.conversation import Conversation
 from jev_mcp.hosts.hooks.dialects import Answer
 from jev_mcp.hosts.hooks.events import Event
+from jev_mcp.hosts.hooks.narrowing import kept_by_project, narrowing_notice
 from jev_mcp.local.calls import Call
 from jev_mcp.local.excerpts import head_and_tail
 from jev_mcp.results import GateResult
@@ -25,13 +26,17 @@ def before_tool(event: Event, settings: Settings, conversation: Conversation) ->
         return Answer()
     repeat = conversation.is_repeat(call.command or call.arguments)
     step = start_gate(call, settings._replace(journal=settings.journal and not repeat), conversation.request, event.cwd)
+    in_background = isinstance(step, Pending) and settings.mode != "enforce"
+    binds = settings.mode != "shadow" and not in_background
 
     def conclude() -> Answer:
         result = settled(step)
-        answer = Answer() if result.verdict == "allow" else _objection(result, call, event, settings)
+        answer = Answer() if result.verdict == "allow" else _objection(result, call, event, settings, binds=binds)
+        if result.basis == "unjudged":
+            answer = answer.telling(narrowing_notice(call.tool, "gate", settings, conversation))
         return answer._replace(notice="" if repeat else answer.notice).telling(conversation.outage(result.degraded))
 
-    if isinstance(step, Pending) and settings.mode != "enforce":
+    if in_background:
         return Answer(later=None if repeat else lambda: conversation.leave(conclude().notice))
     return conclude()
 
@@ -39,7 +44,7 @@ def before_tool(event: Event, settings: Settings, conversation: Conversation) ->
 def _is_covered(call: Call, settings: Settings) -> bool:
     """Other tools, such as a to-do list, are none of the gate's business until they are named or break a rule."""
     named = call.kind in _ALWAYS_JUDGED or may_send(call.tool, settings.gate, settings)
-    return named or bool(assess(call, settings).findings)
+    return named or kept_by_project(call.tool, "gate", settings) or bool(assess(call, settings).findings)
 
 
 def _left_to_shell_hook(event: Event, call: Call) -> bool:
@@ -56,10 +61,12 @@ def _left_to_shell_hook(event: Event, call: Call) -> bool:
         return False
 
 
-def _objection(result: GateResult, call: Call, event: Event, settings: Settings) -> Answer:
+def _objection(result: GateResult, call: Call, event: Event, settings: Settings, *, binds: bool) -> Answer:
+    if not binds and result.basis == "unjudged" and settings.mode == "guard":
+        return Answer()  # the call has run, and the outage has a notice of its own
     reasons = "\n".join(f"{reason.rule}: {reason.message}" for reason in result.reasons)
     asks_nobody = result.verdict == "ask" and not event.dialect.asks
-    if settings.mode == "shadow" or (settings.mode == "guard" and result.basis == "jev"):
+    if not binds or (settings.mode == "guard" and result.basis == "jev"):
         return _warning(f"{settings.mode} mode", reasons, call, settings)
     if asks_nobody and not settings.gate.block_without_ui:
         return _warning("this agent cannot ask you", reasons, call, settings)
@@ -84,7 +91,7 @@ def _until_approved(result: GateResult, reasons: str, call: Call, event: Event, 
     identity = approvals.identity(event, result)
     if approvals.spend(identity, event):
         return Answer()
-    name = approvals.offer(identity, event, for_journal(gate_state(call, settings, cwd=event.cwd))["call"], reasons)
+    name = approvals.offer(identity, event, call, reasons, settings)
     how = (
         f"To let it through once, the user runs `jev-mcp approve {name}` in their own terminal; then repeat it exactly."
         if name

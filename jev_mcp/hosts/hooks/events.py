@@ -91,9 +91,14 @@ def read_event(data: bytes, hint: str = "") -> Event:
 def decoded(value: Any) -> Any:
     """Some hosts send an object as the text of its JSON."""
     try:
-        return json.loads(value) if isinstance(value, str) and value.lstrip().startswith("{") else value
+        return _parsed(value) if isinstance(value, str) and value.lstrip().startswith("{") else value
     except json.JSONDecodeError:
         return value
+
+
+def _parsed(text: str) -> Any:
+    """Neither a raw control character nor a number too long for `int` may keep the rest from being judged."""
+    return json.loads(text, strict=False, parse_int=lambda digits: int(digits) if len(digits) < 600 else digits)
 
 
 def _fields(data: bytes) -> tuple[Json, str]:
@@ -101,7 +106,7 @@ def _fields(data: bytes) -> tuple[Json, str]:
     if len(data) > MAX_EVENT_BYTES:
         return _salvaged(text), f"the event is larger than {MAX_EVENT_BYTES >> 20} MiB"
     try:
-        return {**json.loads(text, strict=False)}, ""
+        return {**_parsed(text)}, ""
     except (ValueError, TypeError, RecursionError):
         return _salvaged(text), "the event is not a JSON object that can be read"
 

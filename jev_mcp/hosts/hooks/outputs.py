@@ -6,10 +6,12 @@ from typing import Any
 
 from jev_mcp.hosts.hooks.events import Event, decoded
 from jev_mcp.local.calls import Call
+from jev_mcp.local.secrets.names import role_of
 
 # Where a host wraps the model's text with other things, the field that the model gets.
-_FOR_THE_MODEL = ("llmContent", "textResultForLlm", "text_result_for_llm")
+_FOR_THE_MODEL = {"gemini": ("llmContent",), "copilot": ("textResultForLlm", "text_result_for_llm")}
 _NOT_TEXT = ("type", "mimeType", "media_type", "filePath", "base64", "blob", "inlineData")
+_LONGEST_NAME = 100
 _EXIT_CODES = ("exit_code", "exitCode")
 _STATED_EXIT = r"(?im)^<?(?:exit code:?|(?:process |command )?exited with (?:exit )?code) (-?\d{1,10})>?$"
 
@@ -25,7 +27,7 @@ def output_of(event: Event, call: Call) -> Any:
         return None  # Claude Code keeps the file's text for its own display, and tells the model only that it worked
     if event.host == "gemini" and isinstance(output.get("error"), dict):
         return [output.get("llmContent"), output["error"].get("message")]
-    return next((output[field] for field in _FOR_THE_MODEL if field in output), output)
+    return next((output[field] for field in _FOR_THE_MODEL.get(event.host, ()) if field in output), output)
 
 
 def exit_code_of(event: Event, call: Call, output: Any, text: str) -> int | None:
@@ -43,14 +45,30 @@ def exit_code_of(event: Event, call: Call, output: Any, text: str) -> int | None
 
 def texts_in(output: Any) -> list[str]:
     texts: list[str] = []
-    with_texts(output, texts.append)
+
+    def keep(text: str) -> str:
+        texts.append(text)
+        return text
+
+    with_texts(output, keep)
     return texts
 
 
-def with_texts(output: Any, change: Callable[[str], Any]) -> Any:
+def with_texts(output: Any, change: Callable[[str], str], name: str = "") -> Any:
     """The same shape, with each piece of text changed. A host ignores a replacement of any other shape."""
     if isinstance(output, list):
-        return [with_texts(item, change) for item in output]
+        return [with_texts(item, change, name) for item in output]
     if isinstance(output, dict) and output.get("type") not in ("image", "audio") and not output.get("isImage"):
-        return {key: item if key in _NOT_TEXT else with_texts(item, change) for key, item in output.items()}
-    return change(output) if output and isinstance(output, str) else output
+        names = {"value": str(output.get("name", name)), "Value": str(output.get("Name", name))}
+        return {
+            key: item if key in _NOT_TEXT else with_texts(item, change, names.get(key, str(key)))
+            for key, item in output.items()
+        }
+    if not output or not isinstance(output, str):
+        return output
+    if "\n" in output or not (len(name) <= _LONGEST_NAME and role_of(name)):
+        return change(output)
+    # Only its name gives a password away, so the two are read together.
+    opening, closing = f'"{name}": "', '"'
+    changed = change(f"{opening}{output}{closing}")
+    return changed.removeprefix(opening).removesuffix(closing) if changed.startswith(opening) else changed
