@@ -12,7 +12,7 @@ from jev_mcp.config.keys import stored_keys
 from jev_mcp.errors import ConfigError
 from jev_mcp.hosts.setup.catalog import HOSTS
 from jev_mcp.hosts.setup.files import Edit, SettingsFile, snippet
-from jev_mcp.hosts.setup.installer import installation, is_present
+from jev_mcp.hosts.setup.installer import installation, is_as_installed, is_present
 from jev_mcp.hosts.setup.probe import installations
 
 
@@ -56,7 +56,7 @@ def _change(path: str, edit: Edit, dry_run: bool, *, adding: bool) -> bool:
         elif dry_run:
             say(f"Would add to {path}:\n\n{snippet(path, edit)}" if adding else f"Would take jev-mcp out of {path}.")
         else:
-            say(file.save(text))
+            say(file.save(text, disposable=is_as_installed(file.document)))
     except ConfigError as error:
         complain(f"{error}, so it is left untouched.")
         say(f"Add this to {path}:\n\n{snippet(path, edit)}" if adding else f"Remove jev-mcp from {path} by hand.")

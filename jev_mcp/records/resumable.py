@@ -32,15 +32,17 @@ class ResumableFile:
 
     def resume(self, memory: Shelf[Evaluation]) -> None:
         """Load the saved answers. Raises InputError if they, or the rows, are not this run's to go on with."""
+        begun = 0  # lines; one past these was never a batch's to cut short
         for line, entry in self._ledger.entries():
             if "wrote" in entry:
+                begun += 1
                 self._written[str(entry["wrote"])] = True
                 continue
             saved = Saved.read(entry, self._ledger, line)
             self._require_same_inquiry(saved)
             memory[saved.state] = Evaluation(saved.answers, saved.backend, saved.model, elided_chars=saved.elided_chars)
         for number, row in enumerate(self._file, 1):
-            torn = number > 1 and not row.endswith(b"\n")
+            torn = 1 < number <= begun and not row.endswith(b"\n")
             if not torn and not self._written.get(_mark(row)):
                 raise InputError(
                     f"{self._file.name} is left alone, since its line {number} is not one that a batch wrote. "

@@ -136,3 +136,11 @@ def test_a_later_version_of_the_format_is_refused(batch, project):
     write(project / "out.jsonl.answers", '{"format": "jev-mcp answers", "v": 2}\n')
     ran = batch(*OUT, stdin="a\n")
     assert ran.code == 2 and "version 2" in ran.err
+
+
+def test_a_note_added_without_a_line_break_is_not_taken_for_a_torn_row(batch, project):
+    batch(*OUT, stdin="a\nb\n")
+    with open(project / "out.jsonl", "ab") as file:
+        file.write(b"my note")
+    assert batch(*OUT, stdin="a\nb\n").code == 2
+    assert (project / "out.jsonl").read_bytes().endswith(b"my note")

@@ -230,3 +230,10 @@ DOCUMENTS = st.dictionaries(st.sampled_from("abc"), VALUES)
 @given(DOCUMENTS, DOCUMENTS, st.sampled_from([None, 2]), st.sampled_from(["\n", " // c\n", " /* c */ "]))
 def test_any_document_can_be_rewritten_as_any_other(old, new, indent, newline):
     assert jsonc.parse(jsonc.rewritten(json.dumps(old, indent=indent).replace("\n", newline), new)) == new
+
+
+def test_uninstall_keeps_a_copy_of_what_the_user_added_to_our_entry(cli, home):
+    text = json.dumps({"mcpServers": {"jev-mcp": {"command": "jev-mcp", "env": {"TYPESAFE_API_KEY": KEY}}}})
+    path = write(home / ".cursor/mcp.json", text)
+    assert cli("uninstall", "cursor").code == 0
+    assert (json.loads(path.read_text()), path.with_name("mcp.json.jev-mcp.bak").read_text()) == ({}, text)

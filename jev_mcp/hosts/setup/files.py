@@ -47,8 +47,8 @@ class SettingsFile:
         text: str = body.replace("\n", "\r\n") if windows_lines else body
         return _BOM + text if self._text.startswith(_BOM) else text
 
-    def save(self, text: str, *, back_up: bool = True) -> str:
-        """Returns what was done, in a sentence."""
+    def save(self, text: str, *, back_up: bool = True, disposable: bool = False) -> str:
+        """Returns what was done, in a sentence. A `disposable` file that is left empty is removed."""
         backup = self.path + BACKUP_SUFFIX
         try:
             if not os.path.exists(self.path):
@@ -60,7 +60,8 @@ class SettingsFile:
             if self._read() != self._text:
                 raise ValueError("another program has just changed it")
             # With no backup beside it, the file began as ours.
-            if "".join(text.split()) in _EMPTY and not (os.path.exists(backup) or os.path.islink(self.path)):
+            ours = disposable and not (os.path.exists(backup) or os.path.islink(self.path))
+            if ours and "".join(text.split()) in _EMPTY:
                 os.unlink(self.path)
                 return f"Removed {self.path}, which held nothing else."
             if os.path.islink(backup):  # a project could aim one at any file

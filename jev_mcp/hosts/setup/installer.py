@@ -30,6 +30,16 @@ def removal(name: str, *, project: bool) -> dict[str, Edit]:
     return _by_file(name, project, partial(entries.remove_server, host=HOSTS[name]), entries.remove_hooks)
 
 
+def is_as_installed(document: entries.Document) -> bool:
+    """Whether the user has added nothing, such as a key, to our server's entry."""
+    for table in document:
+        entry = entries.table_at(document, table, entries.SERVER_NAME)
+        variables = entries.table_at(entry, "env") | entries.table_at(entry, "environment")
+        if entry.keys() - {"type", "command", "args", "env", "environment"} or variables.keys() - {*_LOCATIONS}:
+            return False
+    return True
+
+
 def is_present(name: str) -> bool:
     return os.path.isdir(HOSTS[name].folder()) or os.path.exists(HOSTS[name].server_file())
 
