@@ -79,11 +79,11 @@ def _outcome(record: Record) -> str:
 
 def _wanted(record: Record, args: argparse.Namespace) -> bool:
     return (
-        (not args.verdict or _outcome(record) in args.verdict)
+        (not args.verdict or any(name == record.get("verdict") or record.get(name) for name in args.verdict))
         and (not args.basis or record.get("basis") in args.basis)
         and (not args.tool or args.tool.lower() in (record["tool"].lower(), tool_kind(record["tool"])))
         and (not args.since or record["time"] >= args.since)
-        and (not args.grep or args.grep.lower() in f"{_subject(record)} {record.get('reasons', '')}".lower())
+        and (not args.grep or args.grep.lower() in " ".join([_subject(record), *_reasons(record)]).lower())
     )
 
 
@@ -92,11 +92,15 @@ def _subject(record: Record) -> str:
     return as_text(call.get("command") or call.get("arguments", ""))
 
 
+def _reasons(record: Record) -> list[str]:
+    return [f"{reason['rule']}: {' '.join(reason['message'].split())}" for reason in record.get("reasons", ())]
+
+
 def _lines(record: Record) -> Iterator[str]:
     subject = " ".join(head_and_tail(_subject(record), _SUBJECT_CHARS).text.split())
     basis = record.get("basis") or ("jev" if "backend" in record else "rule")
     yield f"{record['time']}  {_outcome(record):5}  {basis:8}  {record['tool']}: {subject}"
-    yield from (f"    {reason['rule']}: {' '.join(reason['message'].split())}" for reason in record.get("reasons", ()))
+    yield from (f"    {reason}" for reason in _reasons(record))
     if record.get("secrets"):
         yield f"    {', '.join(record['secrets'])}"
     if record.get("degraded", "no_backend") != "no_backend":

@@ -5,6 +5,7 @@ import os
 
 import pytest
 
+from jev_mcp import journal
 from tests.hosts.events import ASK, BLOCK, after, before, prompt
 from tests.support import KEY, UNKNOWN_COMMAND, connect, read, token, write
 
@@ -146,3 +147,10 @@ def test_the_probe_wants_codexs_hooks_trusted(cli, home):
         with (home / ".codex/config.toml").open("a") as config:
             config.write(f"[hooks.state.'{home / '.codex/hooks.json'}:{event}:0:0']\ntrusted_hash = 'sha256:0'\n")
     assert cli("status", "--probe").code == 0
+
+
+def test_log_finds_a_record_by_each_of_its_findings_and_by_its_own_words_only(cli):
+    call = {"tool": "WebFetch", "call": {"tool": "WebFetch"}}
+    journal.append(call | {"leak": True, "injection": True, "reasons": [{"rule": "a.b", "message": "Stop."}]})
+    filters = [("--verdict", "leak"), ("--verdict", "injection"), ("--grep", "a.b: stop"), ("--grep", "message")]
+    assert [cli("log", "--json", *flags).json["totals"]["records"] for flags in filters] == [1, 1, 1, 0]
