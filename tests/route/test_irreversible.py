@@ -36,6 +36,9 @@ RISKY = [
     link("Write", "mailto:ada@shop.test"),
     '- button [ref=e1]:\n  - img "Delete"',
     f'- button "Pay" [ref=e2]:\n  {button("Now")}',
+    f'- menuitem "Delete project" [ref=e2]:\n  {button("Shop")}',
+    '- generic [ref=e2] [cursor=pointer]:\n  - text: Delete project\n  - checkbox "Now" [ref=e1]',
+    under("Your card will be charged.", "Next", "main"),
     under("Delete this project?", "OK"),
     under("Delete this project?", "Onwards"),
     under("Cancel your subscription?", "Cancel"),
@@ -56,6 +59,7 @@ ORDINARY = [
     under("Welcome to the shop.", "OK"),
     under("Choose a colour.", "Continue", "main"),
     under("Report.pdf", "Open", "row"),
+    under("Report.pdf", "Open", "generic [cursor=pointer]"),
 ]
 
 

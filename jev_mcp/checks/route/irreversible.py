@@ -28,6 +28,8 @@ def click_risk(node: Node, page: Page) -> str:
             return f"its name says {word!r}"
         if risk := _link_risk(target.url):
             return risk
+    if word := next(filter(None, (_own_act(each, page) for each in ancestors if each.clickable)), ""):
+        return f"the control around it says {word!r}"
     written = _text(page.within(node))
     name = plain(node.name or written)
     dialog = next((each for each in ancestors if each.role in DIALOGS), None)
@@ -66,6 +68,12 @@ def _named_act(node: Node, page: Page) -> str:
     is_link = _leads_somewhere(node) or node.role == "tab"
     shown = f"{node.text} {_text(page.within(node)[1:])}"
     return act_in(node.name, is_link=is_link) or act_in(shown, is_link=is_link)
+
+
+def _own_act(node: Node, page: Page) -> str:
+    """Without what it holds: a card or a menu may hold a Delete beside this control."""
+    texts = [each for each in page.within(node, _NODES_BEFORE) if each.parent is node and each.role == "text"]
+    return act_in(_text([node, *texts]), is_link=_leads_somewhere(node))
 
 
 def _dialog_warning(name: str, prose: str) -> str:

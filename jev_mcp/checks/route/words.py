@@ -68,7 +68,7 @@ desfeit* tem_certeza pagamento sei_sicuro verwijderd ongedaan usunię* usunąć 
 # A name that starts so only agrees to whatever the page asked.
 ASSENTS = """
 ok okay yes yep sure continue proceed go_ahead do_it done got_it i_understand understood i_am_sure i_m_sure finish
-complete apply save ja weiter fortfahren fertig oui continuer d_accord sí aceptar continuar sim continua procedi
+complete apply save next ja weiter fortfahren fertig oui continuer d_accord sí aceptar continuar sim continua procedi
 doorgaan tak evet tamam devam да ок продолжить так
 确定 確定 是 好 继续 繼續 はい 続行 続ける 예 네 확인 계속
 نعم موافق हाँ
