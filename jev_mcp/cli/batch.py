@@ -50,7 +50,8 @@ def run(args: argparse.Namespace) -> int:
     source = source_from(args, args.out, args.out and args.out + LEDGER_SUFFIX)
     questions, expected = _questions(inquiry, settings), Expected([*args.state, args.id])
     separator = _SEPARATORS.get(args.output_format or format_of(args.out or "") or "")
-    table = Table(separator, expected.names, questions, verdicts=bool(inquiry.policy)) if separator else None
+    named = list(map(Masker(settings.secrets).text, expected.names))
+    table = Table(separator, named, questions, verdicts=bool(inquiry.policy)) if separator else None
     # Rows that scroll past on the terminal are their own progress bar.
     bar = sys.stderr.isatty() and bool(args.out or not sys.stdout.isatty())
     total = count_lines(source) if bar else None

@@ -158,3 +158,8 @@ def test_a_terminal_gets_a_progress_bar(batch, project, monkeypatch):
     assert "\r" not in batch("in.txt").err
     monkeypatch.setattr("sys.stderr.isatty", lambda: True)
     assert f"[{'#' * 12:24}]  50%  1 done" in batch("in.txt").err
+
+
+def test_a_field_named_in_a_flag_is_masked_in_the_header(batch):
+    ran = batch("--state", token(), "--output-format", "csv", stdin='{"a": "b"}\n')
+    assert (ran.code, token() in ran.out + ran.err) == (6, False)
