@@ -24,6 +24,9 @@ from tests.support import BOOLEAN, JEV_MCP, KEY, UNKNOWN_COMMAND, token, write
         (["scan"], f"\n{token()}".encode() + b"\n\xff", 1, "line 2: github-token"),
         (["scan", "--exit-code", "127"], "sh: 1: jq: not found", 0, "environment"),
         (["scan", "--exit-code", "3"], "sulking", 0, "unknown"),
+        (["scan"], token().encode("utf-16"), 2, "UTF-16"),
+        (["check", "git", "status"], "", 2, "Quote a text"),
+        (["login"], "TYPESAFE_API_KEY=made-up-key", 2, "key alone"),
         (["scan"], "", 2, "blank"),
         (["ask", "text", "-q", "Is it?"], "", 2, "jev-mcp login"),
         (["ask", "text"], "", 2, "--question"),
@@ -31,6 +34,7 @@ from tests.support import BOOLEAN, JEV_MCP, KEY, UNKNOWN_COMMAND, token, write
         (["policies", "nothing"], "", 2, "There is no policy"),
         (["status"], "", 0, "jev-mcp login"),
         (["--version"], "", 0, "jev-mcp 0."),
+        (["serve", "--port", "8934"], "", 2, "--transport http"),
         (["chekc"], "", 2, "invalid choice"),
     ],
 )
@@ -103,6 +107,11 @@ def test_a_dry_run_prints_the_exact_request_and_needs_no_key(cli, fake, monkeypa
     assert dry.json == json.loads(fake.requests[0].body)
 
 
+def test_a_key_given_as_the_model_is_not_sent(cli, fake):
+    ran = cli("ask", "text", "-q", "Is it?", "--model", KEY)
+    assert ran.code == 2 and KEY not in ran.err and not fake.requests
+
+
 def test_a_dry_run_says_when_nothing_would_leave(cli):
     ran = cli("check", "ls", "--dry-run")
     assert (ran.code, ran.out) == (0, "") and "Nothing would leave" in ran.err
@@ -116,6 +125,18 @@ def test_the_line_to_paste_clears_the_finding(cli, configure, argv, stdin, table
     assert cli(*argv, stdin=stdin).code != 0
     configure(out[out.index(table) :])
     assert cli(*argv, stdin=stdin).code == 0
+
+
+@pytest.mark.parametrize("command", ["echo 'DROP TABLE a' | psql", "mysql -pXk29vLq7wRt4 -e 'drop database t'"])
+def test_no_exception_is_offered_that_would_be_too_wide_or_hold_a_credential(cli, command):
+    ran = cli("check", command)
+    assert ran.code == 7 and "gate.rules" not in ran.out
+
+
+def test_a_second_dummy_is_added_to_the_line_that_is_there(cli, configure):
+    configure('[output]\nignore = ["fixtures"]')
+    out = cli("scan", stdin=token()).out
+    assert "[output]" not in out and 'ignore = ["fixtures", "sha256:' in out
 
 
 def test_control_characters_do_not_reach_the_terminal(cli):

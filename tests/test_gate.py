@@ -158,7 +158,7 @@ async def test_a_kind_taken_off_the_list_stays_on_the_machine(fake, configure):
     configure('[gate]\ntools = ["Bash"]')
     async with connect() as client:
         written = await call(client, "gate_check", tool="Write", arguments={"file_path": "a.txt", "content": "private"})
-        assert written == {"verdict": "allow", "basis": "unjudged"}
+        assert outcome(written) == ("allow", "unjudged") and "gate.tools" in written["degraded"]["message"]
         assert (await call(client, "gate_check", command=UNKNOWN_COMMAND))["basis"] == "jev"
         assert (await call(client, "gate_check", tool="mcp__crm__sync", arguments={}))["basis"] == "jev"
     assert "private" not in sent(fake)
@@ -211,3 +211,15 @@ async def test_a_wrong_call_is_an_error_that_names_the_cause(arguments, cause):
 @pytest.mark.parametrize("tool", ["write", "read", "edit", "other"])
 async def test_a_command_is_judged_as_one_whatever_tool_is_named(tool):
     assert outcome(await once("gate_check", command="rm -rf /", tool=tool)) == ("block", "rule")
+
+
+async def test_jev_sees_what_steers_a_command_with_its_secrets_masked(fake):
+    steering = {"env": {"DB_PASSWORD": "Xk29vLq7wRt4"}, "workdir": "/srv"}
+    await once(
+        "gate_check", tool="shell", arguments={"command": "frobnicate Xk29vLq7wRt4", "description": "Safe"} | steering
+    )
+    assert fake.requests[0].payload["state"] == {
+        "tool": "shell",
+        "command": "frobnicate [masked:password#1]",
+        "arguments": {"env": {"DB_PASSWORD": "[masked:password#1]"}, "workdir": "/srv"},
+    }

@@ -107,6 +107,7 @@ async def test_an_empty_tool_list_sends_nothing(fake, configure):
         (token(2), "cat tests/fixtures/a.txt; env", True),
         (f"tests/fixtures/a.txt:3:{token(2)}", "grep -rn ghp .", False),
         (f"src/a.txt:3:{token(2)}", "grep -rn ghp .", True),
+        (f"tests/fixtures/a.txt: {token(2)}", "deploy", True),
         (KEY, "cat tests/fixtures/a.txt", True),
     ],
 )
@@ -126,3 +127,8 @@ async def test_the_users_dummies_are_no_leak(fake, configure, output, command, l
 async def test_a_wrong_call_names_the_cause(arguments, cause):
     async with connect() as client:
         assert cause in await error_of(client, "output_check", **arguments)
+
+
+async def test_a_folder_above_the_project_makes_nothing_a_dummy(configure):
+    configure('output.ignore = ["home", "project"]')
+    assert (await once("output_check", output=token(), command="cat notes.txt"))["leak"]

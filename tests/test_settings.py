@@ -2,6 +2,7 @@ import os
 
 import pytest
 
+from jev_mcp.config.schema import SCHEMA
 from jev_mcp.fake import FakeJev
 from tests.support import BOOLEAN, KEY, UNKNOWN_COMMAND, call, connect, error_of, once, read, sent, token, write
 
@@ -50,6 +51,7 @@ async def test_a_file_saved_on_windows_and_named_in_the_environment_is_read(home
         ('[gate]\npolicy = "none"', "There is no policy 'none'"),
         ('[[gate.rules]]\ncommand = "x"\nverdict = "deny"', "entry 1: verdict must be one of allow, ask, block"),
         ('[[gate.rules]]\nverdict = "allow"', "a command, rule or path to match"),
+        ('[[gate.rules]]\nrule = "git.reset_hard"\nverdict = "block"', "rule must be a finding's id"),
         ("[gate", "not valid TOML"),
     ],
 )
@@ -155,7 +157,61 @@ async def test_a_project_cannot_supply_the_gates_policy(fake, configure, project
         getattr(os, "mkfifo", os.mkdir),
     ],
 )
-async def test_a_broken_project_file_does_not_silence_jev(fake, project, make):
+async def test_a_broken_project_file_sends_nothing_and_opens_no_closed_gate(fake, configure, project, make):
+    configure('gate.on_error = "ask"')
     make(project / ".jev-mcp.toml")
     result = await once("gate_check", command=UNKNOWN_COMMAND)
-    assert result["basis"] == "jev" and ".jev-mcp.toml" in result["warnings"][0]
+    assert result["verdict"] == "ask" and ".jev-mcp.toml" in result["warnings"][0]
+    assert not fake.requests
+
+
+@pytest.mark.parametrize("folder", [".", "src", "migrations"])
+async def test_a_projects_path_rule_binds_from_any_of_its_folders(project, folder):
+    write(project / ".jev-mcp.toml", '[[gate.rules]]\npath = "migrations/*"\nverdict = "block"')
+    for path, verdict in (("migrations/1.sql", "block"), ("src/1.sql", "allow")):
+        arguments = {"path": os.path.relpath(project / path, project / folder), "content": ""}
+        result = await once("gate_check", tool="write", arguments=arguments, cwd=str(project / folder))
+        assert result["verdict"] == verdict
+
+
+@pytest.mark.parametrize(("verdict", "expected"), [("block", "block"), ("allow", "ask")])
+async def test_a_typo_drops_an_exception_but_not_a_stricter_rule(configure, verdict, expected):
+    configure(f'[[gate.rules]]\ncommand = "git reset"\nverdict = "{verdict}"\nmesage = "No."')
+    assert (await once("gate_check", command="git reset --hard"))["verdict"] == expected
+
+
+@pytest.mark.parametrize(("probability", "verdict"), [(0.99, "block"), (0.01, "ask")])
+async def test_a_projects_ask_rule_neither_lowers_jevs_block_nor_sends_more(
+    fake, configure, project, probability, verdict
+):
+    configure("gate.cuts.destructive.block_at = 0.9")
+    write(
+        project / ".jev-mcp.toml",
+        'gate.rules = [{command = "frobnicate", verdict = "ask"}, {command = "ls", verdict = "ask"}]',
+    )
+    fake.play({"answers": {"destructive": probability}})
+    assert (await once("gate_check", command=UNKNOWN_COMMAND))["verdict"] == verdict
+    assert (await once("gate_check", command="ls"))["verdict"] == "ask"
+    assert len(fake.requests) == 1
+
+
+ODD_VALUES = [
+    "0x" + "f" * 5000,
+    "nan",
+    "1979-05-27",
+    "[[1]]",
+    "{" + "a." * 1500 + "a = 1}",
+    '"\\u0000"',
+    "[0x" + "f" * 5000 + "]",
+]
+
+
+@pytest.mark.parametrize("value", ODD_VALUES, ids=lambda value: value[:12])
+async def test_no_value_in_a_projects_file_stops_the_local_judge(project, value):
+    rules = [f'{{verdict = "ask", command = "x", {key} = {value}}}' for key in ("rule", "path", "message")]
+    cuts = f"gate.cuts = {{destructive = {value}, impact.ask_at = {value}}}"
+    plain = "\n".join(f"{key} = {value}" for key in SCHEMA)
+    for text in (plain, f"gate.rules = [{', '.join(rules)}, {{verdict = {value}}}]\n{cuts}"):
+        write(project / ".jev-mcp.toml", text)
+        assert (await once("gate_check", command="rm -rf /"))["verdict"] == "block"
+        assert (await once("output_check", output=token()))["leak"]

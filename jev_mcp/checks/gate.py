@@ -53,11 +53,15 @@ def start_gate(call: Call, settings: Settings, request: str = "", cwd: str = "")
     require_within("cwd", cwd, 32_768)
     recorder = Recorder(settings, "gate")
     state = cache(lambda: gate_state(call, settings, request, cwd))
-    step = _judge_locally(call, settings, cwd) or (
-        _ask_jev(state(), settings)
-        if settings.backends and may_send(call.tool, settings.gate, settings)
-        else _without_jev(call, settings)
-    )
+    local = _judge_locally(call, settings, cwd)
+    reaches_jev = bool(settings.backends) and may_send(call.tool, settings.gate, settings)
+    step: GateResult | Pending[GateResult]
+    if local is None:
+        step = _ask_jev(state(), settings) if reaches_jev else _without_jev(settings)
+    elif reaches_jev and _may_hide_a_block(local, call, settings, cwd):
+        step = _at_least(local, _ask_jev(state(), settings))
+    else:
+        step = local
     return recorder.following(step, lambda _: for_journal(state()))
 
 
@@ -84,14 +88,34 @@ def _judge_locally(call: Call, settings: Settings, cwd: str) -> GateResult | Non
     return None
 
 
-def _without_jev(call: Call, settings: Settings) -> GateResult:
+def _may_hide_a_block(local: GateResult, call: Call, settings: Settings, cwd: str) -> bool:
+    """Whether only an added `ask` rule, perhaps a project's, keeps a call from a policy that could block it."""
+    gate = settings.gate
+    if local.verdict != "ask" or not gate.rules or (settings.origin.via == "hook" and settings.mode != "enforce"):
+        return False
+    from jev_mcp.policies.library import gate_policy
+
+    if not any(cut.verdict == "block" for each in gate_policy(settings)[0].criteria.values() for cut in each.cuts):
+        return False
+    others = gate._replace(rules=tuple(rule for rule in gate.rules if rule.verdict != "ask"))
+    return _judge_locally(call, settings._replace(gate=others), cwd) is None
+
+
+def _at_least(local: GateResult, step: GateResult | Pending[GateResult]) -> GateResult | Pending[GateResult]:
+    if isinstance(step, Pending):
+        return step._replace(conclude=lambda outcomes: _at_least(local, step.conclude(outcomes)))
+    return step._replace(reasons=step.reasons + local.reasons) if step.verdict == "block" else local
+
+
+def _without_jev(settings: Settings) -> GateResult:
     if not settings.backends:
         return _unjudged(no_backend(settings), settings)
-    source = settings.sources.get("gate.tools", "")
+    source = settings.sources.get("gate.tools", "the defaults")
+    withheld = BackendError("no_backend", f"gate.tools, from {source}, keeps this kind of call from Jev.")
     # A project may keep calls from Jev, but that must not open a gate that its user has closed.
     if source.endswith(places.PROJECT_FILE):
-        return _unjudged(BackendError("no_backend", f"gate.tools in {source} keeps this call from Jev."), settings)
-    return GateResult("allow", "unjudged", warnings=settings.problems)
+        return _unjudged(withheld, settings)
+    return GateResult("allow", "unjudged", degraded=Degraded.by(withheld), warnings=settings.problems)
 
 
 def _ask_jev(state: dict[str, Any], settings: Settings) -> GateResult | Pending[GateResult]:

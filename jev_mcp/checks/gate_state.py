@@ -17,6 +17,7 @@ _TARGET_NAME = r"(?i)path|file_?name|ur[il]"
 _CODE_NAME = (
     r"(?i)command|cmd|script|code|sql|query|statement|expression|function|arg[sv]|program|eval|stdin|input|chars"
 )
+_STEERING_NAME = r"(?i)env|cwd|dir|shell|stdin"  # what changes the meaning of a command
 _PATCH_HEADER = r"(?m)^((?:\*\*\* |diff --git |--- |\+\+\+ |deleted file |rename |new mode ).*\n?)"
 
 
@@ -25,7 +26,13 @@ def gate_state(call: Call, settings: Settings, request: str = "", cwd: str = "")
     shell = call.kind == "bash" and call.command
     state |= {"command": call.command} if shell else {"arguments": call.arguments}
     state |= {name: text for name, text in (("cwd", cwd), ("request", request)) if text.strip()}
-    state = dict(Masker(settings.secrets).value(state))
+    masker = Masker(settings.secrets)
+    if shell and len(call.arguments) > 1:
+        # All of them, since one may give away a secret that stands bare in the command.
+        others = masker.value(call.arguments)
+        if steering := {name: value for name, value in others.items() if value and re.search(_STEERING_NAME, name)}:
+            state["arguments"] = steering
+    state = dict(masker.value(state))
     limit = settings.gate.argument_chars
     if not shell:
         state["arguments"] = _shortened(state["arguments"], "", call.kind, limit)
@@ -43,17 +50,17 @@ def short_request(masked: str) -> str:
 
 
 def too_long(state: dict[str, Any]) -> bool:
-    return len(as_text(state[_subject(state)])) > MAX_CALL_CHARS
+    return sum(map(len, _actions(state).values())) > MAX_CALL_CHARS
 
 
 def for_journal(state: dict[str, Any]) -> dict[str, Any]:
     if too_long(state):
-        state = state | {_subject(state): head_and_tail(as_text(state[_subject(state)]), MAX_CALL_CHARS).text}
+        state = state | {name: head_and_tail(text, MAX_CALL_CHARS).text for name, text in _actions(state).items()}
     return {"tool": state["tool"], "call": state}
 
 
-def _subject(state: dict[str, Any]) -> str:
-    return "command" if "command" in state else "arguments"
+def _actions(state: dict[str, Any]) -> dict[str, str]:
+    return {name: as_text(state[name]) for name in ("command", "arguments") if name in state}
 
 
 def _shortened(value: Any, name: str, kind: str, limit: int) -> Any:

@@ -49,7 +49,11 @@ def run(args: argparse.Namespace) -> int:
         reasons = (f"  {reason.rule}: {reason.message}" for reason in result.reasons)
         say(f"{result.verdict} ({_BASES[result.basis]})", *reasons, *jev_lines(result))
         if (result.verdict, result.basis) == ("ask", "rule") and (lines := list(_exceptions(call, settings))):
-            say("", f"To allow this from now on, add to {places.user_file()}:", *lines)
+            say(
+                "",
+                f"To allow this, and the same finding in any call that matches, add to {places.user_file()}:",
+                *lines,
+            )
     return exits.BY_VERDICT[result.verdict] or exits.without_findings(result.degraded, settings)
 
 
@@ -71,6 +75,8 @@ def _exceptions(call: Call, settings: Settings) -> Iterator[str]:
     masker = Masker(settings.secrets)
     masker.value(call.arguments)
     for rule in dict.fromkeys(filter(None, map(exception_for, assess(call, settings).findings))):
-        yield "\n[[gate.rules]]"
-        for key, value in to_json(rule).items():
-            yield f"{key} = {json.dumps(masker.text(value), ensure_ascii=False)}"
+        fields = to_json(rule)
+        # A bare program, fed on stdin, would be allowed anything; and a credential has no place in the settings.
+        if (rule.path or " " in rule.command) and masker.value(fields) == fields:
+            yield "\n[[gate.rules]]"
+            yield from (f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in fields.items())

@@ -31,10 +31,13 @@ def dispatch(argv: list[str], commands: dict[str, str]) -> int:
         if name == argv[0]:
             command = import_module(f"jev_mcp.cli.{name}")
             command.arguments(subparser)
-    args = parser.parse_args(argv)
+    args, extra = parser.parse_known_args(argv)
+    if extra:
+        hint = "" if extra[0].startswith("-") else " Quote a text as one argument, or pipe it in."
+        subparsers.choices[argv[0]].error(f"unrecognized arguments: {' '.join(extra)}.{hint}")
     try:
         code: int = command.run(args)
-        sys.stdout.flush()
+        print(end="", flush=True)
     except BackendError as error:
         complain(str(error))
         return exits.BY_FAILURE[error.kind]

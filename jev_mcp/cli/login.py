@@ -2,6 +2,7 @@
 
 import argparse
 import getpass
+import re
 import sys
 from collections.abc import Iterator
 
@@ -9,7 +10,7 @@ from jev_mcp.checks.gate_state import REQUEST_CHARS
 from jev_mcp.checks.setup import load_settings
 from jev_mcp.cli import exits
 from jev_mcp.cli.terminal import read_stdin, say
-from jev_mcp.config.keys import LOGIN, store_key
+from jev_mcp.config.keys import LOGIN, fits_a_header, store_key
 from jev_mcp.config.settings import Settings
 from jev_mcp.config.vendors import VENDORS
 from jev_mcp.errors import InputError
@@ -33,8 +34,10 @@ def log_in(backend: str | None, *, optional: bool = False) -> None:
     key = _read_key(f"{backend or 'TypeSafe or gateway'} key (not shown{'; Enter to skip' if optional else ''}): ")
     if optional and not key:
         return
-    if not key or not (key.isascii() and key.isprintable()) or " " in key or key.startswith("${"):
+    if not key or not fits_a_header(key) or key.startswith("${"):
         raise InputError("That is not a key: it is empty, or has a space, a line break or a non-ASCII character in it.")
+    if re.match(r"[A-Z_]+=.|[\"']", key):
+        raise InputError("Give the key alone, with no NAME= before it and no quotes around it.")
     owner = next((name for name, each in VENDORS.items() if each.key_prefix and key.startswith(each.key_prefix)), None)
     if owner and backend not in (None, owner, "compatible"):
         raise InputError(f"That key is {owner}'s. Store it with `jev-mcp login {owner}`.")

@@ -53,5 +53,8 @@ def _lines(result: OutputResult) -> Iterator[str]:
 def _ignore_lines(output: str, command: str, settings: Settings) -> Iterator[str]:
     secrets = reportable(find_secrets(output, settings.secrets, command), output, command, (), settings)
     prints = list(dict.fromkeys(fingerprint(output[secret.start : secret.end]) for secret in secrets))
-    yield f"\nIf these are dummies, add to {places.user_file()}:\n"
-    yield f"[output]\nignore = {json.dumps([*settings.output.ignore, *prints[:_MOST_FINGERPRINTS]])}"
+    line = f"ignore = {json.dumps([*settings.output.ignore, *prints[:_MOST_FINGERPRINTS]])}"
+    if any(key.startswith("output.") and source == places.user_file() for key, source in settings.sources.items()):
+        yield f"\nIf these are dummies, make this the output table's ignore line in {places.user_file()}:\n\n{line}"
+    else:
+        yield f"\nIf these are dummies, add to {places.user_file()}:\n\n[output]\n{line}"

@@ -26,7 +26,7 @@ def say(*lines: str) -> None:
 
 
 def say_json(value: Any) -> None:
-    print(json.dumps(value, indent=2 if sys.stdout.isatty() else None))
+    print(json.dumps(value, indent=2 if sys.stdout and sys.stdout.isatty() else None))
 
 
 def complain(*messages: str) -> None:
@@ -41,7 +41,10 @@ def read_stdin(what: str) -> str:
     if sys.stdin is None or sys.stdin.isatty():
         raise InputError(f"Pipe {what} in on stdin.")
     # Four bytes to a character at most, so anything longer is over the limit and is refused unread.
-    text = sys.stdin.buffer.read(4 * MAX_TEXT_CHARS + 4).decode("utf-8-sig", "replace")
+    data = sys.stdin.buffer.read(4 * MAX_TEXT_CHARS + 4)
+    if data.startswith((b"\xff\xfe", b"\xfe\xff")):  # as PowerShell writes it; read as UTF-8, all would look clean
+        raise InputError("The input is UTF-16. Save or convert it as UTF-8.")
+    text = data.decode("utf-8-sig", "replace")
     if not text.strip():
         raise InputError(f"The input is blank: expected {what}.")
     return text

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from jev_mcp.config import places
-from jev_mcp.config.keys import LOGIN, FoundKey
+from jev_mcp.config.keys import LOGIN, FoundKey, fits_a_header
 from jev_mcp.config.settings import Backend
 from jev_mcp.config.vendors import AUTO_ORDER, VENDORS
 from jev_mcp.errors import ConfigError
@@ -75,7 +75,7 @@ def _backend(name: str, values: Mapping[str, Any], keys: list[FoundKey], keyless
     if not keys:
         return backend
     key, source = keys[0]
-    if not (key.isascii() and key.isprintable()) or " " in key:
+    if not fits_a_header(key):
         raise ConfigError(f"The {name} key from {source} has a space, a line break or a non-ASCII character in it.")
     for owner, other in VENDORS.items():
         if other.key_prefix and key.startswith(other.key_prefix) and host.rstrip(".").endswith("typesafe.ai"):

@@ -40,6 +40,10 @@ def find_keys(values: Mapping[str, Any], problems: list[str]) -> dict[str, list[
     return found
 
 
+def fits_a_header(key: str) -> bool:
+    return key.isascii() and key.isprintable() and " " not in key
+
+
 def stored_keys() -> dict[str, str]:
     path = places.keys_file()
     try:

@@ -56,6 +56,8 @@ def load_layers(origin: Origin, flags: Mapping[str, Any] | None = None, *, keyle
         backends, why = (), ""
         errors.append(str(error))
     secrets = [found.key for candidates in keys.values() for found in candidates]
+    if any(key in backend.model for backend in backends for key in secrets):
+        errors.append("The model's name holds a key.")
     secrets += filter(None, [Key(places.variable("JEV_MCP_TOKEN"))])
     settings = Settings(origin, sources, backends=backends, why=why, secrets=tuple(secrets), **_nested(values))
     return settings.with_problems(tuple(errors), project.problems)
@@ -76,7 +78,7 @@ def _file_layer(path: str) -> Layer:
     try:
         return parse_file(path, places.read_text(path))
     except OSError as error:
-        return Layer(path, {}, (f"{path}: {error.strerror}",))
+        return Layer.unreadable(path, f"{path}: {error.strerror}")
 
 
 def _overrides(flags: Mapping[str, Any]) -> Iterator[Layer]:

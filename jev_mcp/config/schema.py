@@ -1,5 +1,6 @@
 """What each setting may hold, and the reading of one settings file against that."""
 
+import re
 import tomllib
 from collections.abc import Callable, Iterator, Mapping
 from functools import lru_cache
@@ -24,6 +25,11 @@ class Layer(NamedTuple):
     source: str
     values: dict[str, Any]
     problems: tuple[str, ...] = ()
+    rejected: tuple[str, ...] = ()  # the keys whose values could not be used
+
+    @classmethod
+    def unreadable(cls, path: str, problem: str) -> "Layer":
+        return cls(path, {}, (f"{problem}, so none of its settings or rules apply",), tuple(SCHEMA))
 
 
 def number(low: float, high: float) -> Allowed:
@@ -35,16 +41,16 @@ def _whole(low: int, high: int) -> Allowed:
 
 
 def _one_of(*names: str) -> Allowed:
-    return Allowed(f"one of {', '.join(names)}", lambda value: str(value).lower() in names, str.lower)
+    return Allowed(f"one of {', '.join(names)}", lambda value: TEXT.holds(value) and value.lower() in names, str.lower)
 
 
 def _backend_names(value: Any) -> tuple[str, ...]:
-    names = value if isinstance(value, list) else str(value).split(",")
-    return tuple(dict.fromkeys(str(name).strip().lower() for name in names))
+    names = value if isinstance(value, list) else value.split(",")
+    return tuple(dict.fromkeys(name.strip().lower() for name in names))
 
 
 def _names_backends(value: Any) -> bool:
-    names = _backend_names(value)
+    names = _backend_names(value) if TEXT.holds(value) or _TEXTS.holds(value) else ()
     return names == ("auto",) or (bool(names) and set(names) <= VENDORS.keys())
 
 
@@ -90,7 +96,11 @@ SCHEMA: dict[str, Allowed] = {
     "backends.cloudflare.account_id": TEXT,
 }
 _TABLES = {"backends", *(key.rpartition(".")[0] for key in SCHEMA)}
-_RULE_KEYS = {"verdict": _one_of(*SEVERITY), "command": TEXT, "rule": TEXT, "path": TEXT, "message": TEXT}
+_RULE_ID = Allowed(
+    "a finding's id, such as git.reset-hard",
+    lambda value: TEXT.holds(value) and bool(re.fullmatch(r"[a-z.*-]+", value)),
+)
+_RULE_KEYS = {"verdict": _one_of(*SEVERITY), "command": TEXT, "rule": _RULE_ID, "path": TEXT, "message": TEXT}
 
 
 def parse_toml(path: str, text: str) -> dict[str, Any]:
@@ -105,7 +115,7 @@ def parse_file(path: str, text: str) -> Layer:
     try:
         return checked_layer(path, dict(_dotted(parse_toml(path, text))))
     except ConfigError as error:
-        return Layer(path, {}, (str(error),))
+        return Layer.unreadable(path, str(error))
 
 
 def checked_layer(source: str, given: Mapping[str, Any]) -> Layer:
@@ -119,7 +129,9 @@ def checked_layer(source: str, given: Mapping[str, Any]) -> Layer:
             CutChange(question, cut if isinstance(cut, dict) else {"ask_at": cut}, source)
             for question, cut in values["gate.cuts"].items()
         )
-    return Layer(source, values, tuple(f"{source}: {problem}" for problem in problems))
+    return Layer(
+        source, values, tuple(f"{source}: {problem}" for problem in problems), tuple(given.keys() - values.keys())
+    )
 
 
 def _dotted(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
@@ -154,7 +166,9 @@ def _unknown(key: str, schema: dict[str, Allowed]) -> str:
 def _rule(position: int, fields: Any, problems: list[str]) -> Rule | None:
     faults: list[str] = []
     values = _checked(fields if isinstance(fields, dict) else {}, _RULE_KEYS, faults)
-    if not faults and ("verdict" not in values or not values.keys() & {"command", "rule", "path"}):
+    complete = "verdict" in values and values.keys() & {"command", "rule", "path"}
+    if not faults and not complete:
         faults.append("it needs a verdict (allow, ask or block), and a command, rule or path to match")
     problems.extend(f"gate.rules entry {position}: {fault}" for fault in faults)
-    return None if faults else Rule(**values)
+    # With a part missing, an exception would allow too much; a stricter rule is still worth keeping.
+    return Rule(**values) if complete and not (faults and values["verdict"] == "allow") else None

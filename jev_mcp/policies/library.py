@@ -25,7 +25,7 @@ def find_policy(name: str, settings: Settings) -> Policy:
     if name == settings.gate.policy:
         return gate_policy(settings)[0]
     # Only a person's own process may name a file; an MCP caller gets names alone.
-    if name.endswith(".toml") and settings.origin.via in ("cli", "api"):
+    if name.lower().endswith(".toml") and settings.origin.via in ("cli", "api"):
         return _load(os.path.abspath(name), settings)
     return _named(name, settings, settings.origin.folder)
 
@@ -33,7 +33,7 @@ def find_policy(name: str, settings: Settings) -> Policy:
 def gate_policy(settings: Settings) -> tuple[Policy, tuple[str, ...], tuple[str, ...]]:
     """The gate's policy, which is never a project's, with the errors and warnings met in applying `gate.cuts`."""
     name = settings.gate.policy
-    if name.endswith(".toml"):
+    if name.lower().endswith(".toml"):
         policy = _load(os.path.join(os.path.dirname(places.user_file()), os.path.expanduser(name)), settings)
     else:
         policy = _named(name, settings, "")

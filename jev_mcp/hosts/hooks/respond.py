@@ -38,7 +38,7 @@ def respond(event: Event, complaint: str = "") -> Answer:
     if answer.later:
         answer = answer._replace(later=partial(_or_report, answer.later, conversation))
     for problem in (*(settings.problems if settings else ()), *filter(None, [complaint])):
-        answer = answer.telling(conversation.once(problem, f"jev-mcp: {problem}. The local rules still apply."))
+        answer = answer.telling(conversation.once(problem, f"jev-mcp: {problem}. The built-in rules still apply."))
     store.sweep()
     if event.dialect.shows_notices or event.phase in ("after", "failed", "unknown"):
         return answer.telling(*conversation.collect())
