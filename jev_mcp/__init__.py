@@ -4,8 +4,10 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from jev_mcp.api import evaluate, gate_check, output_check
     from jev_mcp.checks.judge import Judge
+    from jev_mcp.checks.route.result import RouteResult
     from jev_mcp.errors import BackendError, ConfigError, InputError, JevError
-    from jev_mcp.results import Evaluation, GateResult, OutputResult, RouteResult, to_json
+    from jev_mcp.questions import Evaluation
+    from jev_mcp.results import GateResult, OutputResult, to_json
     from jev_mcp.router import Router
 
 __version__ = "0.1.0"
@@ -25,7 +27,7 @@ __all__ = [
     "output_check",
     "to_json",
 ]
-_HOMES = ("errors", "results", "api", "checks.judge", "router")  # cheapest first
+_HOMES = ("errors", "results", "questions", "api", "checks.judge", "router")  # cheapest first
 
 
 def __getattr__(name: str) -> object:

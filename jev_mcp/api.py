@@ -8,8 +8,8 @@ from jev_mcp.checks.output import start_output_check
 from jev_mcp.checks.setup import load_settings
 from jev_mcp.checks.steps import finish
 from jev_mcp.client.limits import Limits
-from jev_mcp.questions import Text
-from jev_mcp.results import Evaluation, GateResult, OutputResult
+from jev_mcp.questions import Evaluation, Text
+from jev_mcp.results import GateResult, OutputResult
 
 _limits = Limits()
 

@@ -1,15 +1,16 @@
 """What Jev is asked and what it answers."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, Literal, NamedTuple
 
+from jev_mcp.config.settings import MAX_OPTIONS
 from jev_mcp.errors import InputError
+from jev_mcp.verdicts import Reason, Verdict
 
 QuestionType = Literal["boolean", "choice", "score"]
 Text = str | dict[str, Any] | list[Any]  # wherever Jev reads text, it reads an object or a list too
 
-MAX_OPTIONS = 255
 MAX_LEVELS = 10
 
 _TYPES: dict[str, QuestionType] = {"boolean": "boolean", "noul": "boolean", "choice": "choice", "score": "score"}
@@ -66,6 +67,24 @@ class Reply(NamedTuple):
     model: str
     usage: Usage | None = None
     cached: bool = False
+
+
+class Evaluation(NamedTuple):
+    answers: dict[str, Answer]
+    backend: str
+    model: str
+    verdict: Verdict | None = None
+    reasons: tuple[Reason, ...] = ()
+    usage: Usage | None = None
+    cached: bool = False
+    masked: int = 0
+    elided_chars: int = 0
+    note: str = ""
+
+
+def total_usage(replies: Iterable[Reply]) -> Usage | None:
+    counts = [reply.usage for reply in replies if reply.usage]
+    return Usage(*map(sum, zip(*counts, strict=True))) if counts else None
 
 
 def as_text(value: Text) -> str:

@@ -1,9 +1,8 @@
-"""What the checks return, and its JSON form."""
+"""What the gate and the output check return, and any result's JSON form."""
 
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 from jev_mcp.errors import BackendError, FailureKind
-from jev_mcp.questions import Answer, Usage
 from jev_mcp.verdicts import Basis, FailureClass, Reason, Verdict
 
 
@@ -48,30 +47,6 @@ class OutputResult(NamedTuple):
     elided_chars: int = 0
     degraded: Degraded | None = None
     warnings: tuple[str, ...] = ()
-
-
-class Evaluation(NamedTuple):
-    answers: dict[str, Answer]
-    backend: str
-    model: str
-    verdict: Verdict | None = None
-    reasons: tuple[Reason, ...] = ()
-    usage: Usage | None = None
-    cached: bool = False
-    masked: int = 0
-    elided_chars: int = 0
-    note: str = ""
-
-
-class RouteResult(NamedTuple):
-    action: Literal["click", "snapshot", "call", "defer"]
-    reason: str
-    ref: str = ""
-    element: str = ""  # the role and name of what `ref` points at
-    tool: str = ""
-    arguments: dict[str, Any] | None = None
-    confidence: float | None = None
-    degraded: Degraded | None = None
 
 
 def to_json(value: Any) -> Any:

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from typing import Any, Protocol, Self
 
 from jev_mcp.checks.judge import Judge
+from jev_mcp.checks.route.result import RouteResult
 from jev_mcp.errors import InputError
-from jev_mcp.results import RouteResult
 
 _STEPS_KEPT = 50
 

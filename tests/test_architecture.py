@@ -10,8 +10,9 @@ LAYERS = [  # a module imports from its own layer or from one below it
     {"policies", "journal"},
     {"client"},
     {"local"},
-    {"config", "results"},
-    {"questions", "verdicts", "errors"},
+    {"questions", "results"},
+    {"config"},
+    {"verdicts", "errors"},
 ]
 DEPTH = {name: depth for depth, names in enumerate(LAYERS) for name in names}
 SOURCES = sorted((ROOT / "jev_mcp").rglob("*.py"))

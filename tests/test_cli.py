@@ -179,3 +179,14 @@ def test_a_local_verdict_loads_no_heavy_module(configure, argv, text):
     modules = set(ran.stdout.splitlines()[-1].split())
     assert "jev_mcp.checks.steps" in modules
     assert not modules & {"mcp", "httpx", "pydantic", "asyncio", "jev_mcp.client"}
+
+
+def test_a_call_that_jev_refused_is_not_exported_for_calibration(cli, fake):
+    fake.play({"cases": [{"contains": "odd", "fault": "firewall"}]})
+    assert [cli("check", f"{UNKNOWN_COMMAND} {word}").code for word in ("odd", "plain")] == [7, 0]
+    assert cli("log", "--export").json["call"]["command"].endswith("plain")
+
+
+def test_a_missing_output_folder_is_named(cli, fake):
+    ran = cli("batch", "-q", "Is it?", "--out", "nowhere/rows.jsonl", stdin="text")
+    assert ran.code == 2 and "no folder nowhere" in ran.err

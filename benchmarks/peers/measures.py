@@ -189,11 +189,9 @@ async def hooks(arena, commands):
         return times
 
     async with backend(JEV_MS) as url:
-        # A command that both guards stop by rule, so neither waits for the backend.
-        yield (
-            "Median ms for a hook process, local verdict",
-            summarised(await waits((OUR_HOOK, JUDGETAP, JUDGE_HOOK), ["rm -rf /"] * 40)),
-        )
+        for command in ("git status", "rm -rf /"):  # judgetap settles both by rule too
+            times = await waits((OUR_HOOK, JUDGETAP, JUDGE_HOOK), [command] * 30)
+            yield f"Median ms for a hook process, on `{command}`", summarised(times)
         sample = commands[::5]
         yield (
             f"Mean ms that the pre-tool hook adds, {len(sample)} commands, with a key",

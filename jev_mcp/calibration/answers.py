@@ -10,11 +10,11 @@ from jev_mcp.checks.evaluate import Inquiry
 from jev_mcp.config.settings import Settings
 from jev_mcp.errors import InputError, JevError
 from jev_mcp.policies.policy import Policy
-from jev_mcp.questions import Usage
+from jev_mcp.questions import Evaluation, Usage
 from jev_mcp.records.ledger import Ledger
 from jev_mcp.records.record import listed
 from jev_mcp.records.saved import Saved, changed_questions
-from jev_mcp.results import Evaluation, to_json
+from jev_mcp.results import to_json
 
 Run = list[tuple[Case, Saved]]
 

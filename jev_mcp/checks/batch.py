@@ -12,9 +12,8 @@ from jev_mcp.checks.evaluate import Inquiry, require_backend, start_evaluation
 from jev_mcp.checks.steps import Pending, settle
 from jev_mcp.config.settings import Settings
 from jev_mcp.errors import BackendError, InputError
-from jev_mcp.questions import Text, Usage
+from jev_mcp.questions import Evaluation, Text, Usage
 from jev_mcp.records.saved import digest
-from jev_mcp.results import Evaluation
 
 if TYPE_CHECKING:
     from jev_mcp.client.client import Client

@@ -12,8 +12,7 @@ from jev_mcp.checks.evaluate import Inquiry
 from jev_mcp.config.settings import Settings
 from jev_mcp.errors import BackendError, InputError
 from jev_mcp.local.secrets import Masker
-from jev_mcp.questions import decoded
-from jev_mcp.results import Evaluation
+from jev_mcp.questions import Evaluation, decoded
 
 if TYPE_CHECKING:
     from jev_mcp.client.client import Client

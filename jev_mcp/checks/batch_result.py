@@ -4,8 +4,7 @@ from collections.abc import Awaitable, Callable
 from typing import NamedTuple
 
 from jev_mcp.errors import BackendError, JevError
-from jev_mcp.questions import Answer, Usage
-from jev_mcp.results import Evaluation
+from jev_mcp.questions import Answer, Evaluation, Usage
 from jev_mcp.verdicts import Reason, Verdict
 
 MAX_ITEMS = 200

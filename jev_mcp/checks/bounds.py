@@ -1,6 +1,5 @@
 """How much a check accepts. Past these limits it refuses at once."""
 
-import math
 from typing import Any
 
 from jev_mcp.errors import InputError
@@ -25,6 +24,6 @@ def size_of(value: Any, name: str = "the input", depth: int = 0) -> int:
         return sum(len(str(key)) + size_of(item, name, depth + 1) + 4 for key, item in value.items())
     if isinstance(value, list | tuple):
         return sum(size_of(item, name, depth + 1) + 2 for item in value)
-    if value is None or isinstance(value, int) or (isinstance(value, float) and math.isfinite(value)):
+    if value is None or isinstance(value, int) or (isinstance(value, float) and abs(value) < float("inf")):
         return 4
     raise InputError(f"{name} holds a {type(value).__name__} that JSON cannot carry.")

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from jev_mcp.checks.bounds import require_within
-from jev_mcp.checks.steps import Outcome, Pending, no_backend, total_usage
+from jev_mcp.checks.steps import Outcome, Pending, no_backend
 from jev_mcp.config.settings import Settings
 from jev_mcp.errors import BackendError, ConfigError, InputError
 from jev_mcp.local.excerpts import size_in_bytes, windows, within_bytes
@@ -14,8 +14,7 @@ from jev_mcp.local.secrets import Masker
 from jev_mcp.policies.library import find_policy
 from jev_mcp.policies.masking import masked_questions
 from jev_mcp.policies.policy import Policy
-from jev_mcp.questions import Question, Reply, Request, Text, as_text, parse_questions
-from jev_mcp.results import Evaluation
+from jev_mcp.questions import Evaluation, Question, Reply, Request, Text, as_text, parse_questions, total_usage
 
 # Jev reads 32,000 tokens of state and one question. Its tokenizer is not public; this allows two bytes to a token.
 STATE_BYTES = 64_000

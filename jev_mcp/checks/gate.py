@@ -16,7 +16,6 @@ from jev_mcp.local.calls import Call, parse_call, tool_kind
 from jev_mcp.local.findings import Assessment, Scene
 from jev_mcp.local.judge import judge_call
 from jev_mcp.local.secrets import Masker
-from jev_mcp.questions import Request
 from jev_mcp.results import Degraded, GateResult
 from jev_mcp.verdicts import SEVERITY, Reason, strictest
 
@@ -120,6 +119,7 @@ def _without_jev(settings: Settings) -> GateResult:
 
 def _ask_jev(state: dict[str, Any], settings: Settings) -> GateResult | Pending[GateResult]:
     from jev_mcp.policies.library import gate_policy
+    from jev_mcp.questions import Request
 
     if too_long(state):
         return GateResult("ask", "jev", (_TOO_LONG,), warnings=settings.problems)

@@ -1,5 +1,6 @@
 """Exactly what Jev sees of a tool call: masked, then with its data shortened and its actions whole."""
 
+import json
 import re
 from typing import Any
 
@@ -7,7 +8,6 @@ from jev_mcp.config.settings import Settings
 from jev_mcp.local.calls import Call
 from jev_mcp.local.excerpts import head_and_tail
 from jev_mcp.local.secrets import Masker
-from jev_mcp.questions import as_text
 
 MAX_CALL_CHARS = 8000
 REQUEST_CHARS = 1200
@@ -60,7 +60,8 @@ def for_journal(state: dict[str, Any]) -> dict[str, Any]:
 
 
 def _actions(state: dict[str, Any]) -> dict[str, str]:
-    return {name: as_text(state[name]) for name in ("command", "arguments") if name in state}
+    command = {"command": state["command"]} if "command" in state else {}
+    return command | ({"arguments": json.dumps(state["arguments"], ensure_ascii=False)} if "arguments" in state else {})
 
 
 def _shortened(value: Any, name: str, kind: str, limit: int) -> Any:

@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 from jev_mcp import journal
-from jev_mcp.checks.steps import Outcome, Pending, total_usage
+from jev_mcp.checks.steps import Outcome, Pending
 from jev_mcp.config.settings import Settings
-from jev_mcp.questions import Reply
+from jev_mcp.errors import BackendError
 from jev_mcp.results import to_json
 
 R = TypeVar("R")
@@ -46,6 +46,7 @@ class Recorder:
         record |= {name: result[name] for name in _KEPT if name in result} | {"latency_ms": milliseconds}
         if "degraded" in result:
             record["degraded"] = result["degraded"]["kind"]
-        if usage := total_usage(reply for reply in outcomes if isinstance(reply, Reply) and not reply.cached):
-            record["tokens"] = sum(usage)
+        replies = (outcome for outcome in outcomes if not isinstance(outcome, BackendError))
+        if paid := [reply.usage for reply in replies if reply.usage and not reply.cached]:
+            record["tokens"] = sum(map(sum, paid))
         journal.append(record)

@@ -1,21 +1,21 @@
 """A check's pending requests, and how they get answered. Nothing here touches the network until one exists."""
 
-from collections.abc import Callable, Iterable, Sequence
-from typing import TYPE_CHECKING, Generic, NamedTuple, Protocol, TypeVar
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Generic, NamedTuple, Protocol, TypeVar, Union
 
 from jev_mcp.config.settings import Settings
 from jev_mcp.errors import BackendError
-from jev_mcp.questions import Answer, Reply, Request, Usage
 
 if TYPE_CHECKING:
     from jev_mcp.client.limits import Limits
+    from jev_mcp.questions import Answer, Reply, Request
 
 R = TypeVar("R")
-Outcome = Reply | BackendError
+Outcome = Union["Reply", BackendError]
 
 
 class Pending(NamedTuple, Generic[R]):
-    requests: tuple[Request, ...]
+    requests: tuple["Request", ...]
     conclude: Callable[[Sequence[Outcome]], "R | Pending[R]"]  # given an outcome for each request, in order
     settings: Settings
     timeout: float
@@ -24,7 +24,7 @@ class Pending(NamedTuple, Generic[R]):
 class Asker(Protocol):
     """The client, or something that paces it."""
 
-    async def ask(self, request: Request, settings: Settings, timeout: float) -> Reply: ...
+    async def ask(self, request: "Request", settings: Settings, timeout: float) -> "Reply": ...
 
 
 async def settle(step: R | Pending[R], client: Asker) -> R:
@@ -53,16 +53,11 @@ def no_backend(settings: Settings) -> BackendError:
     return BackendError("no_backend", settings.why)
 
 
-def scores(answers: dict[str, Answer]) -> dict[str, float] | None:
+def scores(answers: dict[str, "Answer"]) -> dict[str, float] | None:
     return {name: answer.value for name, answer in answers.items() if answer.value is not None} or None
 
 
-def total_usage(replies: Iterable[Reply]) -> Usage | None:
-    counts = [reply.usage for reply in replies if reply.usage]
-    return Usage(*map(sum, zip(*counts, strict=True))) if counts else None
-
-
-async def _outcome(client: Asker, request: Request, settings: Settings, timeout: float) -> Outcome:
+async def _outcome(client: Asker, request: "Request", settings: Settings, timeout: float) -> Outcome:
     try:
         return await client.ask(request, settings, timeout)
     except BackendError as error:

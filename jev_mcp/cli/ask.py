@@ -8,8 +8,8 @@ from jev_mcp.cli import exits
 from jev_mcp.cli.inquiry import add_inquiry_flags, inquiry_from
 from jev_mcp.cli.judging import add_common_flags, finish_quietly, settings_for, show_requests
 from jev_mcp.cli.terminal import complain, read_stdin, say, say_json
-from jev_mcp.questions import Answer, decoded
-from jev_mcp.results import Evaluation, to_json
+from jev_mcp.questions import Answer, Evaluation, decoded
+from jev_mcp.results import to_json
 
 
 def arguments(parser: argparse.ArgumentParser) -> None:

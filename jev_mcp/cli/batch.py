@@ -19,13 +19,12 @@ from jev_mcp.config.settings import Settings
 from jev_mcp.errors import InputError
 from jev_mcp.local.secrets import Masker
 from jev_mcp.policies.masking import masked_questions
-from jev_mcp.questions import Question, as_text
+from jev_mcp.questions import Evaluation, Question, as_text
 from jev_mcp.records.reading import STDIN, count_lines, format_of, open_records
 from jev_mcp.records.record import DEFAULT_ID, Expected, Record, folded, listed
 from jev_mcp.records.resumable import LEDGER_SUFFIX, open_resumable
 from jev_mcp.records.saved import question_digests
 from jev_mcp.records.shelf import Shelf
-from jev_mcp.results import Evaluation
 
 _SEPARATORS = {"csv": ",", "tsv": "\t"}
 

@@ -8,8 +8,7 @@ from typing import Self
 
 from jev_mcp.checks.batch import Outcome
 from jev_mcp.cli.terminal import complain
-from jev_mcp.questions import Usage
-from jev_mcp.results import Evaluation
+from jev_mcp.questions import Evaluation, Usage
 from jev_mcp.verdicts import SEVERITY
 
 _BAR_WIDTH = 24

@@ -129,7 +129,9 @@ def _rows(records: list[Record], questions: list[str]) -> list[Record]:
     """Each distinct call once, with its newest verdict and an empty label for each question."""
     rows: dict[str, Record] = {}
     for record in records:
-        if record.get("check") == "gate":
+        # A call that Jev would not read has no score to calibrate, and would fail every run.
+        unread = any(reason["rule"] in ("judge.refused", "input.too-long") for reason in record.get("reasons", ()))
+        if record.get("check") == "gate" and not unread:
             name = digest(record["call"])[:16]
             row = {"id": name, "call": record["call"], "verdict": record["verdict"], "basis": record["basis"]}
             rows.setdefault(name, row | {question: None for question in questions if question not in row})

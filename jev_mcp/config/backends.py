@@ -6,10 +6,9 @@ from typing import Any
 
 from jev_mcp.config import places
 from jev_mcp.config.keys import LOGIN, FoundKey, fits_a_header
-from jev_mcp.config.settings import Backend
+from jev_mcp.config.settings import MAX_OPTIONS, Backend
 from jev_mcp.config.vendors import AUTO_ORDER, VENDORS
 from jev_mcp.errors import ConfigError
-from jev_mcp.questions import MAX_OPTIONS
 
 HOW_TO_GET_ONE = (
     "Run `jev-mcp login` to store a TypeSafe key, or set TYPESAFE_API_KEY, AI_GATEWAY_API_KEY or OPENROUTER_API_KEY "

@@ -6,10 +6,9 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple, get_args
 
-from jev_mcp.config.settings import CutChange, Key, Mode
+from jev_mcp.config.settings import MAX_OPTIONS, CutChange, Key, Mode
 from jev_mcp.config.vendors import VENDORS
 from jev_mcp.errors import ConfigError
-from jev_mcp.questions import MAX_OPTIONS
 from jev_mcp.verdicts import SEVERITY, Rule
 
 

@@ -2,8 +2,9 @@
 
 from typing import Any, Literal, NamedTuple
 
-from jev_mcp.questions import MAX_OPTIONS
 from jev_mcp.verdicts import Rule
+
+MAX_OPTIONS = 255  # in one choice question
 
 Mode = Literal["off", "shadow", "guard", "enforce"]
 Via = Literal["api", "cli", "stdio", "http", "hook"]

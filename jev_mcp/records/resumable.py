@@ -11,10 +11,11 @@ from typing import IO
 
 from jev_mcp.config.settings import Settings
 from jev_mcp.errors import InputError
+from jev_mcp.questions import Evaluation
 from jev_mcp.records.ledger import Ledger, open_ledger
 from jev_mcp.records.saved import Saved, changed_questions, digest, named_model
 from jev_mcp.records.shelf import Shelf
-from jev_mcp.results import Evaluation, to_json
+from jev_mcp.results import to_json
 
 LEDGER_SUFFIX = ".answers"
 
@@ -88,6 +89,8 @@ def open_resumable(
 ) -> Iterator[ResumableFile]:
     """Locks the file, and puts its saved answers in `memory`."""
     ledger_path = (os.path.realpath(path) if os.path.islink(path) else path) + LEDGER_SUFFIX
+    if not os.path.isdir(folder := os.path.dirname(path) or "."):
+        raise InputError(f"There is no folder {folder} to put {os.path.basename(path)} in.")
     if os.path.exists(path) and not os.path.isfile(path):
         raise InputError(f"{path} is not a regular file. Without --out, the rows go to stdout.")
     if os.path.exists(path) and os.path.getsize(path) and not os.path.exists(ledger_path):

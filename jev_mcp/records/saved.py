@@ -6,9 +6,8 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from jev_mcp.config.settings import Settings
-from jev_mcp.questions import Answer, Question
+from jev_mcp.questions import Answer, Evaluation, Question
 from jev_mcp.records.ledger import Ledger
-from jev_mcp.results import Evaluation
 
 
 class Saved(NamedTuple):

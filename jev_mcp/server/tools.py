@@ -1,6 +1,7 @@
 """The tools: what an agent is told about each, and which check answers it."""
 
-from jev_mcp.results import Evaluation, GateResult, OutputResult
+from jev_mcp.questions import Evaluation
+from jev_mcp.results import GateResult, OutputResult
 from jev_mcp.server.arguments import EvaluateArguments, GateArguments, OutputArguments
 from jev_mcp.server.batch import BATCH
 from jev_mcp.server.route import ROUTE

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from jev_mcp.checks.route.result import RouteResult
 from jev_mcp.checks.route.snapshot import REF
 from jev_mcp.questions import decoded
-from jev_mcp.results import RouteResult
 
 _NAME_KEYS = ("tool", "tool_name", "toolName", "name")
 _ARGUMENT_KEYS = ("arguments", "args", "input", "tool_input", "params", "parameters", "request")
