@@ -13,6 +13,10 @@ TRACEBACK = 'Traceback (most recent call last):\n  File "a.py", line 3, in <modu
 
 FAILURES = {
     "environment": [
+        ("./configure", "configure: error: C compiler cannot create executables"),
+        ("bundle exec rake", "Could not find rake-13.0.6 in locally installed gems"),
+        ("dotnet build", "error NETSDK1045: The current .NET SDK does not support targeting .NET 9.0."),
+        ("terraform plan", "Error: Required plugins are not installed"),
         ("terraform plan", "bash: terraform: command not found"),
         ("pnpm i", "'pnpm' is not recognized as an internal or external command,"),
         ("python a.py", TRACEBACK + "ModuleNotFoundError: No module named 'yaml'"),
@@ -24,6 +28,13 @@ FAILURES = {
         ("pytest", "E   ModuleNotFoundError: No module named 'numpy'\n=== 1 error in 0.1s ==="),
     ],
     "code_bug": [
+        ("python a.py", TRACEBACK + "RuntimeError: the total is negative"),
+        ("sbt compile", "[error] A.scala:3:5: not found: value x"),
+        ("ctest", "The following tests FAILED:"),
+        ("mvn compile", "[ERROR] A.java:[3,5] cannot find symbol"),
+        ("php a.php", "PHP Parse error:  syntax error, unexpected '}' in a.php on line 3"),
+        ("make", "Makefile:4: *** missing separator.  Stop."),
+        ("python a.py", TRACEBACK + "yaml.scanner.ScannerError: mapping values are not allowed here"),
         ("npx tsc", "src/a.ts(3,1): error TS2304: Cannot find name 'x'."),
         ("cargo build", "error[E0308]: mismatched types"),
         ("go vet ./...", "./a.go:9:2: undefined: x"),
@@ -58,6 +69,7 @@ FAILURES = {
         ),
     ],
     "user_error": [
+        ("cp a b", "cp: -r not specified; omitting directory 'a'"),
         ("ls nope", "ls: cannot access 'nope': No such file or directory"),
         ("cd nope", "(eval):cd:1: no such file or directory: nope"),
         ("grep -r x nope", "grep: nope: No such file or directory"),

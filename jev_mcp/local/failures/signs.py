@@ -67,6 +67,12 @@ SIGNS = (
         could not locate executable | is not the tsc command | cannot open display | the input device is not a tty
         could not open a new tty | /dev/tty: device not configured | /dev/tty: no such device
         has not been booted with systemd | config files * are not trusted | dubious ownership
+        in locally installed gems | ^run `bundle install` | error netsdk | run a nuget package restore
+        found no nvidia driver | not compiled with cuda | plugins are not installed | ^error: module not installed
+        backend initialization required | inconsistent dependency lock file | vendor/autoload.php): failed to open
+        requires php extension | run "mix deps.get" | run 'pod install' | node_modules missing
+        gyp err! find | ^configure: error: | no matching manifest for | envelope routines::unsupported
+        did not initialize yet | only supports chrome version | run 'conda init'
     """),
     # A network or a sandbox that fails takes builds and tests down with it.
     says("transient", """
@@ -94,6 +100,9 @@ SIGNS = (
         ^test files* # failed | there were failing tests | ^error: *test timed out | ^error: test timeout of
         exceeded timeout of # ms for a | panic: test timed out | there are test failures | examples, # failure
         tests, # failure | ^failures!$ | ^failed!*failed: | warning: data race
+        .java:[# | ^php parse error | ^on *.tf line # | :#: * missing separator | ^[error] *.scala:#
+        the following tests failed | ^[  failed  ] | assertions, # failures | ^*tests run: *failures: #
+        .py:#:*: c0 | .py:#:*: e0 | .py:#:*: w0 | .py:#:*: r0
     """),
     # The command line itself.
     says("user_error", """
@@ -120,7 +129,7 @@ SIGNS = (
         did not match any test files | no go files in | directory not found$ | go.mod file not found
         could not find `cargo.toml` | does not contain main module | could not read package.json
         no configuration file provided | no files matching the pattern | could not open requirements file
-        does not appear to be a python project
+        does not appear to be a python project | did not match any packages | : -r not specified | are the same file
     """),
     # Git and the forges.
     says("permission", """
@@ -169,7 +178,8 @@ SIGNS = (
         expiredtoken | token has expired | token expired | not logged in | login required | insufficient privilege
         insufficient permission | must be run as root | do not have permission | does not have permission
         must be owner of | http 401 | http 403 | error: 401 | error: 403 | status code 401 | status code 403
-        status 401 | status 403 | invalidclienttokenid | authenticationerror
+        status 401 | status 403 | invalidclienttokenid | authenticationerror | must be authenticated
+        not authenticated | no basic auth credentials | please log in | please login | not permitted | requires root
     """),
     hints("environment", """
         connection refused | econnrefused | connectionrefused | couldn't connect to server | certificate verify failed
@@ -190,13 +200,14 @@ SIGNS = (
         deadlock detected | lock wait timeout | resource busy | ebusy: | text file busy | too many connections
         too many clients | too many open files | oomkilled | cannot allocate memory | out of memory | signal: killed
         the database system is starting up | hash sum mismatch | being used by another process
-        the object has been modified
+        the object has been modified | another operation * in progress | incompleteread | leader changed
+        please retry | retries exceeded
     """),
     hints("environment", """
         is not installed | not found in path | please install | is not running | environment variable | is not set
         not configured | missing *_url | missing *_key | missing *_token | unsupported platform | requires python
         requires node | database "*" does not exist | role "*" does not exist | unknown database | no such table
-        relation "*" does not exist | pending migration
+        relation "*" does not exist | pending migration | could not find `*`$ | try installing
     """),
     says("user_error", """
         no matching distribution found | code e404 | code etarget | code eusage | err_pnpm_fetch_404
@@ -213,12 +224,21 @@ SIGNS = (
         panicked at | segmentation fault | addresssanitizer: | nullpointerexception | outofboundsexception
         classcastexception | nullreferenceexception | (nomethoderror) | (nameerror) | php fatal error
         all goroutines are asleep | ^# failed* in | == # failed | == # error | ^failed (errors= | ^fail$
+        scannererror | parsererror | yamlexception | jsondecodeerror | tomldecodeerror
     """),
     says("environment", "_execute_child"),  # Python could not start a program
     hints("user_error", """
         no such file or directory | enoent | filenotfounderror | not a directory | is a directory | file exists
         directory not empty | no such process | ^usage: | not found | does not exist | already exists | invalid argument
         invalid value | bad request | is required | must be specified | cannot be used with | validation failed
+        ^nothing to commit | ^no changes added to commit | : invalid number | does not look like a | no * target named
+        error: cannot delete branch | error msb100 | did you mean | ^see '* --help' | ^run '* --help' | : not a valid
+    """),
+    # These say little, so they count only when no cause was named.
+    says("code_bug", """
+        ^runtimeerror | ^overflowerror | ^stopiteration | ^unicodedecodeerror | ^unicodeencodeerror
+        illegalstateexception | illegalargumentexception | invalidoperationexception | (argumenterror)
+        violates * constraint | constraint failed
     """),
     says("unknown", """
         ^traceback (most recent call last) | ^exception in thread | ^error: | ^fatal: | ^fatal error | ^npm err
