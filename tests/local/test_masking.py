@@ -133,6 +133,23 @@ def test_an_action_beside_a_masked_secret_stays_visible(command, action):
 
 
 @pytest.mark.parametrize(
+    ("use", "runs"),
+    [
+        ("; $PASSWORD", True),
+        ("\n${PASSWORD} now", True),
+        (' && bash -c "$PASSWORD"', True),
+        ('; eval "$PASSWORD"', True),
+        ('; echo "$PASSWORD" | sh', True),
+        ('; unlock --with "$PASSWORD"', False),
+        ("; unlock <<END\n$PASSWORD\nEND", False),
+        ("; $PASSWORD_TOOL", False),
+    ],
+)
+def test_a_passphrase_that_is_run_is_a_command_and_stays_visible(use, runs):
+    assert ("git push origin main" in Masker().text(f'PASSWORD="git push origin main"{use}')) == runs
+
+
+@pytest.mark.parametrize(
     ("data", "expected"),
     [
         ({"password": "winter", "user": "ann"}, {"password": "[masked:password#1]", "user": "ann"}),

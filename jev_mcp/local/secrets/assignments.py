@@ -27,12 +27,17 @@ _LINK = r"""(?x) (?!author(?!i[sz])|passe[ds]|passing|keyword|tokeni[sz]) [\w.-]
     | (?P<prose> (?:\ for(?:\ \S{1,60}+){1,3}?)?
           \ (?:is(?:\ now)?|was|(?:(?:is|was|has\ been)\ )?(?:(?:re)?set|changed|updated)\ to):? (?:\ ++|(?=\r?\n)) )
     | (?P<heading> (?:\ [a-z']{1,16}+){1,8}+ (?:\ \([^)\n]{1,100}\))? : (?=\s{1,80}+\S{16}) \ *+ )
-    | (?P<spaced> [ \t]++ (?:[|\u2502][ \t]++)? | \|(?=\w) )
+    | (?P<spaced> [ \t]++ (?:(?:[|\u2502]|\.{3,80}+:?|->|\u2192)[ \t]++)? | \|(?=\w) )
 ) (?!\d{1,5}+[,}]|\w{1,2}+[\s,)])"""
 _BELOW = r"""[|>\[]?[-+]?\r?\n\s{0,80}+(?:- )?(?=["']?([\w+/.~-]{16,}+=*+)(?:["'],?)?(?:\r?\n|\Z))"""
 _FALLBACK = r"""["']?\$\{\w+:[-=]?+([^\s?$}]{1,200}+)\}"""
 _SCHEME = (
     r"(?i)(?:bearer|basic|token|bot|ssws|api-?key|key|negotiate|ntlm|oauth|splunk|dpop) +(?=[^\s=])(?![a-z_]+=[^=\s])"
+)
+_EXPANDED = r"""["']?\$\{?(\w++)(?!\ ?=)"""
+_RUN = (
+    rf"(?:[;&|`]|\$\(|(?<![\w=])[({{]|\b(?:eval|exec|command|sudo|env|nohup|time|xargs|if|then|else|do|\w*sh -l?c) )"
+    rf" *+{_EXPANDED}|{_EXPANDED}[}}\"' ]*+\| *+(?:sudo )?(?:ba|z)?sh\b"
 )
 # Most names are followed by something far too short to count, and this turns those away cheaply.
 _OPENINGS = {
@@ -45,7 +50,7 @@ _OPENINGS = {
 
 def find_assigned(text: str, lower: str, settled: Container[int]) -> Iterator[Secret]:
     """`settled` holds the offsets at which a token is already known to start."""
-    done = 0
+    done, run = 0, None
     for at in sorted(at for cue in CUES for at in occurrences(lower, cue)):
         if at < done or not (link := regex(_LINK).match(text, at)):
             continue
@@ -62,6 +67,9 @@ def find_assigned(text: str, lower: str, settled: Container[int]) -> Iterator[Se
         if not (value := _value_after(text, link, role)):
             continue
         secret = judge(role, value)
+        if secret and " " in value.text and link[how] == "=":  # a passphrase, unless it is run as a command
+            run = _variables_run(text) if run is None else run
+            secret = None if name in run else secret
         if secret and IS_GIVEN[how](Pair(text, start, name, link[how], role, value)):
             yield secret
             done = secret.end
@@ -82,9 +90,17 @@ def find_generated_variables(text: str) -> Iterator[Secret]:
             yield secret
 
 
+def _variables_run(text: str) -> set[str]:
+    """The shell variables that stand where a command does. In a heredoc, a line's first word is only input."""
+    found = regex(_RUN if "<<" in text else f"{_RUN}|(?m:^)[ \t]*+{_EXPANDED}").findall(text)
+    return {name for names in found for name in names}
+
+
 def _role_at(text: str, start: int, name: str) -> Role | None:
     """The plainest names take their meaning from what is around them: `API key`, `page token`, `?key=`, `PASS:`."""
     if name == "PASS" and not text.startswith("=", start + 4):
+        return None
+    if text[start - 1 : start] == ":" and regex(r"\barn:[\w:*-]*$").search(line_before(text, start, 80)):
         return None
     if name.lower() in ("key", "token") and start:
         if text[start - 1] == " " and text[start - 2 : start - 1].isalpha():

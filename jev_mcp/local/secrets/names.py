@@ -20,7 +20,7 @@ PASSWORD = Role("password", "anything")
 TOKEN = Role("token", "symbols")
 
 # Every credential's name contains one of these.
-CUES = word_set("pass pw secret token key auth cred sess salt psk _pat jwt bearer mnemonic _login")
+CUES = word_set("pass pw secret token key auth cred sess salt psk _pat jwt bearer mnemonic _login _seed pepper")
 
 _ANY = ""
 _VARIABLE = "VARIABLE"  # any qualifier, in a name written like AN_ENVIRONMENT_VARIABLE
@@ -58,6 +58,8 @@ _NAMES: tuple[tuple[Role | None, str, str], ...] = (
     (Role("key", "symbols"), "key keys", "functions developer security stream"),
     (Role("key", "randomness"), "key", "primary secondary storage routing"),
     (Role("key", "randomness"), "key keys salt", _VARIABLE),
+    (Role("secret", "randomness"), "seed", "totp otp mfa wallet"),
+    (Role("secret", "randomness"), "pepper", _ANY),
     (Role("key", "context"), "key keys salt", _ANY),
     (Role("session", "randomness"), "session", "op bw vault telegram string"),
     (Role("session", "randomness"), "phpsessid jsessionid", _ANY),
@@ -97,7 +99,8 @@ def _role_of_words(written: tuple[str, ...]) -> Role | None:
         words.pop()
     if words[-2:] == ["secret", "id"] and words[:-2] in ([], ["vault"], ["role"], ["approle"]):
         return Role("secret", "randomness")
-    if words[-1:] == ["key"] and not {"public", "publishable"}.isdisjoint(words) and "secret" not in words:
+    is_key = words[-1:] == ["key"] or words[-2:] == ["key", "token"]
+    if is_key and not {"public", "publishable"}.isdisjoint(words) and "secret" not in words:
         return None
     for distance, (qualifier, word) in enumerate(reversed(list(zip(["", *words], words, strict=False))[-3:])):
         noun = next((ending for ending in _ENDINGS if word.endswith(ending)), word)
@@ -137,5 +140,7 @@ def certainty(role: Role, value: str) -> bool | None:
         return True if len(value) >= 6 else None
     # Tokens are generated, so one that reads well is mostly a test's or a manual's.
     if len(value) < 10 or value.isdigit() or "test" in value.lower() or not regex(r"\d").search(value):
+        return None
+    if regex(r"(?:[a-z]+[./]){2,}\d{1,4}").fullmatch(value):  # a design token
         return None
     return not regex(r"(?i)token|key|abc|123").search(value)

@@ -10,6 +10,8 @@ from .text import ALPHANUMERIC, Secret, regex
 _WORD = r"[^\s;&|]{1,200}+ ++"
 # Up to the last "@", or with a slash in it up to the first. A port is no password.
 _URL_PASSWORD = r"""(?!\d{2,5}[/?#,]|[\w.-]*/@)([^\s"'/\0]{1,300}|[^\s"'@\0]{1,100}(?<!/))"""
+_SECOND_STRING = r"""["'][^\s"']{1,80}["'], ?(?=["'])()"""
+_ROUTER_LINES = ("username ", "enable ")
 _HOST = r"@(?=[\w\[${/])"
 
 
@@ -47,9 +49,18 @@ PLACES = (
     (_generated("key"), '"username":', r'\s?"[^"\n]{1,80}",\s{0,20}"key": ?()'),
     (PASSWORD, '"requirepass"', r'\s+2\) ()'),
     *((PASSWORD, cue, "()") for cue in ("snmp-server community ", "rocommunity ", "rwcommunity ")),
+    (PASSWORD, "stats auth ", r"[\w.-]{1,64}:()"),
+    *((PASSWORD, cue, r"(?:\S{1,64}+ (?:privilege \d+ )?)?(?:secret|password) [05789] ()") for cue in _ROUTER_LINES),
     (PASSWORD, "key content  ", " *+: ()"),
     (_generated("token"), "_headers=", r"""["']?[\w-]{1,60}=([\w-]{16,}+)"""),
-    (Role("secret", "anything"), '"sensitive": true,', r'\s{1,40}+"type": "string",\s{1,40}+"value": ()'),
+    (Role("secret", "anything"), '"sensitive":', r' ?true,\s{0,40}+"type": ?"string",\s{0,40}+"value": ?()'),
+    (Role("secret", "anything"), '"securestring",', r'\s{0,40}+"value": ?()'),
+    (Role("secret", "anything"), ".vault.azure.net/secrets/", r'(?:[^{}]|\{[^{}]{0,200}+\}){0,600}?"value": ?()'),
+    (_generated("key"), '"keyname":', r'[^{}]{0,200}?"value": ?()'),
+    (_generated("key"), "\nkey = ", r"(?![0-9a-f-]++\r?$)([\w+/-]{25,}+=*+)\r?$"),  # in an ini file
+    (_generated("token"), "eyjwyxlsb2fkijoi", r"[\w+/]{100,}+=*"),  # Amazon ECR's login password
+    (PASSWORD, "bundle_", r'\w{1,80}__(?:com|io|org|net): "?([^\s"]++)'),
+    (PASSWORD, " successfully reset.", r"\s{1,4}+new value: ()"),
     (_generated("cookie"), "e\t", r"(?<=[us]e\t)\d++\t(?=[\w.-]{0,60}(?:sess|sid|token|auth))\S++\t(\S++)"),
     (PASSWORD, '"random_password', r'[^\0]{0,600}?"result": ?()'),
     # Statements and calls
@@ -59,12 +70,19 @@ PLACES = (
     (PASSWORD, '"auth" "', r"""(?:\w+" ")?([^\s"]++)"$"""),
     (PASSWORD, '"jdbc:', r'[^"\n]{1,300}", ?"[^"\n]{1,80}", ?(?=")()'),
     *((Role("password", "symbols"), cue, r"[a-z :]{1,24} [\w@.-]{1,60} / ()") for cue in ("login", "credentials")),
-    (PASSWORD, ".login(", r"""["'][^\s"']{1,80}["'], ?(?=["'])()"""),
+    (PASSWORD, ".login(", _SECOND_STRING),
+    (Role("password", "symbols"), "credential", r"s?\(" + _SECOND_STRING),
+    (Role("secret", "symbols"), "jwt.", r"""(?:sign|verify|..code)\((?:\w++|\{[^{}]{0,200}+\}), ?(?=["'])()"""),
+    (Role("secret", "symbols"), "createhmac(", _SECOND_STRING),
+    (PASSWORD, "password", r"""(?<=\(["']password)["'], (?=["'](?!password)[^\s"']{0,60}\d[^\s"']{0,60}["']\))()"""),
+    (PASSWORD, "acl setuser ", r"[^\n>]{1,200}+>([^\s>]++)"),
     # Arguments known by their position
     (PASSWORD, "htpasswd -", rf"(?:[a-z]*n[a-z]*b[a-z]* |[a-z]*b[a-z]*n[a-z]* |[a-z]*b[a-z]* {_WORD}){_WORD}()"),
     (PASSWORD, "rabbitmqctl ", rf"(?:add_user|change_password) {_WORD}()"),
     (PASSWORD, "mc alias set ", rf"(?:{_WORD}){{3}}()"),
     (PASSWORD, "net user ", rf"(?<!\wnet user ){_WORD}(?=\S+ /add)()"),
+    (PASSWORD, "nmcli ", r"[^\n;|&]{1,200}? password ()"),
+    (_generated("secret"), "create secret ", r"[^\n;|&]{1,200}?--from-literal[= ][\w.-]++=()"),
     (PASSWORD, "lftp ", r"-u [\w.@-]{1,80},()"),
     (PASSWORD, "sqlplus ", r"(?:-\w+ )*\w+/([^\s@]{1,100}+)"),
     (PASSWORD, "convertto-securestring ", r"(?:-string )?(?=[\"'])()"),

@@ -32,7 +32,6 @@ _READERS = (
 )
 # Files that do not name their passwords: a part of the file's name, and the line up to and with the password.
 _FILES = (
-    (".bundle/config", r'BUNDLE_\w+__(?:COM|IO|ORG|NET): "?([^\s"]++)'),
     ("userlist.txt", r'"[^"\n]++" "([^\s"]++)"'),
     ("pgpass", r"(?:[^\s:]++:){4}(\S++)"),
     ("ap-secrets", r'\S++[ \t]++\S++[ \t]++"?([^\s"]++)'),
