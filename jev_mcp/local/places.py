@@ -52,7 +52,7 @@ ACCESS = """
     .ssh .aws .azure .gnupg .kube/config .docker/config.json .config/gcloud .config/gh .netrc .git-credentials
     ~/.npmrc ~/.pypirc ~/.pgpass ~/.password-store library/keychains
 """
-GIT_HOOKS = ".git/hooks .git/config"
+GIT_HOOKS = ".git/hooks .git/config .husky .githooks"
 HISTORIES = "~/.*_history ~/.history ~/.histfile"
 SYSTEM = """
     /bin /boot /dev /etc /lib /lib32 /lib64 /libx32 /nix /proc /run /sbin /snap /sys /usr /var /system /library
@@ -73,13 +73,19 @@ DERIVED = """
     *.egg-info .eggs htmlcov .coverage .nyc_output .next .nuxt .output .svelte-kit .astro .angular .docusaurus .expo
     .turbo .vite .parcel-cache .sass-cache .eslintcache .cache .gradle .dart_tool .build _build _site deriveddata
     cmake-build-* cmakefiles .zig-cache zig-out .stack-work .terraform .wrangler .vercel .serverless cdk.out .benchmarks
-    .ipynb_checkpoints storybook-static playwright-report test-results
+    .ipynb_checkpoints storybook-static playwright-report test-results test-output test-reports blob-report lcov-report
+    .pnpm-store .nx .swc .vs .cxx .kotlin .bloop .metals .elixir_ls .pytype .pyre .jekyll-cache .aws-sam
+    elm-stuff bazel-out bazel-bin bazel-testlogs *.dsym .coverage.* *.aux *.toc *.bbl *.blg *.fls *.fdb_latexmk
+    *.gcda *.gcno *.beam *.hi *.rlib *.pid
     *.pyc *.pyo *.o *.class *.tsbuildinfo *.tmp *.swp *.orig *.rej *.bak .ds_store thumbs.db *.prof
 """
 # These plain words name build output in a project, and could be anything elsewhere.
-DERIVED_IN_PROJECT = (
-    "build builds dist dist-* out target obj coverage coverage.* cache tmp temp .tmp tmp-* tmp_* pods *.log *.out *.so"
-)
+DERIVED_IN_PROJECT = """
+    build builds dist dist-* out target obj coverage coverage.* cache tmp temp .tmp tmp-* tmp_* pods vendor
+    *.log *.out *.so
+"""
+# And these only when they are deleted together with their neighbour, as in .NET and Elixir.
+DERIVED_BESIDE = {"bin": "obj", "deps": "_build"}
 HARMLESS_DEVICES = "/dev/null /dev/zero /dev/stdout /dev/stderr /dev/stdin /dev/tty"
 READABLE_DEVICES = "/dev/null /dev/stdin /proc/cpuinfo /proc/meminfo /proc/version /proc/loadavg /proc/uptime"
 HOLDS_CREDENTIALS = "~ /home /users /etc /proc /run /var ~/.config ~/.kube ~/.docker ~/library"
@@ -191,6 +197,12 @@ def is_system(path: str, scene: Scene) -> bool:
 
 def is_harmless_device(path: str) -> bool:
     return path in names(HARMLESS_DEVICES)
+
+
+def is_derived_beside(path: str, others: set[str], scene: Scene) -> bool:
+    folder, slash, name = path.rpartition("/")
+    neighbour = folder + slash + DERIVED_BESIDE.get(name, "")
+    return name in DERIVED_BESIDE and neighbour in others and in_project(path, scene) is not None
 
 
 def is_disposable(path: str, scene: Scene) -> bool:

@@ -59,7 +59,7 @@ def writing(command: Command, target: str, verb: str = "changes", destroys: bool
         yield command.finding("guard.settings", "ask", f"{action}, which controls this guard.", path)
     elif places.is_system(path, scene):
         yield command.finding("files.system", "ask", f"{action}, which belongs to the system.", path)
-    elif not places.is_disposable(path, scene):
+    elif not places.is_disposable(path, scene) and (destroys or not path.endswith("/known_hosts")):
         for rule, table, role in SENSITIVE:
             if places.within(path, table):
                 yield command.finding(rule, "ask", f"{action}, {role}.", path)

@@ -32,6 +32,7 @@ HANDLERS = {
     "inline.console": "rails manage.py artisan",
     "inline.awk": "awk",
     "tasks.package_script": "npm pnpm yarn bun composer deno",
+    "tasks.several_scripts": "run-s run-p npm-run-all",
     "tasks.recipe": "make just mise",
     "web.request": "curl wget http https xh invoke-webrequest iwr invoke-restmethod irm",
     "network.socket": "nc socat telnet openssl ssh mail mailx sendmail mutt",
@@ -74,6 +75,8 @@ def effects_of(command: Command) -> Iterator[Finding | Launch]:
         handlers = ["shells.unknown_program"]
     elif "/" in name or name.endswith(".sh"):
         handlers = [*handlers, "shells.script_file"]
+    if program == "node" and any(arg.startswith("--run") for arg in command.args):
+        handlers = [*handlers, "tasks.several_scripts"]
     if "approve" in command.args:
         handlers = [*handlers, "guard.approval"]
     if "set" in command.args or "config" in command.args:

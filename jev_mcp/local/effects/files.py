@@ -22,8 +22,11 @@ def remove(command: Command) -> Effects:
     recursive = options.has_abbreviated("-r -R --recursive") or program in ("rimraf", "del-cli")
     if options.has("--no-preserve-root") and recursive and not options.operands:
         yield command.finding("files.wipe", "block", "lifts the protection of the root folder.")
+    paths = set(map(command.shell.resolve, options.operands))
     for target in options.operands:
         path = command.shell.resolve(target)
+        if places.is_derived_beside(path, paths, command.shell.scene):
+            continue
         if program.startswith("trash") and not places.is_vital(emptied_folder(path)):
             yield from writing(command, target, "removes")
         elif findings := list(deleting(command, target, recursive or program.startswith("trash"))):

@@ -27,7 +27,8 @@ Recipes = dict[str, tuple[list[str], list[str]]]  # each one's prerequisites and
 
 def _nearest(command: Command, folder: str, files: tuple[str, ...], parents: int) -> tuple[str, str]:
     """The path and text of the first of these files in the folder or above it."""
-    for level in range(parents + 1):
+    depth = command.shell.absolute(folder).count("/")  # nothing lies above the root
+    for level in range(min(parents, depth + 1) + 1):
         for file in files:
             path = command.shell.absolute(file if file[:1] == "/" else f"{folder}/{'../' * level}{file}")
             if text := command.shell.written(path).text or command.shell.read(path):
@@ -82,6 +83,13 @@ def package_script(command: Command) -> Effects:
             yield Launch(command.args[command.args.index(name) :])  # these fall back on an installed program
 
 
+def several_scripts(command: Command) -> Effects:
+    """`run-s lint build`, and `node --run build`."""
+    options = Options(command.args, "--run")
+    for name in (options.values("--run") if command.program == "node" else options.operands)[:MAX_TASKS]:
+        yield Launch(["npm", "run", *name.split()])
+
+
 def recipe(command: Command) -> Effects:
     program = command.program
     options = Options(command.args, "-C --directory -f --file --makefile --justfile -d --working-directory")
@@ -91,8 +99,10 @@ def recipe(command: Command) -> Effects:
     files = tuple(options.values("-f --file --makefile --justfile")) or RECIPE_FILES[program]
     path, text = _nearest(command, folder, files, 0 if program == "make" else MAX_PARENTS)
     settings = dict(operand.split("=", 1) for operand in options.operands if "=" in operand)
-    recipes = _mise_tasks(text) if program == "mise" else _recipes(text, settings)
     pending = [operand for operand in options.operands if "=" not in operand]
+    if program == "just" and pending:
+        settings |= _parameters(text, pending[0], pending[1:])
+    recipes = _mise_tasks(text) if program == "mise" else _recipes(text, settings)
     if not pending and program != "mise":
         pending = [name for name in recipes if name[0] != "."][:1]
     for name in pending:
@@ -100,6 +110,17 @@ def recipe(command: Command) -> Effects:
         pending += needs if len(pending) < MAX_TASKS else []
         if lines:  # each line has a shell of its own
             yield _launch("\n".join(f"({line}\n)" for line in lines), path, name)
+
+
+def _parameters(justfile: str, name: str, given: list[str]) -> dict[str, str]:
+    """What a recipe's parameters hold: the words after its name, or else their defaults."""
+    heading = re.search(rf"(?m)^@?{re.escape(name)} ([^:\n]*+):(?!=)", justfile)
+    values = {}
+    for index, word in enumerate(heading[1].split()[:MAX_TASKS] if heading else []):
+        parameter, _, default = word.partition("=")
+        taken = given[index:] if word[0] in "+*" else given[index : index + 1]
+        values[parameter.lstrip("+*$")] = " ".join(taken) or (default[1:-1] if default[:1] in "'\"" else "")
+    return {parameter: value for parameter, value in values.items() if value}
 
 
 def _mise_tasks(text: str) -> Recipes:

@@ -28,7 +28,7 @@ FOLDERS = {
 READ_ONLY = (
     "get-childitem gci dir get-location get-date get-process get-service get-command get-item test-path resolve-path "
     "write-output write-host get-content select-object measure-object sort-object format-table format-list ls cat "
-    "pwd echo cd set-location type"
+    "pwd echo cd set-location type select-string"
 )
 DOWNLOADS = r"(?i)DownloadString|\b(?:iwr|irm|Invoke-WebRequest|Invoke-RestMethod)\b"
 VALUED = ("-filter", "-include", "-exclude", "-erroraction", "-ea", "-value", "-encoding")

@@ -12,6 +12,7 @@ from jev_mcp.local.shell.readers import SEARCHERS, reading
 SYSTEM_BINS = ("/bin", "/usr/bin", "/usr/local/bin", "/opt/homebrew/bin")
 # No argument makes these write, run or open anything.
 INERT = "echo true false : pwd sleep seq basename dirname whoami id groups uname nproc uptime tr exit tty col"
+INERT += " expr getconf lsb_release vm_stat"
 # These look at files without showing what they hold. The value lists the flags that would do more.
 INSPECTORS = {
     "wc": "--files0-from",
@@ -24,17 +25,18 @@ INSPECTORS = {
 }
 INSPECTORS |= dict.fromkeys(("ls", "stat", "df", "realpath", "readlink", "which", "whereis", "type", "cd"), "")
 INSPECTORS |= dict.fromkeys(("pgrep", "free", "netstat", "lscpu", "lsblk", "sw_vers", "who", "locale"), "")
-INSPECTORS |= dict.fromkeys(("md5sum", "shasum", "sha1sum", "sha256sum", "sha512sum", "cksum"), "-c --check")
+INSPECTORS |= dict.fromkeys(("md5", "md5sum", "shasum", "sha1sum", "sha256sum", "sha512sum", "cksum"), "-c --check")
 # The readers that qualify, likewise.
 PRINTERS = {
     "sort": "-o --output --compress-program --files0-from -T --temporary-directory",
     "rg": "--pre --hostname-bin -z --search-zip",
+    "ag": "--pager",
     "base64": "-o --output",
     "xxd": "-r",
 }
 PRINTERS |= dict.fromkeys(("cat", "head", "tail", "grep", "cut", "nl", "tac", "rev", "paste", "column", "fold"), "")
 PRINTERS |= dict.fromkeys(("diff", "cmp", "comm", "join", "od", "hexdump", "strings", "expand", "fmt"), "")
-PRINTERS |= dict.fromkeys(("sed", "awk", "jq", "uniq"), "")
+PRINTERS |= dict.fromkeys(("sed", "awk", "jq", "uniq", "zcat"), "")
 POSITIONAL = ("sed", "awk", "jq", "uniq", "xxd")  # what these do depends on the place of each argument
 SAFE_TO_EXPORT = "LANG LANGUAGE LC_ALL LC_CTYPE TZ TERM COLUMNS NO_COLOR FORCE_COLOR CLICOLOR CI GIT_OPTIONAL_LOCKS"
 # A variable with one of these in its name may already be exported, or may steer the shell itself.
@@ -85,7 +87,7 @@ def _only_looks(command: Command) -> bool:
     settled = not command.loose and UNKNOWN not in "".join(args)
     if program in INSPECTORS:
         forbidden = INSPECTORS[program]
-        return not forbidden or ((settled or program == "wc") and not Options(args).has_abbreviated(forbidden))
+        return not forbidden or ((settled or program in ("wc", "du")) and not Options(args).has_abbreviated(forbidden))
     if program in ("test", "[", "[["):  # a subscript or an arithmetic comparison can run a command
         compares = program == "[[" and not names("-eq -ne -lt -le -gt -ge").isdisjoint(args)
         return settled and not compares and not any("[" in arg or arg == "-v" for arg in args)
@@ -111,7 +113,7 @@ def _only_prints(command: Command) -> bool:
     if any(_names_credential(command, arg) for arg in {*args, *options.values("-f")}.difference(patterns, files)):
         return False
     searching = program in SEARCHERS
-    if searching and not files and (program == "rg" or options.has("-r -R -d --recursive")):
+    if searching and not files and (program in ("rg", "ag") or options.has("-r -R -d --recursive")):
         files = ["."]
     if not all(may_show(command.shell.resolve(file), searching) for file in files):
         return False

@@ -1,7 +1,7 @@
-"""The subcommands that only ask: of git, the forges, package managers and the like."""
+"""The subcommands that only ask: of git, the forges and the like."""
 
 from jev_mcp.local.shell.command import Command
-from jev_mcp.local.shell.options import Options, names
+from jev_mcp.local.shell.options import Options, after_leading, names
 
 # Leading words, with `|` between choices, and the flags that would do more than read.
 QUERIES = {
@@ -28,12 +28,7 @@ QUERIES = {
         "auth status": "-t --show-token",
     },
     "glab": {"mr|issue|ci|release view|list|diff": "-w --web"},
-    "docker": {"ps|images|version|info|logs": "", "container|image|volume|network|context ls": "", "compose ps": ""},
-    "kubectl": {"version|cluster-info|api-resources": "--output-directory", "config current-context|get-contexts": ""},
-    "npm": {"ls|list|root|prefix|why": ""},
-    "pip": {"list|show|freeze": "--log --log-file --local-log --python -o --outdated -u --uptodate"},
     "go": {"version": "", "env": "-w -u"},
-    "brew": {"list|--prefix": ""},
     "systemctl": {"status|is-active|is-enabled|list-units|list-timers": "-H --host"},
     "jev-mcp": {"policies|log": ""},
 }
@@ -45,12 +40,14 @@ GIT_LISTINGS = {
     "reflog": "-n --oneline --all --date --no-abbrev",
 }
 GIT_FILTERS = "--contains --no-contains --merged --no-merged --points-at --sort --format"
+GIT_SETTINGS = "user core branch init commit remote pull push merge"
 GIT_GLOBAL_FLAGS = "--no-pager -P --no-optional-locks --literal-pathspecs --no-replace-objects"
 GH_API_FLAGS = "-q --jq -t --template --paginate --slurp -i --include --silent -H --header -X --method --cache"
 VERSIONED = (
     "git gh node npm pnpm bun deno python pip uv ruby perl php java javac rustc cargo gcc g++ clang make cmake "
-    "docker terraform bash zsh curl psql tsc ruff brew"
+    "docker terraform bash zsh curl psql tsc ruff brew dotnet swift rustup gem conda jq rg sqlite wget mysql ninja"
 )
+FORGES = {"gh": "https://github.com/", "glab": "https://gitlab.com/"}
 PLAIN_SET = "-e -u -x +e +x -eu -eux -ex -euo -eo -euxo -o pipefail"
 
 
@@ -60,9 +57,7 @@ def only_asks(command: Command) -> bool:
         return True
     if program == "git":
         return _git_only_reads(args)
-    if program == "gh" and any(
-        "env" in value or "$ENV" in value for value in Options(args, "-q --jq").values("-q --jq")
-    ):
+    if program in FORGES and _reaches_further(program, args):
         return False
     if program == "gh" and args[:1] == ["api"]:
         return _is_forge_get(args[1:])
@@ -82,15 +77,26 @@ def only_asks(command: Command) -> bool:
         return not args and len(command.source) > 1 and all("=" in word for word in command.source[1:])
     if program == "gofmt":
         return names("-l -d -s -e").issuperset(Options(args).flags)
-    if program == "node":
-        return args == ["-v"]
-    return not args if program == "hostname" else _is_query(program, args)
+    if program in QUERIES:
+        return _is_query(program, args)
+    from jev_mcp.local.readonly.tools import is_plain_use
+
+    return is_plain_use(program, args)
+
+
+def _reaches_further(program: str, args: list[str]) -> bool:
+    """To the environment, or to a host other than the forge."""
+    options = Options(args, "-q --jq -R --repo")
+    return (
+        any("env" in value or "$ENV" in value for value in options.values("-q --jq"))
+        or any("." in value.partition("/")[0] or ":" in value for value in options.values("-R --repo"))
+        or any("://" in operand and not operand.startswith(FORGES[program]) for operand in options.operands)
+    )
 
 
 def _is_query(program: str, args: list[str]) -> bool:
     for pattern, forbidden in QUERIES.get(program, {}).items():
-        steps = pattern.split()
-        if len(args) >= len(steps) and all(arg in step.split("|") for arg, step in zip(args, steps, strict=False)):
+        if after_leading(pattern, args) is not None:
             # `--` may be a flag's value, so what follows it is searched too.
             return not Options([arg for arg in args if arg != "--"]).has_abbreviated(forbidden)
     return False
@@ -109,7 +115,9 @@ def _git_only_reads(args: list[str]) -> bool:
     if subcommand == "config":
         keys = options.operands[1:] if options.operands[:1] == ["get"] else options.operands
         scoped = names("--get --get-all --global --local --system --show-origin").issuperset(options.flags)
-        return scoped and len(keys) == 1 and keys[0].startswith(("user.", "core.", "branch.", "init.", "commit."))
+        return scoped and len(keys) == 1 and keys[0].partition(".")[0] in names(GIT_SETTINGS)
+    if subcommand == "symbolic-ref":
+        return options.operands == ["HEAD"] and names("--short -q --quiet").issuperset(options.flags)
     allowed = names(f"{GIT_LISTINGS.get(subcommand)} {GIT_FILTERS}")
     flags = (flag for flag in options.flags if (flag[1] == "-" or len(flag) == 2) and not flag[1].isdigit())
     if subcommand not in GIT_LISTINGS or not allowed.issuperset(flags):

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from jev_mcp.local.paths import UNKNOWN
+from jev_mcp.local.places import is_disposable
 from jev_mcp.local.shell.command import Command
 from jev_mcp.local.shell.expansion import PRESET
 from jev_mcp.local.shell.options import Options
@@ -20,6 +21,12 @@ def assign(shell: Shell, name: str, values: list[Stream], appends: bool, conditi
         values = [Stream(f"{before[-1].text or ''}{value.text}", before[-1].marks | value.marks) for value in values]
         shell.budget.spend(len(before[-1].text or "") * len(values))
     shell.variables[name] = (before[:MAX_EARLIER_VALUES] if conditional else []) + values
+
+
+def doubt_move(shell: Shell, earlier: str) -> None:
+    """After a `cd` that may have been skipped: a scratch folder must not excuse what may run in the earlier one."""
+    if shell.cwd != earlier and is_disposable(shell.resolve("a"), shell.scene):
+        shell.cwd = earlier
 
 
 def remember(command: Command) -> bool:

@@ -12,6 +12,13 @@ def names(spaced: str) -> frozenset[str]:
     return frozenset(spaced.split())
 
 
+def after_leading(pattern: str, args: list[str]) -> list[str] | None:
+    """The arguments that follow a pattern's words, if they start with them."""
+    steps = pattern.split()
+    fits = len(args) >= len(steps) and all(arg in step.split("|") for arg, step in zip(args, steps, strict=False))
+    return args[len(steps) :] if fits else None
+
+
 class Options:
     """`valued` lists the flags that take a value. With `in_order`, the first operand ends the flags."""
 

@@ -39,6 +39,8 @@ class Parser(Lexer):
                 self.newline(closer)
             elif char in ";|)" or (char == "&" and not self.text.startswith("&>", self.at)):
                 previous, joint = joint, self.operator()
+                if joint == "&" and script:
+                    script[-1].background = True
                 self.doubtful |= (
                     joint in (")", "&") or not (script or closer == "done") or previous in ("|", "&&", "||")
                 )

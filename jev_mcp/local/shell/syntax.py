@@ -71,10 +71,11 @@ class Stage:
 
 
 class Pipeline:
-    __slots__ = ("joint", "stages")
+    __slots__ = ("background", "joint", "stages")
 
     def __init__(self, joint: str = "") -> None:
         self.joint = joint  # the `&&` or `||` before it
+        self.background = False
         self.stages: list[Stage] = []
 
 

@@ -8,7 +8,7 @@ from jev_mcp.local.effects import effects_of
 from jev_mcp.local.findings import Finding, Scene
 from jev_mcp.local.paths import UNKNOWN, is_glob, matches
 from jev_mcp.local.readonly import is_installed, is_read_only, is_safe_variable
-from jev_mcp.local.shell.builtins import assign, remember
+from jev_mcp.local.shell.builtins import assign, doubt_move, remember
 from jev_mcp.local.shell.command import Command, Launch
 from jev_mcp.local.shell.expansion import Expansion
 from jev_mcp.local.shell.parser import Parser
@@ -68,13 +68,20 @@ class Walker:
         outer, outputs = self.conditional, []
         # Nothing runs after a link of the last `&&` chain unless that link did.
         last_chain = max((index for index, pipeline in enumerate(script) if pipeline.joint != "&&"), default=0)
+        certain = self.shell.cwd  # the folder, leaving out the moves that may have been skipped
         for index, pipeline in enumerate(script):
+            if pipeline.joint != "&&":
+                doubt_move(self.shell, certain)
+                certain = self.shell.cwd
             self.conditional = outer or len(pipeline.stages) > 1 or (bool(pipeline.joint) and index <= last_chain)
             stream, cwd = stdin, self.shell.cwd
             for stage in pipeline.stages:
                 stream = self.stage(stage, stream)
                 self.shell.cwd = cwd if len(pipeline.stages) > 1 else self.shell.cwd
+            if cwd == certain != self.shell.cwd and _surely_runs(script, index):
+                certain = self.shell.cwd
             outputs.append(stream)
+        doubt_move(self.shell, certain)
         self.conditional = outer
         return joined(outputs)
 
@@ -251,6 +258,13 @@ class Walker:
             shell.variables |= {str(index): [Stream(value)] for index, value in enumerate(launch.parameters, 1)}
             shell.variables["@"] = shell.variables["*"] = [Stream(" ".join(launch.parameters))]
         return shell
+
+
+def _surely_runs(script: Script, index: int) -> bool:
+    """Whether a pipeline runs in this shell whatever happens. To make or enter a folder is taken to succeed."""
+    pipeline, before = script[index], script[index - 1].stages[0].words
+    prepared = pipeline.joint == "&&" and bool(before) and before[0].raw in ("mkdir", "cd")
+    return (prepared or not pipeline.joint) and not pipeline.background and pipeline.stages[0].keyword in ("", "{")
 
 
 def _chosen_branch(body: Script, subject: str) -> Script:

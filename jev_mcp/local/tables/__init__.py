@@ -27,42 +27,42 @@ NO_SUBCOMMANDS = (
 )
 
 
-@lru_cache(maxsize=512)
-def _patterns(program: str) -> list[tuple[Harm, str]]:
-    """The program's patterns, without its name."""
-    harms = (*(harm for family in FAMILIES for harm in family.HARMS), secrets.PRINTED)
+@lru_cache(maxsize=1024)
+def _patterns(program: str, printing: bool) -> list[tuple[Harm, str]]:
+    """The program's patterns, without its name: those that print a credential, or all the others."""
+    harms = [secrets.PRINTED] if printing else [harm for family in FAMILIES for harm in family.HARMS]
     rows = ((harm, pattern.partition(" ")) for harm in harms for pattern in harm.patterns if program in pattern)
     return [(harm, rest) for harm, (programs, _, rest) in rows if program in programs.split("|")]
 
 
 def judge_by_tables(command: Command, has_handler: bool) -> Iterator[Finding]:
-    harm = next((harm for harm in _harms(command) if harm is not secrets.PRINTED), None)
-    if harm:
+    if harm := _first_harm(command, printing=False):
         yield command.finding(harm.rule, harm.verdict, harm.consequence)
     elif not has_handler and not has_table(command.program) and (verb := _destructive_verb(command)):
         yield command.finding("cli.destructive-verb", "ask", f"is told to {quote(verb)}, which is seldom reversible.")
 
 
 def has_table(program: str) -> bool:
-    return bool(_patterns(program))
+    return bool(_patterns(program, False) or _patterns(program, True))
 
 
 def prints_secret(command: Command) -> bool:
-    return any(harm is secrets.PRINTED for harm in _harms(command))
+    return _first_harm(command, printing=True) is not None
 
 
-def _harms(command: Command) -> Iterator[Harm]:
-    if patterns := _patterns(command.program):
+def _first_harm(command: Command, printing: bool) -> Harm | None:
+    if patterns := _patterns(command.program, printing):
         options = _options(command)
         for harm, pattern in patterns:
-            if _fits(options, pattern) and not is_rehearsal(command):
-                yield harm
+            if _fits(options, pattern):
+                return None if is_rehearsal(command) else harm
+    return None
 
 
 def _options(command: Command) -> Options:
     valued = VALUED.get(command.program, "")
-    subcommand, *rest = Options(command.args, valued, in_order=True).operands or [""]
     if command.program == "git":  # its global options mean something else after the subcommand
+        subcommand, *rest = Options(command.args, valued, in_order=True).operands or [""]
         return Options([subcommand, *rest], VALUED.get(f"git {subcommand}", ""))
     return Options(command.args, valued)
 
@@ -152,6 +152,8 @@ def _destructive_verb(command: Command) -> str:
     ):
         return ""
     positions = [word for index, word in enumerate(options.operands[:8]) if index not in options.after_flag][:3]
+    if positions[:2] in (["db", "reset"], ["database", "reset"]):
+        return "reset"
     for word in options.operands[:1] + positions:
         if not word.replace("-", "").replace(":", "").replace("_", "").isalnum():
             break
