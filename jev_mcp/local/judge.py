@@ -1,5 +1,7 @@
 """The local verdict on one tool call."""
 
+import gc
+
 from jev_mcp.local.calls import Call, plain_name, shell_text, strings_under
 from jev_mcp.local.findings import Assessment, Finding, Scene
 from jev_mcp.local.places import is_credential, may_show
@@ -12,6 +14,7 @@ from jev_mcp.verdicts import Rule
 
 WINDOWS_SHELLS = ("powershell", "pwsh", "cmd")
 LISTING_TOOLS = ("glob", "filesearch", "ls", "listdir", "listdirectory")
+HUGE = 100_000  # characters of a command
 FOLDER_KEYS = ("workdir", "cwd", "directory", "dirpath", "workingdirectory")
 
 
@@ -42,6 +45,9 @@ def _walk(text: str, call: Call, scene: Scene) -> tuple[list[Command], bool]:
     walker = Walker(Shell(scene, Budget.for_text(text), windows=plain_name(call.tool) in WINDOWS_SHELLS))
     for folder in strings_under(call.arguments, FOLDER_KEYS):
         walker.shell.cwd = walker.shell.absolute(folder)
+    # All that the walk builds lives to its end, so collecting on the way frees nothing and costs a third of the time.
+    if pauses := len(text) > HUGE and gc.isenabled():
+        gc.disable()
     try:
         walker.walk(text)
     except (TooComplex, RecursionError):
@@ -49,6 +55,9 @@ def _walk(text: str, call: Call, scene: Scene) -> tuple[list[Command], bool]:
         refusal = Command([call.tool], [call.tool], walker.shell, None)
         consequence = "was given a command that nests or expands too far to be read. Write it more plainly."
         walker.commands.append(refusal.flagged("input.too-deep", "block", consequence))
+    finally:
+        if pauses:
+            gc.enable()
     return walker.commands, walker.doubtful or bool(call.arguments.get("env"))
 
 
