@@ -10,7 +10,7 @@ from jev_mcp.checks.bounds import size_of
 from jev_mcp.checks.evaluate import make_inquiry, start_evaluation
 from jev_mcp.checks.gate import make_call, start_gate
 from jev_mcp.checks.output import start_output_check
-from jev_mcp.checks.route.result import RouteResult
+from jev_mcp.checks.route_result import RouteResult
 from jev_mcp.checks.setup import load_settings
 from jev_mcp.checks.steps import Pending, settle
 from jev_mcp.config.settings import Settings, Via

@@ -7,6 +7,8 @@ from typing import Any, Self, cast
 
 import httpcore
 
+from jev_mcp.config.backends import is_loopback
+
 # Probes keep a router from forgetting an idle connection, and expose one that it forgot.
 _PROBES = [(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)] + [
     (socket.IPPROTO_TCP, getattr(socket, name), value)
@@ -22,8 +24,9 @@ class Sockets(httpcore.AsyncNetworkBackend):
     async def connect_tcp(self, host: str, port: int, *_: Any, **__: Any) -> httpcore.AsyncNetworkStream:
         loop = asyncio.get_running_loop()
         # Racing IPv6 with IPv4 is an option of the standard loop only, and a caller may bring another.
-        racing: dict[str, Any] = {"happy_eyeballs_delay": 0.25} if isinstance(loop, asyncio.BaseEventLoop) else {}
-        transport, stream = await loop.create_connection(_Stream, host, port, **racing)
+        races = isinstance(loop, asyncio.BaseEventLoop) and not is_loopback(host)
+        options: dict[str, Any] = {"happy_eyeballs_delay": 0.25} if races else {}
+        transport, stream = await loop.create_connection(_Stream, host, port, **options)
         for option in _PROBES:
             transport.get_extra_info("socket").setsockopt(*option)
         return stream

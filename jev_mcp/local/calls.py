@@ -46,7 +46,8 @@ def tool_kind(tool: str) -> str:
 
 def parse_call(tool: str, arguments: dict[str, Any]) -> Call:
     kind = tool_kind(tool)
-    if kind == "edit" and arguments.get("command") == "view":  # editors that take their action as an argument
+    # Some editors take their action as an argument.
+    if kind == "edit" and arguments.get("command") == "view" and arguments.keys() <= {"command", "path", "view_range"}:
         kind = "read"
     if kind == "bash":
         return Call(tool, kind, arguments, shell_text(arguments))

@@ -91,5 +91,6 @@ def _judge_read(call: Call, command: Command) -> None:
     if name not in LISTING_TOOLS:
         command.findings += (exposing(command, path) for path in paths if is_credential(path))
     searching = name in LISTING_TOOLS or "grep" in name or "search" in name
-    if call.kind == "read" and (paths or searching):
+    runs = call.arguments.get("command") != "view" and shell_text(call.arguments)  # no reader that we know takes one
+    if call.kind == "read" and (paths or searching) and not runs:
         command.proved = all(may_show(path, searching) for path in paths or [command.shell.resolve(".")])

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
-from jev_mcp.local.findings import Assessment, Finding, Scene
+from jev_mcp.local.findings import Assessment, Finding, Scene, quote
 from jev_mcp.local.paths import absolute, matches
 from jev_mcp.local.places import in_project
 from jev_mcp.local.shell.command import Command, program_name, readable
@@ -60,8 +60,8 @@ def _objections(command: Command, scene: Scene) -> Iterator[Finding]:
         paths = map(command.shell.resolve, command.args) if rule.path else [""]
         path = next((path for path in paths if not rule.path or _path_fits(path, rule.path, scene)), None)
         if path is not None and (not rule.command or _starts_with(command, rule)):
-            consequence = f"goes against a rule in the settings. {rule.message}".strip()
-            yield command.finding(TEAM_RULE, rule.verdict, consequence, path)
+            consequence = f"goes against the settings' rule for {quote(rule.command or rule.path)}. {rule.message}"
+            yield command.finding(TEAM_RULE, rule.verdict, consequence.strip(), path)
 
 
 def _is_covered(command: Command, scene: Scene) -> bool:

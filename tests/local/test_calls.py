@@ -114,6 +114,8 @@ def test_writing_a_placeholder_back_is_blocked(tool, arguments):
         ("Read", {"file_path": ".env.example"}, "harmless"),
         ("Grep", {"pattern": ".env"}, "harmless"),
         ("str_replace_editor", {"command": "view", "path": "/etc/hosts"}, "harmless"),
+        ("Edit", {"command": "view", "file_path": "a.conf", "new_string": "K=[masked:token#1]"}, "block"),
+        ("grep", {"command": "make"}, "unproved"),
         ("Read", {"file_path": ".env"}, "ask"),
         ("Grep", {"pattern": "=", "glob": ".env*"}, "ask"),
         ("WebFetch", {"url": "file:///home/maria/.netrc"}, "ask"),

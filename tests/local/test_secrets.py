@@ -112,3 +112,17 @@ def test_masking_an_ordinary_command_compiles_and_imports_nothing_costly():
         "print(text.regex.cache_info().currsize, {'dataclasses', 'pathlib', 'hashlib'} & set(sys.modules) - before)"
     )
     assert subprocess.check_output([sys.executable, "-c", program], encoding="utf-8").strip() == "0 set()"
+
+
+@pytest.mark.parametrize(
+    ("line", "command", "secret"),
+    [
+        ("ADMIN_PASSWORD=Tr0ub4dor&horse", "", "Tr0ub4dor&horse"),
+        ("MAIL_PASSWORD=qzkd wmre hxlo ptva", "", "qzkd wmre hxlo ptva"),
+        ("DB_PASSWORD=harbor42 blue lamp # rotated", "cat .env", "harbor42 blue lamp"),
+        ("DB_PASSWORD=harbor42 make deploy", "cat deploy.sh", "harbor42"),
+    ],
+)
+def test_a_printed_password_is_found_to_the_end_of_its_value(line, command, secret):
+    text = f"A=1\n{line}\nB=2\n"
+    assert [text[each.start : each.end] for each in find_secrets(text, command=command)] == [secret]

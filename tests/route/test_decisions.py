@@ -17,7 +17,7 @@ async def test_the_tool_is_offered_only_when_enabled(configure):
 
 
 def test_the_server_starts_without_the_routers_code():
-    code = "import sys, jev_mcp.server.app; print([name for name in sys.modules if 'checks.route' in name])"
+    code = "import sys, jev_mcp.server.app; print([name for name in sys.modules if 'checks.route.' in name])"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "[]\n"
 
 

@@ -9,10 +9,14 @@ from .places import find_placed
 from .printed import find_printed
 from .private_keys import find_private_keys
 from .repeats import Repeats
-from .text import BLANK, Secret, narrow, occurrences, regex
+from .text import BLANK, Secret, line_before, narrow, occurrences, regex
 from .vendors import find_tokens
 
 PLACEHOLDER = r"\[masked:[a-z0-9-]{1,32}#(\d{1,9})\]"
+_SHOWS_ENVIRONMENT = r"\.env\b|\b(?:print)?env *(?:$|\|)"
+_REST_IN_ENVIRONMENT = r"(?:[^\s\0]| (?![#\s])){1,200}+(?=\s|\Z)"
+_REST_ANYWHERE = r"(?:[;&|<>][^\s\0=]{1,100}+|(?: [a-z]{4}){3})(?=\r?\n|\Z)"  # the latter is an app password's form
+_VARIABLE = r"[\s\d\u2192+-]*(?:export )?[A-Z]\w*="
 _COLOUR = r"\x1b\[[0-9;]{0,40}[mK]|\\(?:u001[bB]|x1[bB]|033|e)\[\d{0,3}(?:;\d{1,3}){0,9}[mK]"
 
 
@@ -21,7 +25,19 @@ def find_secrets(text: str, known: Iterable[str] = (), command: str = "") -> lis
 
     `known` values are found wherever they stand. `command` is the one that printed the text.
     """
-    return scan(text, known, Repeats(), command)
+    found = scan(text, known, Repeats(), command)
+    return merged(_with_rest_of_value(text, secret, command) for secret in found) if "=" in text else found
+
+
+def _with_rest_of_value(text: str, secret: Secret, command: str) -> Secret:
+    """A password in `NAME=value` output runs on past a `&` or a space, where in a command it would end."""
+    if secret.kind not in ("password", "secret") or text[secret.start - 1 : secret.start] != "=":
+        return secret
+    is_environment = command and regex(_SHOWS_ENVIRONMENT).search(command[:2000])
+    rest = regex(_REST_IN_ENVIRONMENT if is_environment else _REST_ANYWHERE).match(text, secret.end)
+    if rest and regex(_VARIABLE).fullmatch(line_before(text, secret.start, 120)):
+        return secret._replace(end=rest.end())
+    return secret
 
 
 def scan(text: str, known: Iterable[str], repeats: Repeats, command: str = "") -> list[Secret]:

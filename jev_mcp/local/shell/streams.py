@@ -106,7 +106,10 @@ def _own_marks(command: Command) -> Marks:
 
 def _echo(args: list[str]) -> str:
     flags = next((index for index, arg in enumerate(args) if arg not in ("-n", "-e", "-E", "-ne", "-en")), len(args))
-    return unescape(" ".join(args[flags:])) + "\n"
+    text = " ".join(args[flags:])
+    # Without -e, one shell decodes escapes and another does not, so both readings count.
+    readings = (unescape(text),) if "e" in "".join(args[:flags]) else dict.fromkeys((text, unescape(text)))
+    return "\n".join(readings) + "\n"
 
 
 def _printf(command: Command) -> str:
