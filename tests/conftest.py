@@ -1,5 +1,6 @@
 import io
 import os
+import signal
 
 import pytest
 from hypothesis import settings
@@ -7,6 +8,9 @@ from hypothesis import settings
 from jev_mcp.cli import main
 from jev_mcp.fake import FakeJev
 from tests import support
+
+# A shell ignores SIGINT in a background job, and the processes that tests interrupt would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")

@@ -48,8 +48,9 @@ def test_exit_codes_with_no_key(cli, argv, stdin, code, words):
     ("fault", "code"), [(401, 3), (402, 3), (429, 4), (500, 4), ("partial", 4), ("hang", 5), ("reset", 5)]
 )
 def test_an_outage_is_never_a_pass_and_findings_outrank_it(cli, fake, configure, fault, code):
-    configure("gate.timeout_seconds = 0.2\noutput.timeout_seconds = 0.2\nevaluate.timeout_seconds = 0.2")
-    fake.play({"fault": fault})
+    if code == 5:
+        configure("gate.timeout_seconds = 0.2\noutput.timeout_seconds = 0.2\nevaluate.timeout_seconds = 0.2")
+    fake.play({"fault": fault, "headers": {"Retry-After": "0"}})
     assert cli("check", UNKNOWN_COMMAND).code == code
     assert cli("scan", "--exit-code", 3, stdin="sulking").code == code
     assert cli("ask", "text", "-q", "Is it?").code == code

@@ -1,16 +1,18 @@
 """Every interface under a seeded run of backend faults, and the server under faults of its own."""
 
 import json
+import os
 import random
 import signal
 import subprocess
 import sys
+import tempfile
 import threading
 from contextlib import asynccontextmanager
 
 import anyio
 import pytest
-from mcp import Client
+from mcp import Client, StdioServerParameters, stdio_client
 from mcp.client.sse import sse_client
 
 import jev_mcp
@@ -49,12 +51,13 @@ FAULTS = {
     "firewall": "refused",
     "refusal": "refused",
 }
+DEADLINES = {"timeout": 0.15} | dict.fromkeys(("rate_limit", "server", "transport"), 0.37)  # too short for a retry
 SECRET = token()
 HELLO = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}}
 
 
 @pytest.fixture
-def faults(fake, configure, monkeypatch, home, capfd):
+def faults(fake, configure, monkeypatch, home, capsys):
     """Yields the faults in a seeded order, each with the command that provokes it, and then looks for credentials."""
     monkeypatch.delenv("TYPESAFE_BASE_URL")
     fake.play({"cases": [{"contains": f"fault={fault} ", "fault": fault} for fault in FAULTS]})
@@ -65,15 +68,15 @@ def faults(fake, configure, monkeypatch, home, capfd):
         for number, fault in enumerate(order):
             # A new address for each, so that none is met by the skipping of the one before.
             deadlines = (
-                f"{check}.timeout_seconds = {0.15 if FAULTS.get(fault) == 'timeout' else 0.37}"
-                for check in ("gate", "output", "evaluate")
+                f"{check}.timeout_seconds = {DEADLINES.get(FAULTS.get(fault), 30)}"
+                for check in ("gate", "output", "evaluate", "router")
             )
             configure("\n".join([*deadlines, f'backends.typesafe.base_url = "{fake.url}/{number}"']))
             yield fault, f"{UNKNOWN_COMMAND} fault={fault} {SECRET} {KEY}"
 
     yield each()
     stored = "".join(path.read_text("utf-8") for path in home.glob(".local/**/*") if path.is_file())
-    everything = stored + sent(fake) + "".join(capfd.readouterr())
+    everything = stored + sent(fake) + "".join(capsys.readouterr())
     assert stored and SECRET not in everything and KEY not in everything
     assert "Traceback" not in everything
 
@@ -90,16 +93,27 @@ def assert_honest(result, fault):
     assert "scores" not in result
 
 
+def assert_clean_log(log):
+    assert log.count("(billing)") == 1
+    assert SECRET not in log and KEY not in log and "Traceback" not in log
+
+
 @asynccontextmanager
 async def client_on(transport):
     if transport == "stdio":
-        async with connect_stdio() as client:
-            yield client
+        with tempfile.TemporaryFile("w+", encoding="utf-8") as log:
+            server = StdioServerParameters(command=JEV_MCP[0], args=JEV_MCP[1:], env=dict(os.environ))
+            async with Client(stdio_client(server, log)) as client:
+                yield client
+            log.seek(0)
+            assert_clean_log(log.read())
         return
-    with http_server() as (url, _):
+    with http_server() as (url, process):
         target = sse_client(f"{url}/sse") if transport == "sse" else f"{url}/mcp"
         async with Client(target, mode="auto" if transport == "http" else "legacy") as client:
             yield client
+        process.kill()
+        assert_clean_log(process.stderr.read())
 
 
 @pytest.mark.parametrize("transport", ["stdio", "http", "legacy http", "sse"])
@@ -129,6 +143,33 @@ async def test_the_tools_stay_honest(fake, configure, faults, transport):
 def test_the_python_api_stays_honest(faults):
     for fault, command in faults:
         assert_honest(jev_mcp.to_json(jev_mcp.gate_check(command)), fault)
+
+
+def test_the_command_line_stays_honest(faults, cli):
+    for fault, command in faults:
+        ran = cli("check", command, "--json")
+        assert_honest(ran.json, fault)
+        assert (ran.code == 0) == (fault is None)
+
+
+def test_a_hook_that_fails_closed_passes_only_what_jev_allowed(faults, cli, home, monkeypatch):
+    monkeypatch.setenv("JEV_MCP_MODE", "enforce")
+    write(home / "project/.jev-mcp.toml", 'gate.on_error = "ask"')
+    for fault, command in faults:
+        event = {"hook_event_name": "PreToolUse", "session_id": str(fault), "tool_name": "Bash"}
+        ran = cli("hook", stdin=json.dumps(event | {"tool_input": {"command": command}}))
+        decision = ran.json.get("hookSpecificOutput", {}).get("permissionDecision")
+        assert (ran.code, decision) == (0, fault and "ask")
+        assert SECRET not in ran.out + ran.err and KEY not in ran.out + ran.err
+
+
+async def test_the_router_defers(faults):
+    async with jev_mcp.Judge() as judge:
+        await judge.gate_check("ls")
+        for fault, goal in faults:
+            result = await judge.route_step(goal, snapshot='- link "Home" [ref=e1]')
+            assert (result.degraded is None) == (fault is None) and (result.action == "defer" or not fault)
+            assert SECRET not in str(result) and KEY not in str(result)
 
 
 async def test_a_backend_that_dies_and_returns_is_used_again(monkeypatch, configure):

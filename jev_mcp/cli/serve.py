@@ -49,4 +49,5 @@ def _lasting_objects() -> Iterator[None]:
         yield
     finally:
         gc.freeze()
+        gc.set_threshold(20_000)  # calls in flight would set it off many times a second
         gc.enable()
