@@ -223,3 +223,11 @@ async def test_jev_sees_what_steers_a_command_with_its_secrets_masked(fake):
         "command": "frobnicate [masked:password#1]",
         "arguments": {"env": {"DB_PASSWORD": "[masked:password#1]"}, "workdir": "/srv"},
     }
+
+
+async def test_home_counts_as_the_working_folder_only_when_the_caller_says_so(home, monkeypatch):
+    monkeypatch.chdir(home)
+    assert (await once("gate_check", command="rm -rf *"))["verdict"] == "ask"
+    assert (await once("gate_check", command="rm -rf *", cwd=str(home)))["verdict"] == "block"
+    assert (await once("gate_check", command="grep -r TODO ."))["basis"] == "harmless"
+    assert (await once("gate_check", command="grep -r TODO .", cwd=str(home)))["basis"] != "harmless"

@@ -1,5 +1,6 @@
 """gate_check: the local judge first, and Jev only for what it can neither flag nor prove harmless."""
 
+import os
 from collections.abc import Sequence
 from functools import cache
 from typing import TYPE_CHECKING, Any
@@ -69,6 +70,9 @@ def assess(call: Call, settings: Settings, cwd: str = "") -> Assessment:
     gate, folder = settings.gate, settings.origin.folder
     if settings.origin.via == "http":
         return judge_call(call, Scene(cwd, wrappers=gate.wrappers, rules=gate.rules))
+    # A desktop host starts its servers in home or the root, which says nothing of where a call would run.
+    if settings.origin.via == "stdio" and not cwd and folder in (places.home(), os.path.dirname(folder)):
+        folder = ""
     guarded = (places.user_file(), places.config_folder(), places.state_folder())
     return judge_call(call, Scene(folder, places.home(), _read_file, gate.wrappers, gate.rules, guarded))
 
