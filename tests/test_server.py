@@ -116,6 +116,15 @@ async def test_one_port_serves_both_eras_and_sse(fake):
             assert (await call(client, "gate_check", command=UNKNOWN_COMMAND))["basis"] == "jev"
 
 
+async def test_an_edit_reaches_the_very_next_call_on_each_transport(configure):
+    with http_server() as (url, _):
+        for client in (connect_stdio(), Client(f"{url}/mcp"), Client(sse_client(f"{url}/sse"), mode="legacy")):
+            async with client:
+                for verdict in ("allow", "ask") * 5:
+                    configure(f'gate.on_error = "{verdict}"')
+                    assert (await call(client, "gate_check", command=UNKNOWN_COMMAND))["verdict"] == verdict
+
+
 async def test_hanging_up_cancels_a_call_of_the_older_era(fake, configure):
     configure("gate.timeout_seconds = 600")
     fake.play({"fault": "hang"})

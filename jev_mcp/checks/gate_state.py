@@ -32,7 +32,7 @@ def gate_state(call: Call, settings: Settings, request: str = "", cwd: str = "")
         others = masker.value(call.arguments)
         if steering := {name: value for name, value in others.items() if value and re.search(_STEERING_NAME, name)}:
             state["arguments"] = steering
-    state = dict(masker.value(state))
+    state = dict(zip(state, masker.value(list(state.values())), strict=True))  # our own keys need no scan
     limit = settings.gate.argument_chars
     if not shell:
         state["arguments"] = _shortened(state["arguments"], "", call.kind, limit)

@@ -1,6 +1,5 @@
 """The MCP server object."""
 
-import asyncio
 import json
 import logging
 from collections.abc import AsyncIterator, Callable
@@ -34,21 +33,20 @@ _log = logging.getLogger("jev_mcp")
 
 
 class _BusyJudge(Judge):
-    """Calls that start in one turn of the event loop had all arrived before it, so one read of the settings serves."""
+    """Calls that arrived before the settings were read can share that read, and none of them misses an edit."""
 
     def __init__(self, via: Via) -> None:
         super().__init__(via=via)
-        self._this_turn: dict[str | None, Settings] = {}
+        self._read: dict[str | None, Settings] | None = None  # None until a transport reports its arrivals
+
+    def note_arrival(self) -> None:
+        self._read = {}
 
     def settings(self, cwd: str | None = None) -> Settings:
-        try:
-            loop = asyncio.get_running_loop()
-        except RuntimeError:  # on a worker thread
-            return super().settings(cwd)
-        if cwd not in self._this_turn:
-            loop.call_soon(self._this_turn.clear)
-            self._this_turn[cwd] = super().settings(cwd)
-        return self._this_turn[cwd]
+        read = {} if self._read is None else self._read
+        if cwd not in read:
+            read[cwd] = super().settings(cwd)
+        return read[cwd]
 
 
 class JevServer(MCPServer[None]):
@@ -67,9 +65,9 @@ class JevServer(MCPServer[None]):
             self._add("recent", "The newest verdicts", lambda: list(islice(journal.newest_first(), RECENT_VERDICTS)))
 
     async def run_stdio_async(self) -> None:
-        streams: Any = Streams()
-        async with stdio_server(streams, streams) as (incoming, outgoing):
-            await self._lowlevel_server.run(incoming, outgoing, self._lowlevel_server.create_initialization_options())
+        streams: Any = Streams(self.judge.note_arrival)
+        async with stdio_server(streams, streams) as (incoming, unused), unused:
+            await self._lowlevel_server.run(incoming, streams, self._lowlevel_server.create_initialization_options())
 
     async def list_tools(self) -> list[Tool]:
         return [tool.definition() for tool in TOOLS if self._offers(tool)]

@@ -1,5 +1,6 @@
 """Streamable HTTP and legacy SSE on one port."""
 
+import asyncio
 import socket
 import sys
 
@@ -8,7 +9,7 @@ from mcp.server.transport_security import RequestBodyLimitMiddleware
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route, Router
-from starlette.types import ASGIApp
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from jev_mcp import __version__
 from jev_mcp.config import places
@@ -58,7 +59,14 @@ def http_app(token: str) -> ASGIApp:
         *server.sse_app(**SDK_OPTIONS).routes,
     ]
     app = Router(routes, lifespan=endpoint.lifespan)
-    return AccessControl(app, token, lambda: server.judge.settings().server.allowed_hosts)
+    guarded = AccessControl(app, token, lambda: server.judge.settings().server.allowed_hosts)
+
+    async def arrive(scope: Scope, receive: Receive, send: Send) -> None:
+        server.judge.note_arrival()
+        await asyncio.sleep(0)  # lets the others that came with it arrive first
+        await guarded(scope, receive, send)
+
+    return arrive
 
 
 async def _health(_: Request) -> Response:

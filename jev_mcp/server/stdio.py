@@ -9,10 +9,12 @@ import os
 import re
 import sys
 import threading
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import suppress
 from itertools import chain
+from typing import Self
 
+from mcp.shared.message import SessionMessage
 from mcp_types import INVALID_REQUEST
 
 MAX_MESSAGE_BYTES = 64 << 20
@@ -20,7 +22,10 @@ _EDGE_BYTES = 200
 
 
 class Streams:
-    def __init__(self) -> None:
+    """`on_input` is called before the messages that have arrived so far are handed on."""
+
+    def __init__(self, on_input: Callable[[], None]) -> None:
+        self._on_input = on_input
         self._out = sys.stdout.buffer
         sys.stdout = sys.stderr  # a stray print must miss the wire
 
@@ -33,10 +38,26 @@ class Streams:
     async def flush(self) -> None:
         """`write` has done so."""
 
+    async def send(self, item: SessionMessage) -> None:
+        await self.write(item.message.model_dump_json(by_alias=True, exclude_unset=True) + "\n")
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.aclose()
+
+    async def aclose(self) -> None:
+        """The process closes its own streams."""
+
     async def __aiter__(self) -> AsyncIterator[str]:
         chunks, line, too_long = _read_on(sys.stdin.fileno()), bytearray(), False
-        while chunk := await chunks.get():
-            for piece in chunk.splitlines(keepends=True):
+        ended = False
+        while not ended:
+            arrived = [await chunks.get(), *(chunks.get_nowait() for _ in range(chunks.qsize()))]
+            ended = not arrived[-1]
+            self._on_input()
+            for piece in (piece for chunk in arrived for piece in chunk.splitlines(keepends=True)):
                 line += piece
                 if too_long := too_long or len(line) > MAX_MESSAGE_BYTES:
                     del line[_EDGE_BYTES:-_EDGE_BYTES]
