@@ -6,7 +6,7 @@ from typing import Any
 
 from jev_mcp.hosts.hooks.events import Event, decoded
 from jev_mcp.local.calls import Call
-from jev_mcp.local.secrets.names import role_of
+from jev_mcp.local.credential_names import role_of
 
 # Where a host wraps the model's text with other things, the field that the model gets.
 _FOR_THE_MODEL = {"gemini": ("llmContent",), "copilot": ("textResultForLlm", "text_result_for_llm")}

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Container, Iterator
 
-from .names import CUES, Role, describes, role_of
+from jev_mcp.local.credential_names import CUES, Role, describes, role_of
+
 from .pairs import IS_GIVEN, Pair
 from .reading import Value, judge, read_value
 from .text import ALPHANUMERIC, Secret, line_before, occurrences, regex

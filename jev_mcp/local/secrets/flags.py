@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from .names import PASSWORD
+from jev_mcp.local.credential_names import PASSWORD
+
 from .reading import Value, judge, read_value
 from .text import Secret, line_before, regex
 

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from .names import PASSWORD, Role, describes, role_of
+from jev_mcp.local.credential_names import PASSWORD, Role, describes, role_of
+
 from .reading import Value, judge, read_value
 from .text import Secret, from_base64, occurrences, regex
 from .values import is_expression, is_literal, is_random, is_wordy

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from .names import PASSWORD, role_of
+from jev_mcp.local.credential_names import PASSWORD, role_of
+
 from .reading import inert
 from .repeats import Repeats
 from .scanner import PLACEHOLDER, merged, scan, without_colour

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from .names import PASSWORD, Role, describes, role_of
+from jev_mcp.local.credential_names import PASSWORD, Role, describes, role_of
+
 from .reading import Value
 from .text import line_before, regex
 from .values import is_digest, is_expression, is_literal, is_random, is_wordy

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from .names import PASSWORD, TOKEN, Role
+from jev_mcp.local.credential_names import PASSWORD, TOKEN, Role
+
 from .reading import Value, judge, read_value
 from .text import ALPHANUMERIC, Secret, regex
 

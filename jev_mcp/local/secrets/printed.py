@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from .names import CUES, PASSWORD, TOKEN, Role, role_of
+from jev_mcp.local.credential_names import CUES, PASSWORD, TOKEN, Role, role_of
+
 from .reading import Value, judge
 from .text import Secret, regex
 from .values import is_digest, is_random, is_wordy

@@ -2,7 +2,9 @@
 
 from typing import NamedTuple
 
-from .names import Role, certainty
+from jev_mcp.local.credential_names import Role
+
+from .certainty import certainty
 from .text import Secret, line_before, regex
 from .values import is_literal, is_random
 

@@ -1,10 +1,8 @@
-"""What a name says about the value that it is given."""
+"""What a name says about the value that it is given: the one list of credentials' names."""
 
+import re
 from functools import lru_cache
 from typing import Literal, NamedTuple
-
-from .text import regex, word_set
-from .values import DEFAULTS, is_digest, is_literal, is_random, is_wordy
 
 # What a value must be to count: anything at all, more than plain words, or generated. With "context", even a generated
 # value may be no credential.
@@ -19,8 +17,14 @@ class Role(NamedTuple):
 PASSWORD = Role("password", "anything")
 TOKEN = Role("token", "symbols")
 
+
+@lru_cache(maxsize=256)
+def _words(listed: str) -> frozenset[str]:
+    return frozenset(listed.split())
+
+
 # Every credential's name contains one of these.
-CUES = word_set("pass pw secret token key auth cred sess salt psk _pat jwt bearer mnemonic _login _seed pepper")
+CUES = _words("pass pw secret token key auth cred sess salt psk _pat jwt bearer mnemonic _login _seed pepper")
 
 _ANY = ""
 _VARIABLE = "VARIABLE"  # any qualifier, in a name written like AN_ENVIRONMENT_VARIABLE
@@ -68,27 +72,25 @@ _NAMES: tuple[tuple[Role | None, str, str], ...] = (
 # These are also written with no break after their qualifier: PGPASSWORD, apikey.
 _ENDINGS = ("password", "passwd", "passphrase", "secret", "token", "key")
 # After the noun, these leave its meaning alone: SECRET_KEY_BASE, DB_PASSWORD_PROD.
-_NEUTRAL = word_set("""
+_NEUTRAL = _words("""
     base value string data hex raw plain plaintext text prod production staging stage dev live test old new current
     backup confirm confirmation ro rw b v primary secondary
 """)
 # And these make it a fact about a credential: TOKEN_URL, password_length.
-_DESCRIBING = word_set("""
+_DESCRIBING = _words("""
     id ids name names file files path dir url uri endpoint type kind length len size count limit ttl expiry expires
     expiration timeout at hash digest sha checksum fingerprint thumbprint prefix suffix hint header field param label
     arn ref version algorithm alg method mode format pattern regex policy user username email domain host address
     account provider scope source sock socket index uuid guid sid accessor signature tag code error const chars
     characters alphabet challenge nonce modulus serial integrity commit rev revision public pub etag cursor
 """)
-_NO_CREDENTIAL = r"[A-Z]{2,}\d?(?:_[A-Z]+\d{0,3}|_\d)+|\d{1,3}|v?\d+(?:\.\d+)+\S*"  # a variable, a count, a version
 _WORDS = r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+"
-_SEQUENCES = ("abcdefg", "1234567", "0123456")
 
 
 @lru_cache(maxsize=4096)
 def role_of(name: str) -> Role | None:
     # Cached twice, since a dump has many names that differ only in their digits.
-    return _role_of_words(tuple(regex(_WORDS).findall(name)))
+    return _role_of_words(tuple(re.findall(_WORDS, name)))
 
 
 @lru_cache(maxsize=4096)
@@ -106,7 +108,7 @@ def _role_of_words(written: tuple[str, ...]) -> Role | None:
         noun = next((ending for ending in _ENDINGS if word.endswith(ending)), word)
         qualifiers = {word.removesuffix(noun) or qualifier, _VARIABLE if is_variable else _ANY}
         for role, nouns, required in _NAMES:
-            if noun in word_set(nouns) and (required == _ANY or qualifiers & word_set(required)):
+            if noun in _words(nouns) and (required == _ANY or qualifiers & _words(required)):
                 if not role or not distance:
                     return role
                 return None if role.needs == "context" else Role(role.kind, "randomness")
@@ -117,30 +119,4 @@ def _role_of_words(written: tuple[str, ...]) -> Role | None:
 
 def describes(name: str) -> bool:
     """Whether a name says that its value is an id, an address, a hash or some other public fact."""
-    return not _DESCRIBING.isdisjoint(word.lower() for word in regex(_WORDS).findall(name))
-
-
-def certainty(role: Role, value: str) -> bool | None:
-    """Whether a value in this role is surely a credential (True), may be one (False), or is none (None)."""
-    if role.needs == "context":
-        return False if len(value) >= 20 and is_random(value) and not is_digest(value) and is_literal(value) else None
-    if role.needs == "randomness":
-        return True if len(value) >= 12 and is_random(value) and is_literal(value) else None
-    if len(value) < 4 or not is_literal(value) or regex(_NO_CREDENTIAL).fullmatch(value):
-        return None
-    if role.needs == "anything":
-        return value.lower() not in DEFAULTS
-    if is_random(value) or is_random(value.partition(":")[2]):  # also as `user:password`
-        return True
-    if is_wordy(value):
-        if regex(r"[a-z]{20,}").fullmatch(value):
-            return not value.startswith(_SEQUENCES)
-        return False if role.kind in ("secret", "key") and regex(r"(?:[a-z]+-){3,}[a-z]+").fullmatch(value) else None
-    if role.kind in ("password", "secret"):
-        return True if len(value) >= 6 else None
-    # Tokens are generated, so one that reads well is mostly a test's or a manual's.
-    if len(value) < 10 or value.isdigit() or "test" in value.lower() or not regex(r"\d").search(value):
-        return None
-    if regex(r"(?:[a-z]+[./]){2,}\d{1,4}").fullmatch(value):  # a design token
-        return None
-    return not regex(r"(?i)token|key|abc|123").search(value)
+    return not _DESCRIBING.isdisjoint(word.lower() for word in re.findall(_WORDS, name))
