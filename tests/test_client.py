@@ -1,7 +1,10 @@
 import logging
 import socket
 import ssl
+import struct
+import threading
 import time
+from contextlib import contextmanager, suppress
 from email.utils import formatdate
 
 import anyio
@@ -198,3 +201,49 @@ async def test_plain_http_to_loopback_never_goes_through_a_proxy(fake, monkeypat
     with socket.create_server(("127.0.0.1", 0)) as deaf:
         monkeypatch.setenv("HTTP_PROXY", f"http://127.0.0.1:{deaf.getsockname()[1]}")
         assert (await once("gate_check", command=UNKNOWN_COMMAND))["basis"] == "jev"
+
+
+@contextmanager
+def dropping_proxy(replies, reset):
+    """Gives each caller these replies, one to a message, and then drops it."""
+
+    def serve():
+        while not done.is_set():
+            with suppress(OSError), server.accept()[0] as caller:
+                caller.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", reset, 0))
+                for reply in replies:
+                    caller.recv(4096)
+                    caller.sendall(reply)
+
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        server.settimeout(0.02)
+        done, thread = threading.Event(), threading.Thread(target=serve)
+        thread.start()
+        try:
+            yield f"127.0.0.1:{server.getsockname()[1]}"
+        finally:
+            done.set()
+            thread.join()
+
+
+TUNNEL_OPEN = b"HTTP/1.1 200 OK\r\n\r\n"
+SOCKS_HELLO, SOCKS_OPEN = b"\5\0", b"\5\0\0\1" + bytes(6)
+
+
+@pytest.mark.parametrize("reset", [False, True])
+@pytest.mark.parametrize(
+    ("scheme", "replies"),
+    [
+        *(("http", each) for each in ([], [b""], [TUNNEL_OPEN[:9]], [TUNNEL_OPEN], [TUNNEL_OPEN, b""])),
+        *(("socks5", each) for each in ([], [b""], [b"\5"], [TUNNEL_OPEN], [SOCKS_HELLO], [SOCKS_HELLO, b"\5\0"])),
+        ("socks5", [SOCKS_HELLO, SOCKS_OPEN]),
+        ("socks5", [SOCKS_HELLO, SOCKS_OPEN, b""]),
+        ("https", [b""]),
+    ],
+)
+def test_a_proxy_that_drops_the_connection_is_a_transport_failure(cli, monkeypatch, impatient, scheme, replies, reset):
+    with dropping_proxy(replies, reset) as address:
+        monkeypatch.setenv("JEV_MCP_BASE_URL", f"https://{address}")
+        monkeypatch.setenv("HTTPS_PROXY", f"{scheme}://{address}")
+        ran = cli("check", UNKNOWN_COMMAND, "--json")
+    assert (ran.code, ran.json["degraded"]["kind"], ran.err) == (5, "transport", "")

@@ -4,7 +4,7 @@ import os
 import anyio
 import httpx
 import pytest
-from mcp import Client
+from mcp import Client, MCPError
 from mcp.client.sse import sse_client
 
 from tests.support import (
@@ -14,9 +14,9 @@ from tests.support import (
     call,
     connect,
     connect_stdio,
-    error_of,
     http_server,
     read,
+    token,
     until,
     write,
 )
@@ -81,9 +81,20 @@ async def test_the_resources_show_policies_and_recent_verdicts():
     ]
 
 
-async def test_an_unknown_tool_is_an_error():
-    async with connect() as client:
-        assert "Unknown tool 'gate'" in await error_of(client, "gate")
+@pytest.mark.parametrize("options", [{}, {"mode": "legacy"}])
+async def test_an_unknown_tool_is_a_protocol_error(options):
+    async with connect_stdio(**options) as client:
+        with pytest.raises(MCPError, match=r"Unknown tool '\[masked:") as raised:
+            await client.call_tool(token(), {})
+        assert raised.value.code == -32602
+        assert (await call(client, "gate_check", command="ls"))["verdict"] == "allow"
+
+
+async def test_every_array_in_a_schema_has_items(configure):
+    configure("router.enabled = true")
+    tables = []
+    json.loads(json.dumps(await listed_tools()), object_hook=lambda table: tables.append(table) or table)
+    assert {"items" in table for table in tables if table.get("type") == "array"} == {True}
 
 
 async def exercise(client, fake):

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import httpcore
 import httpx
+import socksio
 
 from jev_mcp import __version__
 from jev_mcp.client.sockets import Sockets
@@ -20,7 +21,7 @@ MAX_REPLY_BYTES = 4 << 20
 IDLE_SECONDS = 900
 
 _HEADERS = {"User-Agent": f"jev-mcp/{__version__}", "Content-Type": "application/json", "Accept-Encoding": "identity"}
-_BROKEN = (httpcore.ProtocolError, httpcore.NetworkError, httpcore.ProxyError, OSError)
+_BROKEN = (httpcore.ProtocolError, httpcore.NetworkError, httpcore.ProxyError, socksio.ProtocolError, OSError)
 _MISCONFIGURED = (httpx.InvalidURL, httpcore.UnsupportedProtocol, ValueError, RuntimeError)
 
 

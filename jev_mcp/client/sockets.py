@@ -61,6 +61,8 @@ class _Stream(asyncio.Protocol, httpcore.AsyncNetworkStream):
     async def start_tls(
         self, ssl_context: ssl.SSLContext, server_hostname: str | None = None, timeout: float | None = None
     ) -> Self:
+        if self._transport.is_closing():
+            raise ConnectionError("the connection was closed before the TLS handshake")
         loop = asyncio.get_running_loop()
         secured = await loop.start_tls(self._transport, self, ssl_context, server_hostname=server_hostname)
         if secured is None or not self._unread.empty():  # what came before the handshake must not pass for a reply

@@ -7,12 +7,13 @@ from contextlib import asynccontextmanager
 from itertools import islice
 from typing import Any
 
+from mcp import MCPError
 from mcp.server import MCPServer
 from mcp.server.mcpserver import Context
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.server.mcpserver.resources import FunctionResource
 from mcp.server.stdio import stdio_server
-from mcp_types import CallToolResult, TextContent, Tool
+from mcp_types import INVALID_PARAMS, CallToolResult, TextContent, Tool
 
 from jev_mcp import __version__, journal
 from jev_mcp.checks.judge import Judge
@@ -77,7 +78,7 @@ class JevServer(MCPServer[None]):
     ) -> CallToolResult:
         tool = next((tool for tool in TOOLS if tool.name == name and self._offers(tool)), None)
         if tool is None:
-            raise self._error(f"Unknown tool {name!r}.")
+            raise MCPError(INVALID_PARAMS, str(self._error(f"Unknown tool {name!r}.")))
         try:
             given = validated(tool.arguments, arguments)
             result = to_json(await tool.run(self.judge, given, context or Context(mcp_server=self)))

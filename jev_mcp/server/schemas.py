@@ -27,7 +27,7 @@ def schema_of(kind: Any) -> dict[str, Any]:
     if origin is Literal:
         return {"type": "string", "enum": list(parameters)}
     if origin in (tuple, list):
-        return {"type": "array"} | ({} if parameters[0] is Any else {"items": schema_of(parameters[0])})
+        return {"type": "array", "items": {} if parameters[0] is Any else schema_of(parameters[0])}
     if origin is dict:
         return {"type": "object"} | ({} if parameters[1] is Any else {"additionalProperties": schema_of(parameters[1])})
     if kind in _SCALARS:

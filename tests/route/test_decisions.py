@@ -3,6 +3,7 @@ import subprocess
 import sys
 
 import pytest
+from mcp import MCPError
 
 from tests.route.support import PAGE, SCROLL
 from tests.support import connect, error_of, once
@@ -13,7 +14,8 @@ pytestmark = pytest.mark.anyio
 async def test_the_tool_is_offered_only_when_enabled(configure):
     async with connect() as client:
         assert "route_step" not in [tool.name for tool in (await client.list_tools()).tools]
-        assert "Unknown tool" in await error_of(client, "route_step", goal="Find a mug")
+        with pytest.raises(MCPError, match="Unknown tool"):
+            await client.call_tool("route_step", {"goal": "Find a mug"})
 
 
 def test_the_server_starts_without_the_routers_code():
