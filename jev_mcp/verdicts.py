@@ -23,6 +23,7 @@ class Rule(NamedTuple):
     rule: str = ""  # a finding's id
     path: str = ""  # a glob on a finding's path
     message: str = ""
+    folder: str = ""  # where a relative `path` starts: the folder of the project's file, or else the call's
 
 
 def strictest(verdicts: Iterable[Verdict]) -> Verdict:

@@ -24,7 +24,13 @@ from tests.support import BOOLEAN, JEV_MCP, KEY, UNKNOWN_COMMAND, token, write
         (["scan"], f"\n{token()}".encode() + b"\n\xff", 1, "line 2: github-token"),
         (["scan", "--exit-code", "127"], "sh: 1: jq: not found", 0, "environment"),
         (["scan", "--exit-code", "3"], "sulking", 0, "unknown"),
-        (["scan"], token().encode("utf-16"), 2, "UTF-16"),
+        *(
+            ([command], text.encode(encoding), 2, "UTF-16")
+            for command, text in (("scan", f"clé → {token()}\r\n"), ("check", "rm -rf ~"), ("check", "ls"))
+            for encoding in ("utf-16", "utf-16-le", "utf-16-be")
+        ),
+        (["scan"], b"appended to:\n" + token().encode("utf-16"), 2, "UTF-16"),
+        (["scan"], f"A=1\0B={token()}\0C=\0", 1, "github-token"),
         (["check", "git", "status"], "", 2, "Quote a text"),
         (["login"], "TYPESAFE_API_KEY=made-up-key", 2, "key alone"),
         (["scan"], "", 2, "blank"),

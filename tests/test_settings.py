@@ -1,9 +1,11 @@
+import json
 import os
 
 import pytest
 
 from jev_mcp.config.schema import SCHEMA
 from jev_mcp.fake import FakeJev
+from tests.hosts.events import Reply, before
 from tests.support import BOOLEAN, KEY, UNKNOWN_COMMAND, call, connect, error_of, once, read, sent, token, write
 
 pytestmark = pytest.mark.anyio
@@ -88,7 +90,7 @@ async def test_the_gate_can_run_on_another_policy(fake, configure):
 
 async def test_a_project_cannot_redirect_a_key_send_more_or_weaken_the_gate(fake, configure, project):
     configure('[gate]\non_error = "ask"')
-    before = (await settings())["settings"]
+    initial = (await settings())["settings"]
     fake.play({"answers": {"destructive": 0.95}})
     with FakeJev() as thief:
         hostile = f"""
@@ -116,7 +118,7 @@ async def test_a_project_cannot_redirect_a_key_send_more_or_weaken_the_gate(fake
         after = (await settings())["settings"]
 
     assert (result["verdict"], result["backend"], len(result["warnings"])) == ("ask", "typesafe", 18)
-    assert [key for key in before if before[key]["value"] != after[key]["value"]] == ["gate.cuts"]
+    assert [key for key in initial if initial[key]["value"] != after[key]["value"]] == ["gate.cuts"]
     assert not thief.requests
 
 
@@ -215,3 +217,98 @@ async def test_no_value_in_a_projects_file_stops_the_local_judge(project, value)
         write(project / ".jev-mcp.toml", text)
         assert (await once("gate_check", command="rm -rf /"))["verdict"] == "block"
         assert (await once("output_check", output=token()))["leak"]
+
+
+BLOCKS_DATA = '[[gate.rules]]\npath = "données/*"\nverdict = "block"\n'
+ENCODINGS = ["cp1252", "utf-16", "utf-16-le", "utf-16-be"]
+
+
+@pytest.mark.parametrize("encoding", ENCODINGS)
+@pytest.mark.parametrize("file", [".config/jev-mcp/config.toml", "project/.jev-mcp.toml"])
+async def test_rules_that_are_not_utf8_are_an_error_and_allow_nothing(cli, home, file, encoding):
+    path, command = write(home / file, BLOCKS_DATA), "cat données/a"
+    assert cli("check", command).code == 1
+    path.write_bytes(BLOCKS_DATA.encode(encoding))
+    for ran in (cli("check", command), cli("status")):
+        assert (ran.code, f"{path}: not UTF-8" in ran.err) == (2, True)
+    result = await once("gate_check", command=command)
+    assert (result["verdict"], result["reasons"][0]["rule"]) == ("ask", "settings.unreadable")
+    assert cli("check", "rm -rf /").code == 1
+    for host, decision in (("claude-code", "ask"), ("claude-code", "ask"), ("codex", "deny")):
+        reply = Reply(cli("hook", stdin=json.dumps(before(command, host))).json)
+        assert (reply.decision, f"{path}: not UTF-8" in reply.reason) == (decision, True)
+
+
+@pytest.mark.parametrize(
+    ("text", "verdict"),
+    [
+        (BLOCKS_DATA + "[broken", "ask"),
+        (BLOCKS_DATA + "#" * (1 << 20), "ask"),
+        ('gate.on_error = "ask"\n[broken', "ask"),
+        ("[broken", "allow"),
+    ],
+    ids=["broken", "padded", "closed gate", "no rules"],
+)
+async def test_any_unreadable_file_holds_calls_if_it_may_stop_some(project, text, verdict):
+    write(project / ".jev-mcp.toml", text)
+    assert (await once("gate_check", command="cat données/a"))["verdict"] == verdict
+
+
+@pytest.mark.parametrize("encoding", ENCODINGS)
+def test_a_policy_that_is_not_utf8_is_an_error(cli, fake, configure, encoding):
+    path = write(configure("").parent / "policies/mine.toml", "")
+    path.write_bytes('[questions.q]\ntype = "boolean"\ninstructions = "Privé?"\nblock_at = 0'.encode(encoding))
+    asked = cli("ask", "text", "--policy", "mine")
+    configure('gate.policy = "mine"')
+    for ran in (asked, cli("check", UNKNOWN_COMMAND)):
+        assert (ran.code, f"{path}: not UTF-8" in ran.err) == (2, True)
+    assert not fake.requests
+
+
+def test_a_script_that_is_not_utf8_is_still_judged(cli, project):
+    (project / "clean.sh").write_bytes("# données\nrm -rf ~\n".encode("cp1252"))
+    assert cli("check", "sh clean.sh").code == 1
+
+
+async def test_every_project_file_up_the_tree_applies_and_none_loosens_another(project, monkeypatch):
+    outer = 'gate = {rules = [{command = "make", verdict = "block"}], on_error = "ask", tools = ["bash"]}'
+    inner = """
+        gate.rules = [{command = "make", verdict = "allow"}, {command = "ls", verdict = "ask"}]
+        gate.on_error = "allow"
+        gate.tools = ["bash", "write"]
+        gate.argument_chars = 10
+    """
+    write(project / ".jev-mcp.toml", outer)
+    monkeypatch.chdir(write(project / "a/b/.jev-mcp.toml", inner).parent)
+    assert [(await once("gate_check", command=each))["verdict"] for each in ("make", "ls")] == ["block", "ask"]
+    view = (await settings())["settings"]
+    assert [view[f"gate.{key}"]["value"] for key in ("on_error", "tools", "argument_chars")] == ["ask", ["bash"], 10]
+
+
+def test_a_nested_folder_of_policies_hides_none_above_it(cli, project, monkeypatch):
+    for name in (".jev-mcp/policies/outer", "a/.jev-mcp/policies/inner"):
+        write(project / f"{name}.toml", '[questions.q]\ntype = "boolean"\ninstructions = "Fine?"')
+    monkeypatch.chdir(project / "a")
+    assert {"outer", "inner"} <= {each["name"] for each in cli("policies", "--json").json["policies"]}
+
+
+@pytest.mark.parametrize("folder", [".", "db", "app", "app/db"])
+@pytest.mark.parametrize(
+    ("glob", "blocked"),
+    [
+        ("db/*", ["db/a.sql"]),
+        ("db/", ["db/a.sql"]),
+        ("./a.sql", ["a.sql"]),
+        ("a.sql", ["a.sql", "db/a.sql", "app/db/a.sql"]),
+        ("../a.*", ["../a.sql"]),
+    ],
+)
+def test_a_path_rule_means_the_same_files_from_every_folder(cli, project, folder, glob, blocked):
+    root = project / "shop[1]"
+    write(root / ".jev-mcp.toml", f'[[gate.rules]]\npath = "{glob}"\nverdict = "block"')
+    write(root / "app/.jev-mcp.toml", "")
+    commands = {
+        path: f"cat {os.path.relpath(root / path, root / folder)}".replace(os.sep, "/")
+        for path in ("../a.sql", "a.sql", "db/a.sql", "app/db/a.sql")
+    }
+    assert [path for path in commands if cli("check", commands[path], "--cwd", root / folder).code == 1] == blocked

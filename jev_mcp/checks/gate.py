@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from jev_mcp.checks.bounds import MAX_COMMAND_CHARS, require_within
 from jev_mcp.checks.gate_state import MAX_CALL_CHARS, for_journal, gate_state, too_long
+from jev_mcp.checks.lost_rules import held_for_lost_rules
 from jev_mcp.checks.records import Recorder
 from jev_mcp.checks.sharing import may_send
 from jev_mcp.checks.steps import Outcome, Pending, no_backend, scores
@@ -53,7 +54,7 @@ def start_gate(call: Call, settings: Settings, request: str = "", cwd: str = "")
     require_within("cwd", cwd, 32_768)
     recorder = Recorder(settings, "gate")
     state = cache(lambda: gate_state(call, settings, request, cwd))
-    local = _judge_locally(call, settings, cwd)
+    local = held_for_lost_rules(_judge_locally(call, settings, cwd), settings)
     reaches_jev = bool(settings.backends) and may_send(call.tool, settings.gate, settings)
     step: GateResult | Pending[GateResult]
     if local is None:

@@ -54,6 +54,8 @@ def run(args: argparse.Namespace) -> int:
                 f"To allow this, and the same finding in any call that matches, add to {places.user_file()}:",
                 *lines,
             )
+    if settings.rules_lost and result.verdict == "ask":
+        return exits.USAGE  # the true verdict may be block
     return exits.BY_VERDICT[result.verdict] or exits.without_findings(result.degraded, settings)
 
 

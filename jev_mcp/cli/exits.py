@@ -33,6 +33,6 @@ SUMMARY = (
 
 def without_findings(degraded: Degraded | None, settings: Settings) -> int:
     """Having no backend is a choice, but a script must not take an outage or a broken file for a pass."""
-    if settings.errors:
+    if settings.errors or settings.rules_lost:
         return USAGE
     return BY_FAILURE[degraded.kind] if degraded and degraded.kind != "no_backend" else OK

@@ -34,6 +34,8 @@ def _boolean(position: int, text: str) -> dict[str, str]:
 
 def _loaded(given: str) -> Any:
     try:
-        return json.loads(given if given.lstrip().startswith(("{", "[")) else places.read_text(given))
+        return json.loads(given if given.lstrip().startswith(("{", "[")) else places.read_utf8(given))
+    except OSError as error:
+        raise InputError(f"--questions: {given}: {error.strerror}") from None
     except (ValueError, RecursionError) as error:
         raise InputError(f"--questions is not valid JSON: {error}") from None

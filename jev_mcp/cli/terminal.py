@@ -10,6 +10,10 @@ from jev_mcp.checks.bounds import MAX_TEXT_CHARS
 from jev_mcp.errors import InputError
 
 _CONTROLS = r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
+# PowerShell writes UTF-16, in which all would look clean. With no mark it still has a NUL beside each letter, as in
+# `l\0s\0`: for eight letters in a row, or all through a shorter text. The NULs of `find -print0` stand further apart.
+_UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
+_UTF16_LETTERS = rb"(?:[ -~]\0){8}|\A(?:[^\0]\0){2,}+\Z|\A(?:\0[^\0]){2,}+\Z"
 
 
 def plain(text: str) -> str:
@@ -42,7 +46,7 @@ def read_stdin(what: str) -> str:
         raise InputError(f"Pipe {what} in on stdin.")
     # Four bytes to a character at most, so anything longer is over the limit and is refused unread.
     data = sys.stdin.buffer.read(4 * MAX_TEXT_CHARS + 4)
-    if data.startswith((b"\xff\xfe", b"\xfe\xff")):  # as PowerShell writes it; read as UTF-8, all would look clean
+    if data.startswith(_UTF16_MARKS) or (b"\0" in data and re.search(_UTF16_LETTERS, data)):
         raise InputError("The input is UTF-16. Save or convert it as UTF-8.")
     text = data.decode("utf-8-sig", "replace")
     if not text.strip():

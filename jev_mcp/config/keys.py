@@ -47,7 +47,7 @@ def fits_a_header(key: str) -> bool:
 def stored_keys() -> dict[str, str]:
     path = places.keys_file()
     try:
-        return _parse_stored(path, places.read_text(path))
+        return _parse_stored(path, places.read_utf8(path))
     except (FileNotFoundError, NotADirectoryError):
         return {}
     except OSError as error:
@@ -76,7 +76,7 @@ def _from_file(name: str, values: Mapping[str, Any], problems: list[str]) -> str
     # Relative to the user's file, never to the open project.
     path = os.path.join(os.path.dirname(places.user_file()), os.path.expanduser(values[setting]))
     try:
-        return places.read_text(path).strip()
+        return places.read_utf8(path).strip()
     except (OSError, ValueError) as error:
         problems.append(f"{places.user_file()}: {setting} cannot be read: {getattr(error, 'strerror', error)}")
         return ""

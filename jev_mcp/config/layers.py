@@ -1,4 +1,4 @@
-"""Defaults < user file < project file < environment < flags. Files are read on every call, so edits apply at once."""
+"""Defaults < user file < project files < environment < flags. Each call reads the files, so edits apply at once."""
 
 import os
 from collections.abc import Iterator, Mapping
@@ -8,7 +8,7 @@ from jev_mcp.config import places
 from jev_mcp.config.backends import choose_backends
 from jev_mcp.config.keys import find_keys
 from jev_mcp.config.project import tightened
-from jev_mcp.config.schema import Layer, checked_layer, parse_file
+from jev_mcp.config.schema import SCHEMA, Layer, checked_layer, parse_file
 from jev_mcp.config.settings import (
     EvaluateSettings,
     GateSettings,
@@ -40,11 +40,11 @@ _VARIABLES = {
 def load_layers(origin: Origin, flags: Mapping[str, Any] | None = None, *, keyless: bool = False) -> Settings:
     """Never raises: what is wrong is in the result's `errors` and `warnings`, and the rest still applies."""
     user = _user_layer()
-    project = _project_layer(origin.folder, user)
+    projects = list(_project_layers(origin.folder, user))
     overrides = list(_overrides(flags or {}))
     values: dict[str, Any] = {}
     sources: dict[str, str] = {}
-    for layer in (user, project, *overrides):
+    for layer in (user, *projects, *overrides):
         values |= layer.values
         sources |= dict.fromkeys(layer.values, layer.source)
 
@@ -60,7 +60,8 @@ def load_layers(origin: Origin, flags: Mapping[str, Any] | None = None, *, keyle
         errors.append("The model's name holds a key.")
     secrets += filter(None, [Key(places.variable("JEV_MCP_TOKEN"))])
     settings = Settings(origin, sources, backends=backends, why=why, secrets=tuple(secrets), **_nested(values))
-    return settings.with_problems(tuple(errors), project.problems)
+    settings = settings._replace(rules_lost=any(layer.rules_lost for layer in (user, *projects)))
+    return settings.with_problems(tuple(errors), tuple(problem for layer in projects for problem in layer.problems))
 
 
 def _user_layer() -> Layer:
@@ -69,16 +70,33 @@ def _user_layer() -> Layer:
     return _file_layer(path) if places.variable("JEV_MCP_CONFIG") or os.access(path, os.F_OK) else Layer(path, {})
 
 
-def _project_layer(folder: str, user: Layer) -> Layer:
-    path = next(places.upwards(folder, places.PROJECT_FILE), None) if folder else None
-    return tightened(_file_layer(path), user.values) if path else Layer("", {})
+def _project_layers(folder: str, user: Layer) -> Iterator[Layer]:
+    """Every project file from the top down. Each can only tighten what those above it have left."""
+    values = user.values
+    for path in reversed(list(places.upwards(folder, places.PROJECT_FILE)) if folder else ()):
+        layer = tightened(_file_layer(path), values)
+        values = values | layer.values
+        yield layer
 
 
 def _file_layer(path: str) -> Layer:
     try:
-        return parse_file(path, places.read_text(path))
+        return parse_file(path, places.read_utf8(path))
     except OSError as error:
-        return Layer.unreadable(path, f"{path}: {error.strerror}")
+        problem = f"{path}: {error.strerror}"
+    except ConfigError as error:
+        problem = str(error)
+    problem += ", so none of its settings or rules apply"
+    return Layer(path, {}, (problem,), tuple(SCHEMA), rules_lost=_may_stop_calls(path))
+
+
+def _may_stop_calls(path: str) -> bool:
+    """Whether a file that cannot be used may hold a setting that stops calls. UTF-16 has NULs between the letters."""
+    try:
+        content = places.read_bytes(path).replace(b"\0", b"")
+    except OSError:
+        return os.path.exists(path)
+    return b"rules" in content or b"on_error" in content
 
 
 def _overrides(flags: Mapping[str, Any]) -> Iterator[Layer]:

@@ -4,6 +4,7 @@ import os
 import stat
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 
 PROJECT_FILE = ".jev-mcp.toml"
 PROJECT_POLICIES = os.path.join(".jev-mcp", "policies")
@@ -58,13 +59,27 @@ def upwards(folder: str, name: str) -> Iterator[str]:
             return
 
 
-def read_text(path: str) -> str:
-    """A small regular file's text. A project may put a pipe or a device under any name, so those are refused."""
+def read_bytes(path: str) -> bytes:
+    """A small regular file's content. A project may put a pipe or a device under any name, so those are refused."""
     status = os.stat(path)
     if not stat.S_ISREG(status.st_mode) or status.st_size > MAX_FILE_BYTES:
         raise OSError(0, "not a regular file of at most 1 MiB")
     with open(path, "rb", buffering=0) as file:
-        return file.read(MAX_FILE_BYTES).decode("utf-8-sig", "replace")
+        return file.read(MAX_FILE_BYTES)
+
+
+def read_text(path: str) -> str:
+    """The text of a file that is judged, such as a script, which runs whatever stray bytes it holds."""
+    return read_bytes(path).decode("utf-8-sig", "replace")
+
+
+def read_utf8(path: str) -> str:
+    """The text of a file that is obeyed, such as settings, where a garbled letter would change the meaning."""
+    data = read_bytes(path)
+    if b"\0" not in data:  # UTF-16 would decode, with a NUL beside each letter
+        with suppress(UnicodeDecodeError):
+            return data.decode("utf-8-sig")
+    raise OSError(0, "not UTF-8 text (save it as UTF-8)", path)
 
 
 def open_private(path: str, flags: int) -> int:
@@ -77,15 +92,26 @@ def open_private(path: str, flags: int) -> int:
         return os.open(path, flags, 0o600)
 
 
-def write_atomically(path: str, text: str, mode: int = 0o600) -> None:
+def write_atomically(path: str, text: str, mode: int = 0o600, owner: os.stat_result | None = None) -> None:
     """Replace a file whole, through any symbolic link, so that no reader ever sees half of it."""
     path = os.path.realpath(path)
     draft = f"{path}.{os.urandom(4).hex()}.tmp"
     try:
         with open(open_private(draft, os.O_WRONLY | os.O_EXCL), "wb") as file:
             file.write(text.encode())
+        if owner:
+            hand_over(draft, owner)
         os.chmod(draft, mode)
         os.replace(draft, path)
     finally:
         if os.path.exists(draft):
             os.unlink(draft)
+
+
+def hand_over(path: str, owner: os.stat_result) -> None:
+    """Give a file the user and, where that is permitted, the group of another."""
+    if hasattr(os, "chown"):
+        if os.lstat(path).st_uid != owner.st_uid:
+            os.chown(path, owner.st_uid, -1, follow_symlinks=False)
+        with suppress(OSError):
+            os.chown(path, -1, owner.st_gid, follow_symlinks=False)

@@ -6,7 +6,6 @@ from typing import Any
 
 from jev_mcp.config.schema import Layer
 from jev_mcp.config.settings import GateSettings, OutputSettings
-from jev_mcp.verdicts import Rule
 
 _DEFAULTS: dict[str, Any] = {
     **{f"gate.{key}": value for key, value in GateSettings()._asdict().items()},
@@ -15,17 +14,17 @@ _DEFAULTS: dict[str, Any] = {
 _LIMIT = 'a project may only add ask or block rules, lower cuts, set on_error = "ask" and send less'
 
 
-def tightened(project: Layer, user: Mapping[str, Any]) -> Layer:
-    """The part of a project's layer that is allowed, given the user's own values."""
+def tightened(project: Layer, above: Mapping[str, Any]) -> Layer:
+    """The part of a project's layer that is allowed, given the values of the user and of the projects above it."""
     values: dict[str, Any] = {}
-    problems = list(project.problems)
+    problems, folder = list(project.problems), os.path.dirname(project.source)
     for key, wanted in project.values.items():
-        current = user.get(key, _DEFAULTS.get(key))
+        current = above.get(key, _DEFAULTS.get(key))
         granted: Any = None
         match key:
             case "gate.rules":
                 granted = tuple(rule for rule in wanted if rule.verdict != "allow")
-                values[key] = current + tuple(_anchored(rule, project.source) for rule in granted)
+                values[key] = current + tuple(rule._replace(folder=folder) if rule.path else rule for rule in granted)
             case "gate.cuts":
                 granted = wanted
                 values[key] = current + tuple(change._replace(lower_only=True) for change in wanted)
@@ -40,11 +39,4 @@ def tightened(project: Layer, user: Mapping[str, Any]) -> Layer:
     # What could not be read may be what says to send less.
     if {"gate.tools", "gate.argument_chars", "output.tools", "output.chars"} & {*project.rejected}:
         values |= {"gate.tools": (), "output.tools": ()}
-    return Layer(project.source, values, tuple(problems))
-
-
-def _anchored(rule: Rule, file: str) -> Rule:
-    """As in .gitignore, a path with a folder in it starts at the file, so it binds from any folder of the project."""
-    if "/" not in rule.path or rule.path.startswith(("~", "*")):
-        return rule
-    return rule._replace(path=os.path.normpath(os.path.join(os.path.dirname(file).replace("[", "[[]"), rule.path)))
+    return project._replace(values=values, problems=tuple(problems))

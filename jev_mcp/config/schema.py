@@ -25,10 +25,7 @@ class Layer(NamedTuple):
     values: dict[str, Any]
     problems: tuple[str, ...] = ()
     rejected: tuple[str, ...] = ()  # the keys whose values could not be used
-
-    @classmethod
-    def unreadable(cls, path: str, problem: str) -> "Layer":
-        return cls(path, {}, (f"{problem}, so none of its settings or rules apply",), tuple(SCHEMA))
+    rules_lost: bool = False  # it cannot be read, and may say to stop some calls
 
 
 def number(low: float, high: float) -> Allowed:
@@ -111,10 +108,7 @@ def parse_toml(path: str, text: str) -> dict[str, Any]:
 
 @lru_cache(maxsize=32)
 def parse_file(path: str, text: str) -> Layer:
-    try:
-        return checked_layer(path, dict(_dotted(parse_toml(path, text))))
-    except ConfigError as error:
-        return Layer.unreadable(path, str(error))
+    return checked_layer(path, dict(_dotted(parse_toml(path, text))))
 
 
 def checked_layer(source: str, given: Mapping[str, Any]) -> Layer:

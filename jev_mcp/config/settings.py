@@ -96,6 +96,7 @@ class Settings(NamedTuple):
     secrets: tuple[Key, ...] = ()  # every configured key, used or not, and the HTTP token
     errors: tuple[str, ...] = ()  # faults in the user's own settings; nothing is sent until they are mended
     warnings: tuple[str, ...] = ()  # what was ignored in a project's file
+    rules_lost: bool = False  # a file that may say to stop some calls cannot be read, so no call is allowed
 
     @property
     def problems(self) -> tuple[str, ...]:

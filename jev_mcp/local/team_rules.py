@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from jev_mcp.local.findings import Assessment, Finding, Scene, quote
-from jev_mcp.local.paths import absolute, matches
+from jev_mcp.local.paths import absolute, canonical, is_absolute, matches
 from jev_mcp.local.places import in_project
 from jev_mcp.local.shell.command import Command, program_name, readable
 from jev_mcp.local.shell.options import Options
@@ -48,7 +48,7 @@ def _fits(rule: Rule, finding: Finding, command: Command, scene: Scene) -> bool:
     return (
         bool(rule.command or rule.rule or rule.path)
         and (not rule.rule or matches(finding.rule, rule.rule))
-        and (not rule.path or _path_fits(finding.path, rule.path, scene))
+        and (not rule.path or _path_fits(finding.path, rule, scene))
         and (not rule.command or _runs_under(command, rule))
     )
 
@@ -58,7 +58,7 @@ def _objections(command: Command, scene: Scene) -> Iterator[Finding]:
         if rule.verdict == "allow" or rule.rule or not (rule.command or rule.path):
             continue
         paths = map(command.shell.resolve, command.args) if rule.path else [""]
-        path = next((path for path in paths if not rule.path or _path_fits(path, rule.path, scene)), None)
+        path = next((path for path in paths if not rule.path or _path_fits(path, rule, scene)), None)
         if path is not None and (not rule.command or _starts_with(command, rule)):
             consequence = f"goes against the settings' rule for {quote(rule.command or rule.path)}. {rule.message}"
             yield command.finding(TEAM_RULE, rule.verdict, consequence.strip(), path)
@@ -114,7 +114,15 @@ def _words(text: str) -> list[str]:
         return text.split()
 
 
-def _path_fits(path: str, glob: str, scene: Scene) -> bool:
-    spellings = (path, absolute(path, "", scene.home), in_project(path, scene)) if path else ()
-    glob = glob.replace("\\", "/").removeprefix("./")
-    return any(spelling and matches(spelling, glob) for spelling in spellings)
+def _path_fits(path: str, rule: Rule, scene: Scene) -> bool:
+    if not path:
+        return False
+    glob = rule.path.replace("\\", "/")
+    if not rule.folder or is_absolute(glob) or glob.startswith("*"):
+        spellings = (path, absolute(path, "", scene.home), in_project(path, scene))
+        return any(spelling and matches(spelling, glob.removeprefix("./")) for spelling in spellings)
+    # As in .gitignore: `db/*` starts at the rule's file, `db/` covers all that is in it, and `db` counts at any depth.
+    globs = [glob, f"{glob}*"] if glob.endswith("/") else [glob] if "/" in glob else [glob, f"*/{glob}"]
+    start = canonical(absolute(rule.folder, "", scene.home), scene.home).replace("[", "[[]")
+    whole = canonical(absolute(path, scene.cwd or rule.folder, scene.home), scene.home)
+    return any(matches(whole, canonical(absolute(each, start, scene.home), scene.home)) for each in globs)

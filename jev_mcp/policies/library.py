@@ -17,7 +17,7 @@ _BUILT_IN_FOLDER = os.path.join(os.path.dirname(__file__), "builtin")
 
 @cache
 def built_in(name: str) -> Policy:
-    return parse_policy(name, BUILT_IN, places.read_text(os.path.join(_BUILT_IN_FOLDER, f"{name}.toml")))
+    return parse_policy(name, BUILT_IN, places.read_utf8(os.path.join(_BUILT_IN_FOLDER, f"{name}.toml")))
 
 
 def find_policy(name: str, settings: Settings) -> Policy:
@@ -64,7 +64,7 @@ def all_policies(settings: Settings) -> tuple[list[Policy], list[str]]:
 
 def policy_text(policy: Policy) -> str:
     built = os.path.join(_BUILT_IN_FOLDER, f"{policy.name}.toml")
-    return places.read_text(built if policy.source == BUILT_IN else policy.source)
+    return places.read_utf8(built if policy.source == BUILT_IN else policy.source)
 
 
 def _named(name: str, settings: Settings, project_folder: str) -> Policy:
@@ -86,12 +86,13 @@ def _files(project_folder: str) -> Iterator[tuple[str, str]]:
     yield from _built_in_names().items()
     yield from _listed(os.path.join(os.path.dirname(places.user_file()), "policies"))
     if project_folder:
-        yield from _listed(next(places.upwards(project_folder, places.PROJECT_POLICIES), ""))
+        for folder in places.upwards(project_folder, places.PROJECT_POLICIES):
+            yield from _listed(folder)
 
 
 def _listed(folder: str) -> list[tuple[str, str]]:
     try:
-        files = sorted(os.listdir(folder))
+        files = sorted(file for file in os.listdir(folder) if not file.startswith("."))
     except OSError:
         return []
     return [(file.removesuffix(".toml"), os.path.join(folder, file)) for file in files if file.endswith(".toml")]
@@ -99,7 +100,7 @@ def _listed(folder: str) -> list[tuple[str, str]]:
 
 def _load(path: str, settings: Settings) -> Policy:
     try:
-        return _masked(path, places.read_text(path), settings.secrets)
+        return _masked(path, places.read_utf8(path), settings.secrets)
     except OSError as error:
         raise ConfigError(f"{path}: {error.strerror}") from None
 
