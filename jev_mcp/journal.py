@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import time
 from collections.abc import Iterator
 from contextlib import suppress
@@ -12,6 +13,8 @@ from jev_mcp.config import places
 FORMAT_VERSION = 1
 SEGMENT_BYTES = 2 << 20
 FULL_SEGMENTS_KEPT = 4
+
+_SEGMENT_NAME = r"journal-\d+-\d+\.jsonl"  # when it was set aside, and by which process
 
 
 def path() -> str:
@@ -65,4 +68,4 @@ def _set_aside() -> None:
 def _full_segments() -> list[str]:
     folder = places.state_folder()
     names = os.listdir(folder) if os.path.isdir(folder) else []
-    return [os.path.join(folder, name) for name in sorted(names, reverse=True) if name.startswith("journal-")]
+    return [os.path.join(folder, name) for name in sorted(names, reverse=True) if re.fullmatch(_SEGMENT_NAME, name)]

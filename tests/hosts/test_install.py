@@ -41,6 +41,10 @@ def contents(folder):
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
 
 
+def backups(home):
+    return [path.read_bytes().decode() for path in sorted((home / ".local/state/jev-mcp/backups").iterdir())]
+
+
 def put(path, text):
     write(path, "").write_bytes(text.encode())
     return path
@@ -126,7 +130,7 @@ def test_every_other_byte_of_a_json_file_is_kept_and_comes_back(cli, home, text)
     assert all(character in remaining for character in text)
     assert installed.count("\r\n") in (0, installed.count("\n"))
     assert jsonc.parse(installed.lstrip("\ufeff"))["mcpServers"]["jev-mcp"]["command"] == sys.executable
-    assert (path.stat().st_mode, path.with_name("settings.json.jev-mcp.bak").read_bytes()) == (mode, text.encode())
+    assert (path.stat().st_mode, backups(home)) == (mode, [text])
     cli("uninstall", "gemini")
     assert path.read_bytes().decode() == text
 
@@ -189,13 +193,12 @@ def test_a_read_only_file_is_untouched(cli, home):
 
 
 @pytest.mark.skipif(os.name == "nt", reason="links need a privilege")
-def test_a_linked_file_stays_a_link_and_a_linked_backup_is_not_followed(cli, home):
-    real, bystander = write(home / "dotfiles/mcp.json", "{}"), write(home / "notes", "mine")
+def test_a_linked_file_stays_a_link(cli, home):
+    real = write(home / "dotfiles/mcp.json", "{}")
     (home / ".cursor").mkdir()
     (home / ".cursor/mcp.json").symlink_to(real)
-    (home / ".cursor/mcp.json.jev-mcp.bak").symlink_to(bystander)
     cli("install", "cursor")
-    assert ("jev-mcp" in real.read_text(), bystander.read_text()) == (True, "mine")
+    assert ("jev-mcp" in real.read_text(), (home / ".cursor/mcp.json").is_symlink()) == (True, True)
 
 
 def test_a_dry_run_prints_nothing_of_the_users_own(cli, home):
@@ -236,4 +239,34 @@ def test_uninstall_keeps_a_copy_of_what_the_user_added_to_our_entry(cli, home):
     text = json.dumps({"mcpServers": {"jev-mcp": {"command": "jev-mcp", "env": {"TYPESAFE_API_KEY": KEY}}}})
     path = write(home / ".cursor/mcp.json", text)
     assert cli("uninstall", "cursor").code == 0
-    assert (json.loads(path.read_text()), path.with_name("mcp.json.jev-mcp.bak").read_text()) == ({}, text)
+    assert (json.loads(path.read_text()), backups(home)) == ({}, [text])
+
+
+def test_backups_are_private_lie_outside_the_project_and_the_first_stays(cli, home, project):
+    original = json.dumps({"mcpServers": {"other": {"env": {"T": token()}}}})
+    path = write(project / ".mcp.json", original)
+    for command in ("install", "uninstall", "install"):
+        cli(command, "claude-code", "--project")
+    installed = path.read_text()
+    said = cli("uninstall", "claude-code", "--project").out
+    assert (list(project.iterdir()), backups(home)) == ([path], [original, installed])
+    (latest,) = home.rglob("*.latest.bak")
+    assert str(latest) in said
+    assert os.name == "nt" or latest.stat().st_mode & 0o777 == 0o600
+
+
+def test_a_file_that_cannot_be_backed_up_is_untouched(cli, home):
+    path = write(home / ".cursor/mcp.json", "{}")
+    write(home / ".local/state", "a file where the folder should be")
+    ran = cli("install", "cursor")
+    assert (ran.code, path.read_text(), "no copy of it can be kept" in ran.err) == (1, "{}", True)
+
+
+@pytest.mark.skipif(os.name == "nt" or os.geteuid() != 0, reason="only root can write as another user")
+def test_under_sudo_the_user_still_owns_everything(cli, home):
+    write(home / ".claude.json", "{}")
+    for path in (home, *home.rglob("*")):
+        os.chown(path, 1234, 5678)
+    assert cli("install", "claude-code", "--hooks").code == 0
+    assert backups(home) == ["{}"]
+    assert {(path.stat().st_uid, path.stat().st_gid) for path in home.rglob("*")} == {(1234, 5678)}

@@ -12,7 +12,8 @@ class SharedLimits(Limits):
         # Written before counting, so that processes which race can never exceed the cap between them.
         mine, now = store.unique_name(), time.time()
         store.claim("turns", mine)
-        times = (int(name.partition("-")[0]) / 1e9 for name in store.names("turns") if name != mine)
+        stamps = (name.partition("-")[0] for name in store.names("turns") if name != mine)
+        times = (int(stamp) / 1e9 for stamp in stamps if stamp.isdecimal())
         recent = [sent for sent in times if abs(now - sent) < store.MINUTE]
         if len(recent) < cap:
             return 0

@@ -42,7 +42,7 @@ def unique_name() -> str:
 
 def read(kind: str, name: str) -> dict[str, Any]:
     """Empty unless the record is there, whole, of this format and not expired."""
-    with suppress(OSError, ValueError):
+    with suppress(OSError, ValueError, RecursionError):
         if not _expired(kind, name):
             with open(_path(kind, name), "rb") as file:
                 record = json.load(file)
@@ -81,20 +81,26 @@ def remove(kind: str, name: str) -> bool:
 
 
 def names(kind: str) -> list[str]:
-    try:
-        return sorted(os.listdir(_path(kind, "")))
-    except OSError:
-        return []
+    """Those of the records, without drafts and what other programs leave, such as .DS_Store."""
+    return sorted(name for name in _files(kind) if name.replace("-", "").isalnum())
 
 
 def sweep() -> None:
     """Delete what has expired, if that has not been done lately."""
     if claim("swept", "last"):
         for kind in LIFETIMES:
-            for name in names(kind):
+            for name in _files(kind):
                 with suppress(OSError):
                     if _expired(kind, name):
                         remove(kind, name)
+
+
+def _files(kind: str) -> list[str]:
+    try:
+        with os.scandir(_path(kind, "")) as entries:
+            return [entry.name for entry in entries if entry.is_file()]
+    except OSError:
+        return []
 
 
 def _path(kind: str, name: str) -> str:

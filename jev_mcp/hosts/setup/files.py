@@ -10,9 +10,7 @@ from typing import Any
 
 from jev_mcp.config import places
 from jev_mcp.errors import ConfigError
-from jev_mcp.hosts.setup import jsonc, toml
-
-BACKUP_SUFFIX = ".jev-mcp.bak"
+from jev_mcp.hosts.setup import backups, jsonc, owners, toml
 
 Edit = Callable[[dict[str, Any]], None]
 
@@ -49,26 +47,22 @@ class SettingsFile:
 
     def save(self, text: str, *, back_up: bool = True, disposable: bool = False) -> str:
         """Returns what was done, in a sentence. A `disposable` file that is left empty is removed."""
-        backup = self.path + BACKUP_SUFFIX
         try:
             if not os.path.exists(self.path):
-                places.write_atomically(self.path, text)
+                owners.make_file(self.path, text)
                 return f"Wrote {self.path}."
-            mode = stat.S_IMODE(os.stat(self.path).st_mode)
-            if not mode & stat.S_IWUSR:
+            status = os.stat(self.path)
+            if not status.st_mode & stat.S_IWUSR:
                 raise ValueError("it is read-only")
             if self._read() != self._text:
                 raise ValueError("another program has just changed it")
-            # With no backup beside it, the file began as ours.
-            ours = disposable and not (os.path.exists(backup) or os.path.islink(self.path))
+            # With no backup of it, the file began as ours.
+            ours = disposable and not (backups.exists_for(self.path) or os.path.islink(self.path))
             if ours and "".join(text.split()) in _EMPTY:
                 os.unlink(self.path)
                 return f"Removed {self.path}, which held nothing else."
-            if os.path.islink(backup):  # a project could aim one at any file
-                os.unlink(backup)
-            if back_up:
-                places.write_atomically(backup, self._text)
-            places.write_atomically(self.path, text, mode)
+            backup = backups.keep(self.path, self._text) if back_up else ""
+            places.write_atomically(self.path, text, stat.S_IMODE(status.st_mode), status)
         except (OSError, ValueError) as error:
             raise self._error(error) from None
         return f"Changed {self.path}; the old one is {backup}." if back_up else f"Changed {self.path}."
