@@ -1,22 +1,22 @@
-"""jev-mcp hook: always one JSON object and exit code 0, since hosts read anything else as a verdict."""
+"""jev-mcp hook: always one JSON object and exit code 0, in time, since hosts read anything else as a verdict."""
 
-import io
-import json
 import os
 import sys
-from contextlib import redirect_stderr, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from typing import TYPE_CHECKING, NoReturn
 
-from jev_mcp.cli.terminal import plain
-from jev_mcp.hosts.hooks.dialects import DIALECTS, Answer
-from jev_mcp.hosts.hooks.events import MAX_EVENT_BYTES, read_event
-from jev_mcp.hosts.hooks.respond import respond
+from jev_mcp.hosts.hooks import deadline
 
 if TYPE_CHECKING:
     import argparse
 
+# The rest is loaded by the worker alone, so that Windows, which starts a second Python for it, does not load it twice.
+
 
 def arguments(parser: "argparse.ArgumentParser") -> None:
+    from jev_mcp.hosts.hooks.dialects import DIALECTS
+
     parser.add_argument(
         "--host",
         default="",
@@ -25,32 +25,42 @@ def arguments(parser: "argparse.ArgumentParser") -> None:
 
 
 def run(args: "argparse.Namespace") -> int:
-    """For a caller that keeps its process: what would go to the background is done before returning."""
-    if later := _reply(_stdin(), args.host).later:
+    """For a caller that keeps its process: there is no deadline, and what would go to the background is done here."""
+    lines: list[bytes] = []
+    later = work(args.host, lines.append)
+    print(lines[-1].partition(b"\t")[0].decode(), flush=True)
+    if later:
         later()
     return 0
 
 
 def run_and_exit(flags: list[str]) -> NoReturn:
     hint = " ".join(flags).removeprefix("--host=").removeprefix("--host ")
-    data = _stdin()
-    with suppress(OSError):  # the host has gone, or no process can be started
-        if later := _reply(data, hint).later:
-            from jev_mcp.hosts.hooks.background import detach
-
-            detach(later, data, hint if hint in DIALECTS else "")
+    reply, _, record = (deadline.last_line(work, hint) or _without_a_worker(hint)).rstrip().partition(b"\t")
+    with suppress(OSError):  # the host has gone
+        sys.stdout.buffer.write(reply + b"\n")
+        sys.stdout.flush()
+    if record:
+        deadline.within(deadline.CLEARING_UP_SECONDS, lambda: _journal(record))
     os._exit(0)  # tearing the interpreter down would keep the host waiting
 
 
-def _stdin() -> bytes:
-    return b"" if sys.stdin is None or sys.stdin.isatty() else sys.stdin.buffer.read(MAX_EVENT_BYTES + 1)
+def work(hint: str, send: deadline.Send) -> Callable[[], None] | None:
+    from jev_mcp.cli.hook_replies import answer_stdin
+
+    return answer_stdin(hint, send)
 
 
-def _reply(data: bytes, hint: str) -> Answer:
-    known = not hint or hint in DIALECTS
-    event = read_event(data, hint if known else "")
-    with redirect_stderr(io.StringIO()):  # the client logs each outage, but the user is to hear of it once
-        answer = respond(event, "" if known else f"the hook's only flag is --host, with one of {', '.join(DIALECTS)}")
-    shown = answer._replace(reason=plain(answer.reason), notice=plain(answer.notice))
-    print(json.dumps(event.dialect.reply(shown, event.name, event.phase)), flush=True)
-    return answer
+def _without_a_worker(hint: str) -> bytes:
+    from jev_mcp.cli.hook_replies import if_cut_short
+    from jev_mcp.hosts.hooks.events import read_event
+
+    return if_cut_short(read_event(b"", hint), hint, None)
+
+
+def _journal(record: bytes) -> None:
+    import json
+
+    from jev_mcp import journal
+
+    journal.append(json.loads(record))

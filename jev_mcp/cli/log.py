@@ -23,6 +23,7 @@ Record = dict[str, Any]
 
 SHOWN = 20
 _SUBJECT_CHARS = 120
+_UNREAD = ("judge.refused", "input.too-long", "hook.unchecked")
 _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86_400}
 
 
@@ -130,7 +131,7 @@ def _rows(records: list[Record], questions: list[str]) -> list[Record]:
     rows: dict[str, Record] = {}
     for record in records:
         # A call that Jev would not read has no score to calibrate, and would fail every run.
-        unread = any(reason["rule"] in ("judge.refused", "input.too-long") for reason in record.get("reasons", ()))
+        unread = any(reason["rule"] in _UNREAD for reason in record.get("reasons", ()))
         if record.get("check") == "gate" and not unread:
             name = digest(record["call"])[:16]
             row = {"id": name, "call": record["call"], "verdict": record["verdict"], "basis": record["basis"]}

@@ -212,3 +212,12 @@ def test_an_outage_in_the_background_offers_no_approval_for_a_call_that_has_run(
 def test_arguments_that_come_as_text_cannot_be_padded_past_a_block(hook, padding):
     event = before(BLOCK, "copilot") | {"toolArgs": f'{{"command": "{BLOCK}", "padding": {padding}}}'}
     assert "files.wipe" in hook(event).reason
+
+
+def test_every_verdict_is_journalled(cli, hook, fake, home):
+    assert hook(before(tool="mcp__tracker__close_ticket", arguments={"ticket": 7, "note": token()})).neutral
+    assert hook(before(tool="mcp__tracker__close_ticket", arguments={"ticket": float("nan")})).decision == "deny"
+    unreadable, passed = cli("log", "--json").json["records"]
+    assert (passed["tool"], passed["verdict"], passed["basis"]) == ("mcp__tracker__close_ticket", "allow", "unjudged")
+    assert (unreadable["verdict"], unreadable["reasons"][0]["rule"]) == ("block", "hook.unchecked")
+    assert not fake.requests and not any(token() in path.read_text() for path in stored(home))

@@ -9,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from jev_mcp.checks.bounds import MAX_COMMAND_CHARS, MAX_TEXT_CHARS
+from jev_mcp.hosts.hooks.store import LIFETIMES
 from tests.hosts.events import ASK, BLOCK, HOSTS, after, before, prompt, stored
 from tests.support import UNKNOWN_COMMAND, token, until, write
 
@@ -99,9 +100,10 @@ def test_a_call_is_judged_although_its_event_has_no_name(hook):
     assert hook({"tool_name": "Bash", "tool_input": {"command": BLOCK}}).decision == "deny"
 
 
-def test_a_byte_order_mark_and_bytes_that_are_not_utf8_hide_nothing(hook):
+@pytest.mark.parametrize("marks", [1, 2, 50_000])
+def test_byte_order_marks_and_bytes_that_are_not_utf8_hide_nothing(hook, marks):
     data = json.dumps(before(f"{BLOCK} # HERE", "cursor")).encode().replace(b"HERE", b"\xff")
-    assert "files.wipe" in hook(b"\xef\xbb\xbf" + data).reason
+    assert "files.wipe" in hook(b"\xef\xbb\xbf" * marks + data).reason
 
 
 @pytest.mark.parametrize("host", HOSTS)
@@ -116,6 +118,8 @@ def test_a_call_that_cannot_be_read_is_denied(hook, host, padding):
 def test_what_is_past_the_size_limits_is_never_passed_in_silence(hook):
     assert hook(before(" " * MAX_COMMAND_CHARS + BLOCK)).decision == "deny"
     assert hook(before("x" * (64 << 20))).decision == "deny"
+    assert "withheld" in hook(after("x" * (64 << 20))).json["hookSpecificOutput"]["updatedToolOutput"]["stdout"]
+    assert "withheld" in hook(after(token(), "codex", command="x" * (MAX_COMMAND_CHARS + 1))).reason
     assert "too long to check" in hook(after("x" * (MAX_TEXT_CHARS + 1), "codex")).reason
     assert "could not check this output" in hook(after("x" * (MAX_TEXT_CHARS + 1), "vscode")).notice
 
@@ -162,3 +166,25 @@ def test_an_internal_error_in_the_background_is_reported(hook, fake, monkeypatch
     monkeypatch.setattr("jev_mcp.hosts.hooks.asking.finish", lambda *_: {}[0])
     assert hook(before(UNKNOWN_COMMAND)).neutral
     assert "KeyError" in hook(before("ls")).notice
+
+
+def test_an_internal_error_withholds_the_output(hook, monkeypatch):
+    monkeypatch.setattr("jev_mcp.hosts.hooks.after.after_tool", lambda *_: {}[0])
+    reply = hook(after(token(), "codex"))
+    assert (reply.decision, "withheld" in reply.reason, token() in reply.reason) == ("block", True, False)
+
+
+def test_stray_files_anywhere_in_the_state_folder_break_nothing(cli, hook, fake, configure, home, monkeypatch):
+    configure('mode = "enforce"')
+    monkeypatch.setattr("jev_mcp.journal.SEGMENT_BYTES", 1)
+    monkeypatch.setattr("jev_mcp.journal.FULL_SEGMENTS_KEPT", 2)
+    state = home / ".local/state/jev-mcp"
+    for folder in (state, state / "hooks", *(state / "hooks" / kind for kind in LIFETIMES)):
+        for name in (".DS_Store", "desktop.ini", "notes", "journal-notes.txt", "journal-old/a", "1 copy"):
+            write(folder / name, "[" * 9000)
+    assert hook(before(UNKNOWN_COMMAND)).neutral
+    assert len(fake.requests) == 1
+    assert "jev-mcp approve" in hook(before(ASK, "codex")).reason
+    assert cli("approve").out.count("jev-mcp approve") == 1
+    assert cli("log", "--json").json["totals"]["verdicts"] == {"allow": 1, "ask": 1}
+    assert (state / "journal-notes.txt").exists()

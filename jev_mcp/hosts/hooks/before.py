@@ -1,6 +1,6 @@
 """Before a tool runs: the gate's verdict, as far as the mode and the host let it bind."""
 
-from jev_mcp.checks.gate import assess, make_call, start_gate
+from jev_mcp.checks.gate import make_call, start_gate
 from jev_mcp.checks.gate_state import gate_state
 from jev_mcp.checks.sharing import may_send
 from jev_mcp.checks.steps import Pending
@@ -22,8 +22,10 @@ _NO_WAY_ROUND = "Do not reach the same effect another way."
 
 def before_tool(event: Event, settings: Settings, conversation: Conversation) -> Answer:
     call = make_call(None, event.tool, event.arguments)
-    if _left_to_shell_hook(event, call) or not _is_covered(call, settings):
+    if _left_to_shell_hook(event, call):
         return Answer()
+    if not _is_for_jev(call, settings):  # the local rules still read it, but Jev's silence is no failure
+        settings = settings._replace(gate=settings.gate._replace(on_error="allow"))
     repeat = conversation.is_repeat(call.command or call.arguments)
     step = start_gate(call, settings._replace(journal=settings.journal and not repeat), conversation.request, event.cwd)
     in_background = isinstance(step, Pending) and settings.mode != "enforce"
@@ -41,10 +43,10 @@ def before_tool(event: Event, settings: Settings, conversation: Conversation) ->
     return conclude()
 
 
-def _is_covered(call: Call, settings: Settings) -> bool:
-    """Other tools, such as a to-do list, are none of the gate's business until they are named or break a rule."""
+def _is_for_jev(call: Call, settings: Settings) -> bool:
+    """Other tools, such as a to-do list, are none of Jev's business until they are named."""
     named = call.kind in _ALWAYS_JUDGED or may_send(call.tool, settings.gate, settings)
-    return named or kept_by_project(call.tool, "gate", settings) or bool(assess(call, settings).findings)
+    return named or kept_by_project(call.tool, "gate", settings)
 
 
 def _left_to_shell_hook(event: Event, call: Call) -> bool:

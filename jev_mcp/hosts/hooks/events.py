@@ -1,13 +1,18 @@
 """One shape for the events of every host."""
 
+import io
 import json
 import os
 import re
+from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from jev_mcp.hosts.hooks.dialects import DIALECTS, Dialect, Json, Phase
 
 MAX_EVENT_BYTES = 64 << 20
+
+_CHUNK_BYTES = 64 << 10
 
 PHASES: dict[str, Phase] = {
     "pretooluse": "before",
@@ -23,7 +28,8 @@ PHASES: dict[str, Phase] = {
 }
 # Copilot CLI does not name its events. The first of these fields that is there tells which it is.
 _UNNAMED: dict[str, Phase] = {"toolResult": "after", "error": "failed", "toolName": "before", "prompt": "prompt"}
-_TOKEN = r'"(\w+)"\s*:\s*"([^"\\]*+)"|"(?:[^"\\]++|\\.)*+"?|([\[{])|([\]}])'
+# A field's name with its value if that is plain text, any other text, or a bracket that opens or closes.
+_TOKEN = r'"(\w++)"\s*+:\s*+(?:"([^"\\]*+)")?|"(?:[^"\\]++|\\.)*+"?|([\[{])|([\]}])'
 
 
 class Event(NamedTuple):
@@ -76,12 +82,39 @@ class Event(NamedTuple):
         return value if isinstance(value, str) else ""
 
 
-def read_event(data: bytes, hint: str = "") -> Event:
+def arriving(stream: io.BufferedIOBase, hint: str) -> Iterator[Event]:
+    """The event as far as its start tells, and last the whole of it, without waiting for the stream to be closed."""
+    data = bytearray()
+    yield read_event(b"", hint)
+    while len(data) <= MAX_EVENT_BYTES and (chunk := stream.read1(_CHUNK_BYTES)):
+        at_the_start = len(data) < _CHUNK_BYTES
+        data += chunk
+        if chunk.rstrip().endswith(b"}") and len(data) <= MAX_EVENT_BYTES and (fields := _whole(data)) is not None:
+            yield _event(fields, "", hint)
+            return
+        if at_the_start:
+            yield read_event(data, hint)
+    yield read_event(data, hint)
+
+
+def read_event(data: bytes | bytearray, hint: str = "") -> Event:
     """Never raises. `hint` names the host whose settings hold this hook, which another host may have loaded."""
-    fields, fault = _fields(data)
+    if len(data) > MAX_EVENT_BYTES:
+        return _event(_salvaged(data), f"the event is larger than {MAX_EVENT_BYTES >> 20} MiB", hint)
+    if (fields := _whole(data)) is None:
+        return _event(_salvaged(data), "the event is not a JSON object that can be read", hint)
+    return _event(fields, "", hint)
+
+
+def tool_event_name(hint: str, *, after: bool = False) -> str:
+    names = {"gemini": ("BeforeTool", "AfterTool"), "cursor": ("preToolUse", "postToolUse")}
+    return names.get(hint, ("PreToolUse", "PostToolUse"))[after]
+
+
+def _event(fields: Json, fault: str, hint: str) -> Event:
     name = str(fields.get("hook_event_name") or fields.get("hookEventName") or "")
-    if not name and "tool_name" in fields and "tool_response" not in fields:  # a call is judged, named or not
-        name = {"gemini": "BeforeTool", "cursor": "preToolUse"}.get(hint, "PreToolUse")
+    if not name and fields.keys() & {"tool_name", "tool_input"}:  # a call or an output is judged, named or not
+        name = tool_event_name(hint, after=bool(fields.keys() & {"tool_response", "tool_output"}))
     unnamed = (phase for field, phase in _UNNAMED.items() if field in fields and not name)
     phase = PHASES.get(name.lower()) or next(unnamed, "unknown")
     source = f"{hint} {name}{' plugin' if 'CLAUDE_PLUGIN_ROOT' in os.environ else ''}"
@@ -101,20 +134,16 @@ def _parsed(text: str) -> Any:
     return json.loads(text, strict=False, parse_int=lambda digits: int(digits) if len(digits) < 600 else digits)
 
 
-def _fields(data: bytes) -> tuple[Json, str]:
-    text = data.decode("utf-8-sig", "replace")
-    if len(data) > MAX_EVENT_BYTES:
-        return _salvaged(text), f"the event is larger than {MAX_EVENT_BYTES >> 20} MiB"
-    try:
-        return {**_parsed(text)}, ""
-    except (ValueError, TypeError, RecursionError):
-        return _salvaged(text), "the event is not a JSON object that can be read"
+def _whole(data: bytes | bytearray) -> Json | None:
+    with suppress(ValueError, TypeError, RecursionError):
+        return {**_parsed(data.decode(errors="replace").strip("\ufeff \t\r\n"))}
+    return None
 
 
-def _salvaged(text: str) -> Json:
-    """The plain texts at the top level. An agent can make its call unreadable, and must still be refused."""
+def _salvaged(data: bytes | bytearray) -> Json:
+    """The top level's names and plain texts. An agent can make its call unreadable, and must still be refused."""
     fields, depth = {}, 0
-    for token in re.finditer(_TOKEN, text):
+    for token in re.finditer(_TOKEN, data.decode(errors="replace")) if data else ():
         name, value, opens, closes = token.groups()
         depth += bool(opens) - bool(closes)
         if name and depth == 1:

@@ -12,6 +12,7 @@ from jev_mcp.hosts.hooks import store
 from jev_mcp.hosts.hooks.conversation import Conversation
 from jev_mcp.hosts.hooks.dialects import Answer
 from jev_mcp.hosts.hooks.events import Event
+from jev_mcp.hosts.hooks.unchecked import Unchecked
 
 # Each host has its own way to join a server's name to a tool's. Cursor leaves the server out.
 _OWN_SERVER = r"MCP:|(mcp_+)?(plugin_jev-mcp_)?jev([-_]mcp)?[-_/]+"
@@ -29,12 +30,11 @@ def respond(event: Event, complaint: str = "") -> Answer:
             return Answer()
         answer = _judge(event, settings, conversation)
     except (InputError, RecursionError, MemoryError) as error:
-        answer = _unjudged(
-            str(error) if isinstance(error, InputError) else "it is too large", event, settings, by_its_input=True
-        )
+        why = str(error) if isinstance(error, InputError) else "it is too large"
+        answer = _journalled(Unchecked(event, settings, why))
     except Exception as error:
         # The error's own words may quote the input, and the masker may be what failed.
-        answer = _unjudged(f"it failed with {type(error).__name__}", event, settings, by_its_input=False)
+        answer = _journalled(Unchecked(event, settings, f"it failed with {type(error).__name__}", at_a_limit=False))
     if answer.later:
         answer = answer._replace(later=partial(_or_report, answer.later, conversation))
     for problem in (*(settings.problems if settings else ()), *filter(None, [complaint])):
@@ -71,16 +71,7 @@ def _or_report(job: Callable[[], None], conversation: Conversation) -> None:
         conversation.leave(conversation.once("outage", f"jev-mcp failed with {type(error).__name__} in asking Jev."))
 
 
-def _unjudged(why: str, event: Event, settings: Settings | None, *, by_its_input: bool) -> Answer:
-    """A call that cannot be read is refused, or padding would be a way round every rule."""
-    subject = {"before": "call", "after": "output", "failed": "output"}.get(event.phase, "event")
-    message = f"jev-mcp could not check this {subject}: {why.removesuffix('.')}."
-    if event.phase != "before" or (settings and settings.mode == "shadow"):
-        return Answer(notice=message)
-    if by_its_input:
-        return Answer("block", message)
-    if event.dialect.asks:
-        return Answer("ask", message)
-    if settings and not settings.gate.block_without_ui:
-        return Answer(notice=message)
-    return Answer("block", f"{message} The user can carry it out, or run `jev-mcp mode shadow` until this is mended.")
+def _journalled(unchecked: Unchecked) -> Answer:
+    if record := unchecked.record():
+        journal.append(record)
+    return unchecked.answer()

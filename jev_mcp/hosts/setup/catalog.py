@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from jev_mcp.config import places
 
-TIMEOUT_SECONDS = 60  # a host lets the call through when a hook times out, so this is generous
+TIMEOUT_SECONDS = 60  # a host lets the call through when a hook times out, so this is far past its own deadline
 
 
 class Hooks(NamedTuple):

@@ -1,0 +1,119 @@
+"""A hook's work runs in a process of its own, so that the host gets an answer in time wherever that one is stuck.
+
+Nothing less would do: a regular expression holds up every thread, and Windows has no alarm signal. The worker sends a
+line each time that it has a better answer, and the last whole line stands when it ends, dies or runs out of time.
+"""
+
+import faulthandler
+import os
+import sys
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from typing import IO, Any, NamedTuple, NoReturn
+
+SECONDS = 8.0  # of the 10 that a hook has; the rest is for Python to start, and for the clearing up
+CLEARING_UP_SECONDS = 0.4
+
+Send = Callable[[bytes], None]
+Work = Callable[[str, Send], Callable[[], None] | None]  # may return a job that the host must not wait for
+
+_CARRYING_ON = b"\n"  # an empty line: the answer is final, and the worker goes on with a job of its own
+# Where there is no fork, a new Python finds the work by its name, on the same import path.
+START = (
+    "import gc, sys; gc.disable(); module, name, argument, *sys.path = sys.argv[1:]; "
+    "from importlib import import_module; from jev_mcp.hosts.hooks.deadline import serve; "
+    "serve(getattr(import_module(module), name), argument)"
+)
+
+
+class _Worker(NamedTuple):
+    lines: IO[bytes]
+    kill: Callable[[], Any]
+    wait: Callable[[], Any]
+
+
+def last_line(work: Work, argument: str) -> bytes:
+    """The last line that the work sends in time, if any. The work reads this process's stdin."""
+    try:
+        worker = _fork(work, argument) if hasattr(os, "fork") else _spawn(work, argument)
+    except OSError:
+        return b""
+    last = b""
+
+    def listen() -> None:
+        nonlocal last
+        for line in worker.lines:
+            if line == _CARRYING_ON:
+                return
+            if line.endswith(b"\n"):
+                last = line
+        worker.wait()
+
+    listener = within(SECONDS, listen)
+    if listener.is_alive():
+        with suppress(OSError):
+            worker.kill()
+        listener.join(CLEARING_UP_SECONDS)
+    return last
+
+
+def within(seconds: float, job: Callable[[], None]) -> threading.Thread:
+    """Wait no longer than this for a job that may block."""
+
+    def quietly() -> None:
+        with suppress(OSError):
+            job()
+
+    thread = threading.Thread(target=quietly, daemon=True)
+    thread.start()
+    thread.join(seconds)
+    return thread
+
+
+def serve(work: Work, argument: str) -> NoReturn:
+    """The worker's whole life. Its stdout leads to the process that waits for it."""
+    try:
+        pipe, nowhere = os.fdopen(os.dup(1), "wb"), os.open(os.devnull, os.O_RDWR)
+        os.dup2(nowhere, 1)  # a stray print must not pass for an answer
+        # Should the host kill the process that waits, this ends a stuck worker, whatever holds Python up.
+        faulthandler.dump_traceback_later(2 * SECONDS, file=nowhere, exit=True)
+
+        def send(line: bytes) -> None:
+            pipe.write(line + b"\n")
+            pipe.flush()
+
+        if later := work(argument, send):
+            faulthandler.cancel_dump_traceback_later()
+            # The host reads until every copy of its pipes is closed, so the worker must not keep one.
+            os.dup2(nowhere, 0)
+            os.dup2(nowhere, 2)
+            if hasattr(os, "setsid"):
+                os.setsid()
+            send(b"")
+            if hasattr(os, "fork"):
+                os.closerange(3, 1024)
+                os.nice(10)  # loading the HTTP client must not slow the tool that is now running
+            later()
+    finally:
+        os._exit(0)
+
+
+def _fork(work: Work, argument: str) -> _Worker:
+    reading, writing = os.pipe()
+    if (pid := os.fork()) == 0:
+        os.dup2(writing, 1)
+        os.close(reading)
+        serve(work, argument)
+    os.close(writing)
+    return _Worker(os.fdopen(reading, "rb"), lambda: os.kill(pid, 9), lambda: os.waitpid(pid, 0))
+
+
+def _spawn(work: Work, argument: str) -> _Worker:
+    import subprocess
+
+    flags = getattr(subprocess, "CREATE_NO_WINDOW", 0) | getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
+    command = [sys.executable, "-EP", "-c", START, work.__module__, work.__name__, argument, *sys.path]
+    process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, creationflags=flags)
+    assert process.stdout
+    return _Worker(process.stdout, process.kill, process.wait)
