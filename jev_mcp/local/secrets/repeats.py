@@ -6,60 +6,82 @@ from .text import BLANK, Secret, line_before, occurrences, regex
 from .values import is_random
 
 _SHORTEST = 6
-_FEW = 24  # up to here a search for each value is quicker than a look-up of each word
-_LENGTHS_PER_HEAD = 16  # bounds the work for one word, whatever the text
+_FEW = 48  # up to here a search for each value is quicker than a look-up at each offset
+_ANCHOR = 4  # characters of a value by which it is looked up
+_PLACES_PER_ANCHOR = 8  # bounds the work at one offset, whatever the text
+# Words and paths, or a program that goes by its version: terraform, Remove-Item, python3.12. Perhaps with arguments.
+_PROGRAM = r"(?:[A-Za-z][A-Za-z._/-]+|(?:python|pypy|ruby|perl|php|sqlite|base|mkfs\.[a-z]+)[\d.]+)(?: \D*)?"
+_STARTS_COMMAND = r"(?:[;&|(`]|\b(?:sudo|exec|xargs|env|nohup|then|do)|-c [\"'])\s*$"
 
 
 class Repeats:
-    def __init__(self) -> None:
-        self._secrets: dict[str, Secret] = {}
-        self._lengths: dict[str, set[int]] = {}
+    """With `even_words`, also values so short or ordinary that they may stand elsewhere by chance."""
+
+    def __init__(self, *, even_words: bool = False) -> None:
+        self.secrets: dict[str, Secret] = {}
+        self._even_words = even_words
+        # For an anchor: how far into a value it stands, and that value's length.
+        self._places: dict[str, tuple[tuple[int, int], ...]] = {}
 
     def remember(self, text: str, found: list[Secret]) -> None:
         for secret in found:
             value = text[secret.start : secret.end]
-            if value in self._secrets or len(value) < _SHORTEST or BLANK in value:
-                continue
-            if len(value) < 12 and value.isalpha() and value[1:].islower():  # also an ordinary word
-                continue
-            self._secrets[value] = secret
-            lengths = self._lengths.setdefault(value[:_SHORTEST], set())
-            if len(lengths) < _LENGTHS_PER_HEAD:
-                lengths.add(len(value))
+            self.add(value, secret)
+            for line in value.split() if "\n" in value else ():
+                if is_random(line):
+                    self.add(line, secret)
+
+    def add(self, value: str, secret: Secret) -> None:
+        if known := self.secrets.get(value):
+            self.secrets[value] = known if known.sure or not secret.sure else secret
+            return
+        if len(value) < _ANCHOR or BLANK in value or (_is_ordinary(value) and not self._even_words):
+            return
+        self.secrets[value] = secret
+        for offset in range(len(value) - _ANCHOR + 1):
+            places = self._places.get(anchor := value[offset : offset + _ANCHOR], ())
+            if (offset, len(value)) in places:
+                return
+            if len(places) < _PLACES_PER_ANCHOR:
+                break
+        self._places[anchor] = (*places, (offset, len(value)))
 
     def find(self, text: str, found: list[Secret]) -> Iterator[Secret]:
-        taken = {secret.start for secret in found}
-        for at, value in self._candidates(text, found):
+        taken = {(secret.start, secret.end) for secret in found}
+        for at, value in self._candidates(text):
             end = at + len(value)
-            if at not in taken and _stands_alone(text, at, end):
-                yield self._secrets[value]._replace(start=at, end=end)
+            if (
+                (at, end) not in taken
+                and _stands_alone(text, at, end)
+                and (self._even_words or not _is_run(text, at, end))
+            ):
+                yield self.secrets[value]._replace(start=at, end=end)
 
-    def _candidates(self, text: str, found: list[Secret]) -> Iterator[tuple[int, str]]:
-        if len(self._secrets) <= _FEW:
-            yield from ((at, value) for value in self._secrets for at in occurrences(text, value))
+    def _candidates(self, text: str) -> Iterator[tuple[int, str]]:
+        if len(self.secrets) <= _FEW:
+            yield from ((at, value) for value in self.secrets for at in occurrences(text, value))
             return
-        heads = regex(rf"(?<![A-Za-z0-9])(?=(\S{{{_SHORTEST}}}))")
-        gaps = zip(
-            [0, *(secret.end for secret in found)], [*(secret.start for secret in found), len(text)], strict=True
-        )
-        for start, end in gaps:
-            if self._lengths.keys().isdisjoint(heads.findall(text, start, end)):
-                continue
-            for head in heads.finditer(text, start, end):
-                for length in self._lengths.get(head[1], ()):
-                    if (value := text[head.start() : head.start() + length]) in self._secrets:
-                        yield head.start(), value
+        places = self._places
+        for at in (at for at in range(len(text)) if text[at : at + _ANCHOR] in places):
+            for offset, length in places[text[at : at + _ANCHOR]]:
+                if at >= offset and (value := text[at - offset : at - offset + length]) in self.secrets:
+                    yield at - offset, value
+
+
+def _is_ordinary(value: str) -> bool:
+    return len(value) < _SHORTEST or (len(value) < 12 and value.isalpha() and value[1:].islower())
 
 
 def _stands_alone(text: str, start: int, end: int) -> bool:
-    value = text[start:end]
-    if is_random(value):
-        return True
-    if regex(r"(?<=[A-Za-z0-9])(?<!\\[nt])(?<!-p)").match(text, start) or text[end : end + 1].isalnum():
+    """Not inside a longer word, although it may follow an escaped line end, `-p` or a URL's `%20`."""
+    glued = regex(r"(?<=[A-Za-z0-9])(?<!\\[nt])(?<!-p)(?<!%[0-9A-F]{2})").match(text, start)
+    return not (glued or text[end : end + 1].isalnum()) or is_random(text[start:end])
+
+
+def _is_run(text: str, start: int, end: int) -> bool:
+    """Calling a program's name a password must not hide where that program runs."""
+    if not regex(_PROGRAM).fullmatch(text, start, end) or is_random(text[start:end]):
         return False
-    # Calling a program's name a password must not hide where that program runs.
-    if not regex(r"[A-Za-z][A-Za-z._/-]+\d{0,2}(?:\.\d+)?(?: .*)?").fullmatch(value):
-        return True
     before = line_before(text, start, 40)
-    runs = regex(r"(?:[;&|(`]|\b(?:sudo|exec|xargs|env|nohup|then|do)|-c [\"'])\s*$").search(before)
-    return not (runs or regex(r" +[-/~.]" if before.strip() else r" +\S").match(text, end))
+    has_arguments = regex(r" +[-/~.]" if before.strip() else r" +\S").match(text, end)
+    return bool(has_arguments or regex(_STARTS_COMMAND).search(before))

@@ -20,12 +20,12 @@ _VARIABLE = r"[\s\d\u2192+-]*(?:export )?[A-Z]\w*="
 _COLOUR = r"\x1b\[[0-9;]{0,40}[mK]|\\(?:u001[bB]|x1[bB]|033|e)\[\d{0,3}(?:;\d{1,3}){0,9}[mK]"
 
 
-def find_secrets(text: str, known: Iterable[str] = (), command: str = "") -> list[Secret]:
+def find_secrets(text: str, known: Iterable[str] = (), command: str = "", seen: Repeats | None = None) -> list[Secret]:
     """The credentials in a text, in order and apart.
 
     `known` values are found wherever they stand. `command` is the one that printed the text.
     """
-    found = scan(text, known, Repeats(), command)
+    found = scan(text, known, seen or Repeats(), command)
     return merged(_with_rest_of_value(text, secret, command) for secret in found) if "=" in text else found
 
 
