@@ -1,6 +1,6 @@
 """The labelled records, read and checked before anything is asked."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from jev_mcp.calibration.labels import Label, read_label
@@ -9,11 +9,13 @@ from jev_mcp.checks.gate_state import too_long
 from jev_mcp.config.settings import Settings
 from jev_mcp.errors import InputError
 from jev_mcp.local.excerpts import head_and_tail
+from jev_mcp.local.secrets import Masker
 from jev_mcp.policies.policy import Policy
-from jev_mcp.questions import Text, as_text
+from jev_mcp.questions import Question, Text, as_text
+from jev_mcp.records.masking import RecordMasker, in_blocks
 from jev_mcp.records.reading import Source, open_records
 from jev_mcp.records.record import Expected, Record, find_name, listed
-from jev_mcp.records.saved import digest, question_digests
+from jev_mcp.records.saved import question_digests, state_key
 
 _PROBLEMS_SHOWN = 10
 _EXCERPT_CHARS = 160
@@ -51,27 +53,32 @@ def read_sample(source: Source, columns: Columns, policy: Policy, settings: Sett
     cases: list[Case] = []
     problems: list[str] = []
     lines: dict[str | int, int] = {}
-    position, readable = 0, False
-    with open_records(source, expected.names) as records:
-        for position, record in enumerate(records, 1):
-            expected.look_in(record)
-            readable = readable or not record.problem
-            try:
-                if (earlier := lines.setdefault(record.id(columns.id, -position), record.line)) != record.line:
-                    raise InputError(f"its id is also that of line {earlier}.")
-                if case := _case(record, position, columns, policy, settings, gate):
-                    cases.append(case)
-            except InputError as error:
-                problems.append(f"line {record.line}: {error}")
-    if expected.unseen and readable:
-        fields = listed(record.masked(settings.secrets).fields)
+    with open_records(source, expected.names) as stream:
+        records = list(stream)
+    masker = Masker(settings.secrets)
+    for position, (raw, record) in enumerate(zip(records, _masked(records, columns, masker, gate), strict=True), 1):
+        expected.look_in(raw)
+        try:
+            if (earlier := lines.setdefault(raw.id(columns.id, -position), raw.line)) != raw.line:
+                raise InputError(f"its id is also that of line {earlier}.")
+            state = record.state(columns.state)  # its complaint names fields, so it must come from the masked copy
+            call = state_for_gate(raw, columns.state, settings, masker) if gate else None
+            questions = policy.questions_for(state := call or state)
+            labels = _labels(raw, questions, columns, masker)
+            if questions and not (call and too_long(call)):
+                name = record.id(columns.id, position)
+                cases.append(Case(name, state, labels, state_key(state), question_digests(questions)))
+        except InputError as error:
+            problems.append(masker.text(f"line {raw.line}: {error}"))
+    if expected.unseen and not all(record.problem for record in records):
+        fields = listed(masker.value(records[-1].fields))
         raise InputError(f"{source.name}: no record has the field {listed(expected.unseen)}; the last has {fields}.")
     if problems:
         more = f"\n  and {len(problems) - _PROBLEMS_SHOWN} more." if len(problems) > _PROBLEMS_SHOWN else ""
         raise InputError("\n  ".join([f"{source.name} has bad rows:", *problems[:_PROBLEMS_SHOWN]]) + more)
     if not cases:
         raise InputError(f"{source.name}: every record is too long, or lacks a field that {policy.name} needs.")
-    return Sample(cases, position - len(cases))
+    return Sample(cases, len(records) - len(cases))
 
 
 def _check(columns: Columns, gate: bool) -> None:
@@ -84,14 +91,20 @@ def _check(columns: Columns, gate: bool) -> None:
         require_gate_fields(columns.state)
 
 
-def _case(raw: Record, position: int, columns: Columns, policy: Policy, settings: Settings, gate: bool) -> Case | None:
-    # Without its labels, so that nothing in them, not even a seeming credential, can alter the state.
-    fields = {name: value for name, value in raw.fields.items() if not find_name(name, columns.labels.values())}
-    record = raw._replace(fields=fields).masked(settings.secrets)
-    record.pick(columns.state)  # its complaint names fields, so it must come from the masked copy
-    call = state_for_gate(raw, columns.state, settings) if gate else None
-    state = call or record.state(columns.state)
-    questions = policy.questions_for(state)
+def _masked(records: list[Record], columns: Columns, masker: Masker, gate: bool) -> Iterator[Record]:
+    """Without their labels, so that nothing in those, not even a seeming credential, can alter a state."""
+    labels = columns.labels.values()
+    unlabelled = [
+        record._replace(fields={name: value for name, value in record.fields.items() if not find_name(name, labels)})
+        for record in records
+    ]
+    id_field = None if find_name(columns.id or "", columns.state) else columns.id
+    whole = RecordMasker(masker, None if gate else "", id_field)
+    whole.read(in_blocks(unlabelled))
+    return whole.masked(in_blocks(unlabelled))
+
+
+def _labels(raw: Record, questions: Sequence[Question], columns: Columns, masker: Masker) -> dict[str, Label]:
     labels = {}
     for question in questions:
         field = columns.labels[question.id]
@@ -99,8 +112,7 @@ def _case(raw: Record, position: int, columns: Columns, policy: Policy, settings
             try:
                 labels[question.id] = read_label(value, question)
             except InputError as expected:
-                shown = head_and_tail(as_text(raw.masked(settings.secrets).get(field)), 60).text
+                (masked,) = masker.value({field: value}).values()
+                shown = head_and_tail(as_text(masked), 60).text
                 raise InputError(f"{field} is {shown!r}; expected {expected}, or a blank.") from None
-    if not questions or (call and too_long(call)):
-        return None
-    return Case(record.id(columns.id, position), state, labels, digest(state), question_digests(questions))
+    return labels

@@ -23,20 +23,20 @@ def require_gate_fields(names: Sequence[str]) -> None:
         )
 
 
-def state_for_gate(record: Record, names: Sequence[str], settings: Settings) -> dict[str, Any]:
+def state_for_gate(record: Record, names: Sequence[str], settings: Settings, masker: Masker) -> dict[str, Any]:
     fields = {folded(name): value for name, value in record.pick(names).items()}
     if len(names) == 1:
         (value,) = fields.values()
         if _is_exported(call := decoded(value)):
             # The gate has shortened it already, and a second pass would shorten it again.
-            return dict(Masker(settings.secrets).value(call))
+            return dict(masker.value(call))
         fields = {"command": value}
     arguments = decoded(fields.pop("arguments", None))
     if not isinstance(fields.get("command", ""), str) or not isinstance(arguments, dict | None):
         raise InputError("a command must be text, and a tool's arguments a JSON object.")
     texts = {name: as_text(value) for name, value in fields.items()}
     made = make_call(texts.get("command"), texts.get("tool"), arguments)
-    return gate_state(made, settings, texts.get("request", ""), texts.get("cwd", ""))
+    return gate_state(made, settings, masker, texts.get("request", ""), texts.get("cwd", ""))
 
 
 def _is_exported(call: Any) -> bool:

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Generic, NamedTuple, Protocol, TypeVar
 
 from jev_mcp.checks.batch_pace import Pacer
 from jev_mcp.checks.batch_result import DEFAULT_CONCURRENCY
-from jev_mcp.checks.evaluate import Inquiry, require_backend, start_evaluation
+from jev_mcp.checks.evaluate import Inquiry, ask_masked, require_backend
 from jev_mcp.checks.steps import Pending, settle
 from jev_mcp.config.settings import Settings
 from jev_mcp.errors import BackendError, InputError
-from jev_mcp.questions import Evaluation, Text, Usage
-from jev_mcp.records.saved import digest
+from jev_mcp.questions import Evaluation, Text, Usage, as_text
+from jev_mcp.records.saved import state_key
 
 if TYPE_CHECKING:
     from jev_mcp.client.client import Client
@@ -28,7 +28,7 @@ _CHARS_PER_PLACE = 8000
 
 class Item(NamedTuple, Generic[T]):
     tag: T  # the caller's own, handed back with the outcome
-    state: Text | InputError
+    state: Text | InputError  # masked
     chars: int = 0  # in the tag and the state; fewer large items are held at once
 
 
@@ -41,11 +41,15 @@ class Memory(Protocol):
 
 class _Job(NamedTuple):
     key: str
-    step: Evaluation | Pending[Evaluation]
+    step: Pending[Evaluation]
+    masked: int
 
 
 class Batch(Generic[T]):
-    """One run. `on_answer` gets each new answer the moment that it arrives, with its item's tag and its key."""
+    """One run, on states and an inquiry that were masked together.
+
+    `on_answer` gets each new answer the moment that it arrives, with its item's tag and its key.
+    """
 
     def __init__(
         self,
@@ -124,18 +128,19 @@ class Batch(Generic[T]):
     def _job(self, state: Text | InputError) -> _Job | InputError:
         if isinstance(state, InputError):
             return state
+        masked = as_text(state).count("[masked:")
         try:
-            step = start_evaluation(state, self._inquiry, self._settings)
+            step = ask_masked(state, self._inquiry, self._settings, masked)
         except InputError as error:
             return error
-        return _Job(digest([request.state for request in step.requests] if isinstance(step, Pending) else state), step)
+        return _Job(state_key([request.state for request in step.requests]), step, masked)
 
     async def _outcome(self, tag: T, job: _Job | InputError) -> Outcome:
         if isinstance(job, InputError):
             return job
         known = await self._asking[job.key] if job.key in self._asking else self._memory.get(job.key)
         if known is not None:
-            return self._reused(known) if isinstance(known, Evaluation) else known
+            return self._reused(known)._replace(masked=job.masked) if isinstance(known, Evaluation) else known
         self._asking[job.key] = asyncio.create_task(self._ask(tag, job))
         try:
             return await self._asking[job.key]
@@ -144,7 +149,7 @@ class Batch(Generic[T]):
 
     async def _ask(self, tag: T, job: _Job) -> Outcome:
         try:
-            result = await settle(job.step, self._pacer)
+            result: Evaluation = await settle(job.step, self._pacer)
         except BackendError as error:
             return error
         if self._on_answer:

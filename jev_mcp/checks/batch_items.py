@@ -11,7 +11,8 @@ from jev_mcp.checks.bounds import require_within
 from jev_mcp.checks.evaluate import Inquiry
 from jev_mcp.config.settings import Settings
 from jev_mcp.errors import BackendError, InputError
-from jev_mcp.local.secrets import Masker
+from jev_mcp.local.secrets import Document, Masker
+from jev_mcp.policies.masking import masked_with
 from jev_mcp.questions import Evaluation, decoded
 
 if TYPE_CHECKING:
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
 async def evaluate_items(
     items: Sequence[Any], inquiry: Inquiry, settings: Settings, client: "Client", progress: Progress | None
 ) -> BatchResult:
-    checked = await asyncio.to_thread(_checked, items, settings)
+    inquiry, checked = await asyncio.to_thread(lambda: _masked(_states(items), inquiry, settings))
     batch = Batch[str | int](inquiry, settings)
     done: list[tuple[str | int, Outcome]] = []
     async with aclosing(batch.outcomes(checked, client)) as outcomes:
@@ -43,7 +44,7 @@ async def evaluate_items(
     )
 
 
-def _checked(items: Sequence[Any], settings: Settings) -> list[Item[str | int]]:
+def _states(items: Sequence[Any]) -> dict[str | int, Any]:
     if not 1 <= len(items) <= MAX_ITEMS:
         raise InputError(f"items holds {len(items)}, and a batch takes 1 to {MAX_ITEMS}. `jev-mcp batch` takes any.")
     require_within("items", items)
@@ -57,9 +58,17 @@ def _checked(items: Sequence[Any], settings: Settings) -> list[Item[str | int]]:
         if name in states:
             raise InputError(f"Item {position} repeats the id of item {list(states).index(name) + 1}.")
         states[name] = decoded(item["state"])
-    # With the states, which may show an id to be a credential; and all at once, so that ids stay distinct.
-    names = Masker(settings.secrets).value([list(states), *states.values()])[0]
-    return [Item(name, state) for name, state in zip(names, states.values(), strict=True)]
+    return states
+
+
+def _masked(
+    states: dict[str | int, Any], inquiry: Inquiry, settings: Settings
+) -> tuple[Inquiry, list[Item[str | int]]]:
+    # Each under a key, since in a bare list one item may name the next.
+    parts = Document([{"state": state} for state in states.values()], printed_by=""), [{"id": id} for id in states]
+    questions, masked = masked_with(inquiry.questions, Masker(settings.secrets), *parts)
+    items = [Item(name["id"], state["state"]) for state, name in zip(*masked, strict=True)]
+    return inquiry._replace(questions=questions), items
 
 
 def _joined(names: Iterable[str]) -> str:

@@ -1,8 +1,6 @@
 """jev_evaluate: free-form questions or a policy, on a state of any size."""
 
-import json
 from collections.abc import Callable, Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 from jev_mcp.checks.bounds import require_within
@@ -10,9 +8,9 @@ from jev_mcp.checks.steps import Outcome, Pending, no_backend
 from jev_mcp.config.settings import Settings
 from jev_mcp.errors import BackendError, ConfigError, InputError
 from jev_mcp.local.excerpts import size_in_bytes, windows, within_bytes
-from jev_mcp.local.secrets import Masker
+from jev_mcp.local.secrets import Document, Masker
 from jev_mcp.policies.library import find_policy
-from jev_mcp.policies.masking import masked_questions
+from jev_mcp.policies.masking import masked_with
 from jev_mcp.policies.policy import Policy
 from jev_mcp.questions import Evaluation, Question, Reply, Request, Text, as_text, parse_questions, total_usage
 
@@ -40,22 +38,19 @@ def make_inquiry(questions: object, policy: str | None, settings: Settings) -> I
 
 def start_evaluation(state: Text, inquiry: Inquiry, settings: Settings) -> Evaluation | Pending[Evaluation]:
     """Raises BackendError when there is no backend, and so does the conclusion when Jev fails."""
-    if not isinstance(state, str | dict | list) or not (state.strip() if isinstance(state, str) else state):
-        raise InputError("state is blank. Give the text, object or list that the questions are about.")
-    require_within("state", state)
-    policy = inquiry.policy
-    questions = policy.questions_for(state) if policy else inquiry.questions
-    if policy and not questions:
-        needed = sorted({criterion.needs for criterion in policy.criteria.values()})
-        raise InputError(f"Every question of {policy.name} needs a field that the state lacks: {', '.join(needed)}.")
+    _questions_for(state, inquiry)
     require_backend(settings)
     masker = Masker(settings.secrets)
-    state = masker.value(state)
-    # A policy was masked as it was read. Bare questions may repeat a secret that only the state gives away.
-    if not policy and (masker.count or not _is_clean(as_text(list(questions)), settings.secrets)):
-        questions = masked_questions(questions, masker)
+    # A policy was masked as it was read.
+    questions, (state,) = masked_with(inquiry.questions, masker, Document(state, printed_by=""))
+    return ask_masked(state, inquiry._replace(questions=questions), settings, masker.count)
+
+
+def ask_masked(state: Text, inquiry: Inquiry, settings: Settings, masked: int) -> Pending[Evaluation]:
+    """For a state and an inquiry in which that many credentials are masked already."""
+    questions = _questions_for(state, inquiry)
     longest = max(len(str(question)) for question in questions)
-    return _ask(Request(state, questions), policy, masker.count, STATE_BYTES - longest, settings)
+    return _ask(Request(state, questions), inquiry.policy, masked, STATE_BYTES - longest, settings)
 
 
 def require_backend(settings: Settings) -> None:
@@ -71,12 +66,17 @@ def window_requests(request: Request, budget: int = STATE_BYTES) -> tuple[Reques
     return tuple(request._replace(state=rebuild(window)) for window in windows(text, room))
 
 
-@lru_cache(maxsize=32)
-def _is_clean(questions_json: str, secrets: tuple[str, ...]) -> bool:
-    """Remembered, since callers put the same questions to many states."""
-    masker = Masker(secrets)
-    masker.value(json.loads(questions_json))
-    return not masker.count
+def _questions_for(state: Text, inquiry: Inquiry) -> tuple[Question, ...]:
+    """Raises InputError for a state that cannot be asked about."""
+    if not isinstance(state, str | dict | list) or not (state.strip() if isinstance(state, str) else state):
+        raise InputError("state is blank. Give the text, object or list that the questions are about.")
+    require_within("state", state)
+    policy = inquiry.policy
+    questions = policy.questions_for(state) if policy else inquiry.questions
+    if policy and not questions:
+        needed = sorted({criterion.needs for criterion in policy.criteria.values()})
+        raise InputError(f"Every question of {policy.name} needs a field that the state lacks: {', '.join(needed)}.")
+    return questions
 
 
 def _ask(request: Request, policy: Policy | None, masked: int, budget: int, settings: Settings) -> Pending[Evaluation]:

@@ -48,14 +48,20 @@ def make_call(command: str | None = None, tool: str | None = None, arguments: di
     return call
 
 
-def start_gate(call: Call, settings: Settings, request: str = "", cwd: str = "") -> GateResult | Pending[GateResult]:
-    """Judge a call, and journal the verdict once there is one."""
+def start_gate(
+    call: Call, settings: Settings, request: str = "", cwd: str = "", masker: Masker | None = None
+) -> GateResult | Pending[GateResult]:
+    """Judge a call, and journal the verdict once there is one. A `masker` may know secrets from before the call."""
     require_within("request", request)
     require_within("cwd", cwd, 32_768)
     recorder = Recorder(settings, "gate")
-    state = cache(lambda: gate_state(call, settings, request, cwd))
+    masker = masker or Masker(settings.secrets)
+    state = cache(lambda: gate_state(call, settings, masker, request, cwd))
     local = held_for_lost_rules(_judge_locally(call, settings, cwd), settings)
     reaches_jev = bool(settings.backends) and may_send(call.tool, settings.gate, settings)
+    if local and local.reasons:
+        state()  # a reason may quote a secret without the surroundings that give it away
+        local = local._replace(reasons=tuple(Reason(rule, masker.text(message)) for rule, message in local.reasons))
     step: GateResult | Pending[GateResult]
     if local is None:
         step = _ask_jev(state(), settings) if reaches_jev else _without_jev(settings)
@@ -79,11 +85,10 @@ def assess(call: Call, settings: Settings, cwd: str = "") -> Assessment:
 
 
 def _judge_locally(call: Call, settings: Settings, cwd: str) -> GateResult | None:
+    """Its reasons are not masked yet."""
     assessment = assess(call, settings, cwd)
     if findings := sorted(assessment.findings, key=lambda finding: -SEVERITY[finding.verdict])[:MOST_REASONS]:
-        masker = Masker(settings.secrets)
-        masker.value(call.arguments)  # a message may quote a secret without the surroundings that give it away
-        reasons = tuple(Reason(finding.rule, masker.text(finding.message)) for finding in findings)
+        reasons = tuple(Reason(finding.rule, finding.message) for finding in findings)
         return GateResult(
             strictest(finding.verdict for finding in findings), "rule", reasons, warnings=settings.problems
         )

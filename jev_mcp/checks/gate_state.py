@@ -7,7 +7,7 @@ from typing import Any
 from jev_mcp.config.settings import Settings
 from jev_mcp.local.calls import Call
 from jev_mcp.local.excerpts import head_and_tail
-from jev_mcp.local.secrets import Masker
+from jev_mcp.local.secrets import Document, Masker
 
 MAX_CALL_CHARS = 8000
 REQUEST_CHARS = 1200
@@ -21,18 +21,24 @@ _STEERING_NAME = r"(?i)env|cwd|dir|shell|stdin"  # what changes the meaning of a
 _PATCH_HEADER = r"(?m)^((?:\*\*\* |diff --git |--- |\+\+\+ |deleted file |rename |new mode ).*\n?)"
 
 
-def gate_state(call: Call, settings: Settings, request: str = "", cwd: str = "") -> dict[str, Any]:
-    state: dict[str, Any] = {"tool": call.tool}
+def gate_state(call: Call, settings: Settings, masker: Masker, request: str = "", cwd: str = "") -> dict[str, Any]:
+    """The masker reads the whole call, even what is not sent, and is then fit for any text that quotes it."""
     shell = call.kind == "bash" and call.command
-    state |= {"command": call.command} if shell else {"arguments": call.arguments}
-    state |= {name: text for name, text in (("cwd", cwd), ("request", request)) if text.strip()}
-    masker = Masker(settings.secrets)
-    if shell and len(call.arguments) > 1:
-        # All of them, since one may give away a secret that stands bare in the command.
-        others = masker.value(call.arguments)
-        if steering := {name: value for name, value in others.items() if value and re.search(_STEERING_NAME, name)}:
-            state["arguments"] = steering
-    state = dict(zip(state, masker.value(list(state.values())), strict=True))  # our own keys need no scan
+    others = {name: value for name, value in call.arguments.items() if not shell or value != call.command}
+    parts = {
+        "tool": call.tool,
+        "command": shell or "",
+        "arguments": Document(others, printed_by="" if call.kind in ("write", "edit") else None),
+        "cwd": cwd,
+        "request": Document(request, printed_by=""),
+    }
+    state = dict(zip(parts, masker.together(*parts.values()), strict=True))
+    if shell:
+        arguments = state["arguments"].items()
+        state["arguments"] = {
+            name: value for name, value in arguments if value and re.search(_STEERING_NAME, name)
+        } or ""
+    state = {name: value for name, value in state.items() if not isinstance(value, str) or value.strip()}
     limit = settings.gate.argument_chars
     if not shell:
         state["arguments"] = _shortened(state["arguments"], "", call.kind, limit)

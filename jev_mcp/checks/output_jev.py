@@ -6,12 +6,12 @@ from re import finditer
 from typing import Any, NamedTuple, cast
 
 from jev_mcp.checks.evaluate import window_requests
+from jev_mcp.checks.output_masking import MaskedOutput
 from jev_mcp.checks.output_result import with_class, with_leak
 from jev_mcp.checks.steps import Outcome, Pending, scores
 from jev_mcp.config.settings import Settings
 from jev_mcp.errors import BackendError
 from jev_mcp.local.excerpts import head_and_tail
-from jev_mcp.local.secrets import Masker, Secret
 from jev_mcp.policies.library import built_in
 from jev_mcp.questions import Answer, Reply, Request
 from jev_mcp.results import Degraded, OutputResult
@@ -22,30 +22,26 @@ SCREENING_BYTES = 32_000
 
 
 class Doubts(NamedTuple):
-    output: str
-    command: str
+    output: MaskedOutput
     exit_code: int | None
-    found: list[Secret]  # all that is masked before anything is sent
-    doubtful: list[Secret]
+    doubtful: bool  # whether it holds what may be a credential
     unclassed: bool
     untrusted: bool
 
 
 def ask_about(doubts: Doubts, local: OutputResult, settings: Settings) -> Pending[OutputResult]:
-    masker = Masker(settings.secrets)
-    command = masker.text(doubts.command)
-    text = masker.text(masker.replace(doubts.output, doubts.found))
+    _, command, text = doubts.output.sent
     requests: tuple[Request, ...] = ()
     if doubts.doubtful or doubts.unclassed:
         placeholders = islice(finditer(r"\[masked:", text if doubts.doubtful else ""), 100)
         excerpt = head_and_tail(text, settings.output.chars, (match.start() for match in placeholders))
         state: dict[str, Any] = {
-            "command": head_and_tail(masker.text(command), settings.gate.argument_chars).text,
+            "command": head_and_tail(command, settings.gate.argument_chars).text,
             "exit_code": doubts.exit_code,
             "output": excerpt.text,
         }
         # A placeholder for a secret that is already settled would only draw a yes.
-        wanted = {"leaks_secret": bool(doubts.doubtful) or "[masked:" not in text, "failure_class": doubts.unclassed}
+        wanted = {"leaks_secret": doubts.doubtful or "[masked:" not in text, "failure_class": doubts.unclassed}
         questions = tuple(each for each in built_in("tool-output").questions_for(state) if wanted[each.id])
         requests = (Request({name: value for name, value in state.items() if value not in ("", None)}, questions),)
         local = local._replace(elided_chars=excerpt.elided)
@@ -80,7 +76,7 @@ def _conclude(outcomes: Sequence[Outcome], doubts: Doubts, result: OutputResult)
 def _with_excerpt_answers(result: OutputResult, answers: dict[str, Answer], doubts: Doubts) -> OutputResult:
     criteria = built_in("tool-output").criteria
     if (leak := answers.get("leaks_secret")) and criteria["leaks_secret"].fired(leak):
-        result = with_leak(result, doubts.output, doubts.doubtful)
+        result = with_leak(result, doubts.output)
     if (failure := answers.get("failure_class")) and criteria["failure_class"].trusts(failure):
         result = with_class(result, cast(FailureClass, failure.choice))
     return result

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from jev_mcp.local.secrets import Masker, Secret
+from jev_mcp.checks.output_masking import MaskedOutput
+from jev_mcp.local.secrets import Secret
 from jev_mcp.results import LeakedSecret, OutputResult
 from jev_mcp.verdicts import FailureClass
 
@@ -25,13 +26,11 @@ def with_class(result: OutputResult, failure_class: FailureClass) -> OutputResul
     return result._replace(failure_class=failure_class, advice=ADVICE.get(failure_class, ""))
 
 
-def with_leak(result: OutputResult, output: str, secrets: list[Secret]) -> OutputResult:
-    if not secrets:
+def with_leak(result: OutputResult, masked: MaskedOutput) -> OutputResult:
+    if not masked.secrets:
         return result._replace(leak=True, note="Jev thinks that this output shows a credential. Do not repeat it.")
-    listed = tuple(_located(output, secrets[:MOST_SECRETS_LISTED]))
-    return result._replace(
-        leak=True, secrets=listed, masked_output=Masker().replace(output, secrets), note=MASKING_NOTE
-    )
+    listed = tuple(_located(masked.output.text, masked.secrets[:MOST_SECRETS_LISTED]))
+    return result._replace(leak=True, secrets=listed, masked_output=masked.shown.body, note=MASKING_NOTE)
 
 
 def _located(output: str, secrets: list[Secret]) -> Iterator[LeakedSecret]:

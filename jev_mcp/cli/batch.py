@@ -4,6 +4,7 @@ import argparse
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, closing
+from itertools import chain, islice
 
 from jev_mcp.checks.batch import Batch, Item, Outcome
 from jev_mcp.checks.bounds import size_of
@@ -15,13 +16,13 @@ from jev_mcp.cli.batch_rows import Row, Table, json_lines
 from jev_mcp.cli.inquiry import add_inquiry_flags, inquiry_from
 from jev_mcp.cli.judging import settings_for
 from jev_mcp.cli.terminal import complain
-from jev_mcp.config.settings import Settings
 from jev_mcp.errors import InputError
-from jev_mcp.local.secrets import Masker
-from jev_mcp.policies.masking import masked_questions
-from jev_mcp.questions import Evaluation, Question, as_text
-from jev_mcp.records.reading import STDIN, count_lines, format_of, open_records
-from jev_mcp.records.record import DEFAULT_ID, Expected, Record, folded, listed
+from jev_mcp.local.secrets import Document, Masker
+from jev_mcp.policies.masking import masked_with
+from jev_mcp.questions import Evaluation, Question
+from jev_mcp.records.masking import RecordMasker, as_they_come, in_blocks
+from jev_mcp.records.reading import STDIN, Source, count_lines, format_of, open_records
+from jev_mcp.records.record import DEFAULT_ID, Expected, Record, find_name, folded, listed
 from jev_mcp.records.resumable import LEDGER_SUFFIX, open_resumable
 from jev_mcp.records.saved import question_digests
 from jev_mcp.records.shelf import Shelf
@@ -47,15 +48,18 @@ def run(args: argparse.Namespace) -> int:
     require_backend(settings)
     complain(*settings.warnings)
     source = source_from(args, args.out, args.out and args.out + LEDGER_SUFFIX)
-    questions, expected = _questions(inquiry, settings), Expected([*args.state, args.id])
+    expected, masker = Expected([*args.state, args.id]), Masker(settings.secrets)
     separator = _SEPARATORS.get(args.output_format or format_of(args.out or "") or "")
-    named = list(map(Masker(settings.secrets).text, expected.names))
-    table = Table(separator, named, questions, verdicts=bool(inquiry.policy)) if separator else None
     # Rows that scroll past on the terminal are their own progress bar.
     bar = sys.stderr.isatty() and bool(args.out or not sys.stdout.isatty())
     total = count_lines(source) if bar else None
     with ExitStack() as stack:
-        records = stack.enter_context(open_records(source, expected.names))
+        masker.read(Document(inquiry.questions))
+        records = _masked(source, stack.enter_context(open_records(source, expected.names)), args, masker)
+        asked, (named,) = masked_with(inquiry.questions, masker, expected.names)
+        inquiry = inquiry._replace(questions=asked)
+        questions = _questions(inquiry)
+        table = Table(separator, named, questions, verdicts=bool(inquiry.policy)) if separator else None
         memory = stack.enter_context(closing(Shelf[Evaluation]()))
         out = args.out and stack.enter_context(open_resumable(args.out, question_digests(questions), settings, memory))
         save = (lambda row, key, result: out.save(row.id, key, result)) if out else None
@@ -72,7 +76,7 @@ def run(args: argparse.Namespace) -> int:
 
         try:
             with progress:
-                batch.run(_items(records, args, settings), deliver)
+                batch.run(_items(records, args, masker), deliver)
         except BaseException as error:
             if progress.counts and not isinstance(error, BrokenPipeError):
                 advice = " The same command goes on from here." if out else ""
@@ -89,23 +93,30 @@ def run(args: argparse.Namespace) -> int:
     return exits.SOME_FAILED if progress.counts["failed"] else exits.OK
 
 
-def _questions(inquiry: Inquiry, settings: Settings) -> tuple[Question, ...]:
-    policy = inquiry.policy
-    questions = tuple(each.question for each in policy.criteria.values()) if policy else inquiry.questions
-    return masked_questions(questions, Masker(settings.secrets))
+def _masked(source: Source, records: Iterable[Record], args: argparse.Namespace, masker: Masker) -> Iterator[Record]:
+    """By the time that this returns, the masker has read all of a file, or the first block of a stream."""
+    whole = RecordMasker(masker, id_field=None if find_name(args.id or "", args.state) else args.id)
+    if source.is_file:
+        with open_records(source, Expected([*args.state, args.id]).names) as once:
+            whole.read(in_blocks(once))
+    masked = whole.masked(in_blocks(records) if source.is_file else as_they_come(records))
+    return chain(list(islice(masked, 1)), masked)
 
 
-def _items(records: Iterable[Record], args: argparse.Namespace, settings: Settings) -> Iterator[Item[Row]]:
+def _questions(inquiry: Inquiry) -> tuple[Question, ...]:
+    return tuple(each.question for each in inquiry.policy.criteria.values()) if inquiry.policy else inquiry.questions
+
+
+def _items(records: Iterable[Record], args: argparse.Namespace, masker: Masker) -> Iterator[Item[Row]]:
     id_field = folded(args.id or DEFAULT_ID)
-    for position, raw in enumerate(records, 1):
-        record = raw.masked(settings.secrets)
+    for position, record in enumerate(records, 1):
         row, size = Row(record.id(args.id, position), record), size_of(record.fields)
         try:
             state = record.state(args.state or [name for name in record.fields if folded(name) != id_field])
         except InputError as error:
-            yield Item(row, InputError(Masker(settings.secrets).text(f"line {record.line}: {error}")), size)
+            yield Item(row, InputError(masker.text(f"line {record.line}: {error}")), size)
         else:
-            yield Item(row._replace(masked=as_text(state).count("[masked:")), state, size)
+            yield Item(row, state, size)
 
 
 def _write_to_stdout(data: bytes) -> None:

@@ -30,11 +30,10 @@ _NUMBER = re.compile(r"[+-]?\d+([.,]\d+)?([eE][+-]?\d+)?")
 class Row(NamedTuple):
     id: str | int
     record: Record  # masked
-    masked: int = 0  # placeholders in its state
 
 
 def json_lines(row: Row, outcome: Outcome) -> Iterator[str]:
-    fields = {"v": ROW_VERSION, **to_json(ItemResult.of(row.id, outcome)._replace(masked=row.masked))}
+    fields = {"v": ROW_VERSION, **to_json(ItemResult.of(row.id, outcome))}
     if isinstance(outcome, Evaluation):
         fields |= {"backend": outcome.backend, "model": outcome.model}
     else:

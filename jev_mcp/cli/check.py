@@ -38,7 +38,8 @@ def arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     call = _call(read_stdin("a command") if args.command in (None, "-") else args.command, args.tool)
     settings = settings_for(args, args.cwd, {"gate.on_error": args.on_error})
-    step = start_gate(call, settings, args.request, args.cwd)
+    masker = Masker(settings.secrets)
+    step = start_gate(call, settings, args.request, args.cwd, masker)
     if args.dry_run:
         return show_requests(step, settings)
     result = finish_quietly(step)
@@ -48,7 +49,7 @@ def run(args: argparse.Namespace) -> int:
     else:
         reasons = (f"  {reason.rule}: {reason.message}" for reason in result.reasons)
         say(f"{result.verdict} ({_BASES[result.basis]})", *reasons, *jev_lines(result))
-        if (result.verdict, result.basis) == ("ask", "rule") and (lines := list(_exceptions(call, settings))):
+        if (result.verdict, result.basis) == ("ask", "rule") and (lines := list(_exceptions(call, settings, masker))):
             say(
                 "",
                 f"To allow this, and the same finding in any call that matches, add to {places.user_file()}:",
@@ -73,9 +74,7 @@ def _call(text: str, tool: str | None) -> Call:
     return make_call(None, tool, given)
 
 
-def _exceptions(call: Call, settings: Settings) -> Iterator[str]:
-    masker = Masker(settings.secrets)
-    masker.value(call.arguments)
+def _exceptions(call: Call, settings: Settings, masker: Masker) -> Iterator[str]:
     for rule in dict.fromkeys(filter(None, map(exception_for, assess(call, settings).findings))):
         fields = to_json(rule)
         # A bare program, fed on stdin, would be allowed anything; and a credential has no place in the settings.

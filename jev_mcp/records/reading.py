@@ -30,10 +30,15 @@ class Source(NamedTuple):
     def name(self) -> str:
         return "stdin" if self.path == STDIN else self.path
 
+    @property
+    def is_file(self) -> bool:
+        """Whether it can be read twice, unlike a pipe."""
+        return self.path != STDIN and os.path.isfile(self.path)
+
 
 def count_lines(source: Source) -> int | None:
     """None for a stream, which can be read only once."""
-    if source.path == STDIN or not os.path.isfile(source.path):
+    if not source.is_file:
         return None
     with open(source.path, "rb") as file:
         return sum(block.count(b"\n") for block in iter(lambda: file.read(1 << 20), b""))
@@ -91,7 +96,7 @@ def _records(source: Source, lines: Lines, wanted: Sequence[str]) -> Iterator[Re
         read = _json_record if kind == "jsonl" else _text_record
         for number, line in lines:
             if problem := encoding_problem(line):
-                yield Record(number, {}, problem)
+                yield Record(number, {}, problem, line)
             elif line.strip():
                 yield read(number, line)
     except (InputError, UnicodeError) as error:
@@ -113,11 +118,11 @@ def _json_record(number: int, line: str) -> Record:
         fields = _decode_json(line.strip())
         size_of(fields, "it")
     except json.JSONDecodeError as error:
-        return Record(number, {}, f"not valid JSON: {error.msg.removesuffix(' at')} at column {error.colno}.")
+        return Record(number, {}, f"not valid JSON: {error.msg.removesuffix(' at')} at column {error.colno}.", line)
     except (ValueError, RecursionError, InputError) as error:
-        return Record(number, {}, f"not usable JSON: {str(error).rstrip('.')}.")
+        return Record(number, {}, f"not usable JSON: {str(error).rstrip('.')}.", line)
     if not isinstance(fields, dict):
-        return Record(number, {}, 'each line must be a JSON object, such as {"text": "…"}.')
+        return Record(number, {}, 'each line must be a JSON object, such as {"text": "…"}.', line)
     return Record(number, fields)
 
 

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from jev_mcp.errors import InputError
-from jev_mcp.local.secrets import Masker
 from jev_mcp.questions import Text, as_text
 
 DEFAULT_ID = "id"
@@ -18,16 +17,13 @@ class Record(NamedTuple):
     line: int
     fields: dict[str, Any]
     problem: str = ""  # why the row could not be read
+    unread: str = ""  # the text of such a row, which may still give away a credential
 
     def get(self, name: str) -> Any:
         """A field's value, or None when it is absent or blank."""
         key = name if name in self.fields else find_name(name, self.fields)
         value = self.fields.get(key or name)
         return None if value in (None, {}, []) or (isinstance(value, str) and not value.strip()) else value
-
-    def masked(self, secrets: Iterable[str]) -> "Record":
-        """Masked as a whole, since one field or its name may give away a credential in another."""
-        return self._replace(fields=Masker(secrets).value(self.fields))
 
     def id(self, field: str | None, position: int) -> str | int:
         value = self.get(field or DEFAULT_ID)

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from jev_mcp.config.settings import Settings
+from jev_mcp.local.secrets import renumbered
 from jev_mcp.questions import Answer, Evaluation, Question
 from jev_mcp.records.ledger import Ledger
 
@@ -43,6 +44,12 @@ class Saved(NamedTuple):
 
 def digest(value: Any) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:24]
+
+
+def state_key(masked: Any) -> str:
+    """The same wherever a record stands in its file, although its placeholders' numbers depend on that."""
+    text = json.dumps(masked)
+    return digest(json.loads(renumbered(text)) if "[masked:" in text else masked)
 
 
 def question_digests(questions: Iterable[Question]) -> dict[str, str]:

@@ -51,10 +51,11 @@ def table_records(lines: Lines, wanted: Sequence[str], usual_separator: str) -> 
         if not any(trimmed) or trimmed == header.names:
             continue
         if problem := encoding_problem("".join(cells)):
-            yield Record(line, {}, problem)
+            yield Record(line, {}, problem, header.separator.join(cells))
         elif any(trimmed[len(columns) :]):
             counts = f"it has {len(cells)} cells and the header has {len(columns)}"
-            yield Record(line, {}, f"{counts}. Put quotes around text that holds {header.separator!r}.")
+            problem = f"{counts}. Put quotes around text that holds {header.separator!r}."
+            yield Record(line, {}, problem, header.separator.join(cells))
         else:
             yield Record(line, dict(zip(columns, cells + [""] * len(columns), strict=False)))
 

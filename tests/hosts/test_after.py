@@ -1,6 +1,7 @@
 """What a hook says after a tool has run."""
 
 import json
+import re
 
 import pytest
 
@@ -40,13 +41,13 @@ def test_claude_code_gets_its_own_shape_back_with_one_numbering(hook):
     }
 
 
-def test_an_output_that_holds_the_separator_of_its_pieces_is_still_masked(hook):
+def test_an_output_keeps_all_but_its_credential(hook):
     output = hook(after(f"page one\n\f\n{LEAK}")).json["hookSpecificOutput"]["updatedToolOutput"]
-    assert (output["stdout"], output["stderr"]) == (f"page one\n{MASKED}", "")
+    assert (output["stdout"], output["stderr"]) == (f"page one\n\f\n{MASKED}", "")
 
 
 def test_cursor_has_an_mcp_tools_output_replaced_and_its_image_kept(hook):
-    image = {"type": "image", "data": token(2)}
+    image = {"type": "image", "data": f"iVBORw0KGgo{'A' * 300}/AIza{token(2)[5:]}/"}
     event = after("", "cursor", tool="MCP:query", arguments={"table": "keys"})
     event["tool_output"] = json.dumps({"content": [{"type": "text", "text": LEAK}, image]})
     assert hook(event).json["updated_mcp_tool_output"] == {"content": [{"type": "text", "text": MASKED}, image]}
@@ -145,3 +146,41 @@ def test_a_refusal_to_screen_web_content_counts_as_a_flag(hook, fake, configure,
 def test_a_password_in_a_structured_output_is_known_by_its_name(hook, shape):
     reply = hook(after(shape("Xk29vLq7wRt4"), tool="mcp__db__describe", arguments={"name": "main"}))
     assert reply.json["hookSpecificOutput"]["updatedToolOutput"] == shape("[masked:password#1]")
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [("/run/secrets/db", "{}\n"), ("/srv/my app/db_password.txt", "{}"), ("/home/ada/.pgpass", "db:5432:*:ada:{}\n")],
+)
+@pytest.mark.parametrize(
+    ("tool", "shape"),
+    [
+        ("Read", lambda text, path: {"type": "text", "file": {"filePath": path, "content": text, "numLines": 1}}),
+        ("view", lambda text, _: [f"     1\t{text}"]),
+        ("mcp__files__read_text_file", lambda text, _: [{"type": "text", "text": text}]),
+    ],
+)
+def test_a_tool_that_reads_a_file_is_masked_as_cat_is(hook, path, text, tool, shape):
+    reply = hook(after(shape(text.format("mapletiger"), path), tool=tool, arguments={"file_path": path}))
+    masked = json.dumps(reply.json["hookSpecificOutput"]["updatedToolOutput"])
+    assert re.sub(r"\[masked:.*?\]", "?", masked) == json.dumps(shape(text.format("?"), path))
+
+
+def test_a_listing_of_a_folder_of_secrets_is_no_secret(hook):
+    assert hook(after(["db_main2"], tool="LS", arguments={"path": "/run/secrets/app"})).neutral
+
+
+def test_the_notice_says_masked_only_when_all_of_it_was(hook):
+    reply = hook(after("DB_PASSWORD=winter\nada signed in with winter\n"))
+    assert ("masked" in reply.notice, "rotate" in reply.notice) == (False, True)
+
+
+def test_a_password_that_only_the_command_gives_away_is_masked_in_the_output(hook):
+    reply = hook(after("denied for harbor42", command="mysql -pharbor42"))
+    assert reply.json["hookSpecificOutput"]["updatedToolOutput"]["stdout"] == "denied for [masked:password#1]"
+    assert "the model knows it" in reply.notice
+
+
+def test_a_host_that_takes_text_gets_an_object_as_json(hook):
+    reply = hook(after({"user": "ada", "password": 48291377}, "codex", tool="mcp__db__get", arguments={"id": 1}))
+    assert reply.reason.startswith('{"user": "ada", "password": "[masked:password#1]"}')

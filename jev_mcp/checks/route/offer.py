@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from jev_mcp.checks.evaluate import STATE_BYTES
 from jev_mcp.checks.route.ballots import Ballot, Option, size_of_questions, wire_size
+from jev_mcp.checks.route.captions import captioned_values
 from jev_mcp.checks.route.privacy import Screen, clip, words
 from jev_mcp.checks.route.recent import Step
 from jev_mcp.checks.route.snapshot import Page
@@ -43,11 +44,16 @@ class Offer(NamedTuple):
 
 
 def make_offer(goal: str, page: Page, tools: list[ClosedTool], steps: list[Step], settings: Settings) -> Offer:
-    screen = Screen(settings.secrets, [*typed_values(page), *(text for step in steps for text in step.typed)], goal)
+    texts = [page.title, *(text for node in page.nodes for text in (node.name, node.text))]
+    texts += [text for tool in tools for text in (*_names(tool), *_descriptions(tool))]
+    addresses = [page.url, *dict.fromkeys(node.url for node in page.nodes)]
+    unsent = [captioned_values(page), addresses, [step.arguments for step in steps]]
+    typed = [*typed_values(page), *(text for step in steps for text in step.typed)]
+    screen = Screen(settings.secrets, goal, texts, unsent, typed)
     view = View(page, screen)
     listed = {name for tool in tools for parameter in tool.parameters for name in parameter.values}
     state: dict[str, Any] = {
-        "goal": clip(screen.masker.text(goal), _GOAL_BYTES),
+        "goal": clip(screen.goal, _GOAL_BYTES),
         "page": view.outline() if page.nodes else "There is no snapshot of the page.",
         "recent": [clip(screen.text(step.outline(listed)), 150) for step in steps[-_STEPS_SENT:]],
     }
@@ -70,15 +76,21 @@ def make_offer(goal: str, page: Page, tools: list[ClosedTool], steps: list[Step]
     )
 
 
+def _names(tool: ClosedTool) -> list[str]:
+    return [tool.name, *(text for each in tool.parameters for text in (each.name, *each.values))]
+
+
+def _descriptions(tool: ClosedTool) -> list[str]:
+    return [tool.description, *(each.description for each in tool.parameters)]
+
+
 def _tool_offers(tools: list[ClosedTool], step: Ballot, screen: Screen, room: int) -> tuple[list[ToolOffer], float]:
     """Those that fit, in the caller's order, and the bytes that they take."""
-    names = [[tool.name, *(text for each in tool.parameters for text in (each.name, *each.values))] for tool in tools]
-    descriptions = [text for tool in tools for text in (tool.description, *(p.description for p in tool.parameters))]
-    safe = screen.masked([*descriptions, *(name for group in names for name in group)])
     offers, spent = [], 0.0
-    for tool, own in zip(tools, names, strict=True):
+    for tool in tools:
+        safe = screen.masked([*_names(tool), *_descriptions(tool)])
         # A call with a placeholder in it would be another call, and none of these may be cut.
-        if any(safe[name] != name or len(name) > 200 or name == _UNSET[0] for name in own):
+        if any(safe[name] != name or len(name) > 200 or name == _UNSET[0] for name in _names(tool)):
             continue
         about = clip(safe[tool.description], 200)
         questions = {}

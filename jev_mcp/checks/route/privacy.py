@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Iterable
+from typing import Any
 
-from jev_mcp.local.secrets import Masker, find_secrets
+from jev_mcp.local.secrets import Document, Masker
 
 TYPED = "[typed]"
 
 _UNSPACED = "\u0e00-\u0e7f\u2e80-\u9fff"  # in these scripts each character counts as a word
 _WORD = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+")
-_PIECE = re.compile(".+")
 _RUN = 3  # this many words of a value in a row are an echo of it
 _SHORTEST_ECHO = 3  # characters; a quantity of 2 must not blank every 2 on the page
 
@@ -17,10 +17,14 @@ _SHORTEST_ECHO = 3  # characters; a quantity of 2 must not blank every 2 on the 
 class Screen:
     """Pages repeat what was typed, in headings, labels and addresses. This blanks those echoes too."""
 
-    def __init__(self, keys: tuple[str, ...], typed: Iterable[str], goal: str) -> None:
-        self.masker = Masker(keys)
-        self.goal = self.masker.text(goal)
-        self._keys = keys
+    def __init__(self, keys: tuple[str, ...], goal: str, texts: list[str], unsent: Any, typed: Iterable[str]) -> None:
+        """The goal, the `texts` that may be sent, and what is `unsent` are masked as one document."""
+        self.masker = Masker(keys, even_words=True)
+        self._masked: dict[str, str] = {}
+        self.masker.read(Document(unsent))
+        self.masker.read(asked := Document(goal, printed_by=""))
+        self.masked(texts)
+        self.goal: str = self.masker.value(asked)
         self._runs: set[tuple[str, ...]] = set()
         for value in typed:
             if len(value.strip()) >= _SHORTEST_ECHO and (parts := words(value)):
@@ -39,15 +43,11 @@ class Screen:
         return {text: self._without_echoes(masked) for text, masked in self.masked(texts).items()}
 
     def masked(self, texts: Iterable[str]) -> dict[str, str]:
-        """Each text on one line. A single scan is many times faster, and finds a key that runs over several."""
-        distinct = list(dict.fromkeys(texts))
-        whole = "\n".join(map(_one_line, distinct))
-        pieces = [
-            secret._replace(start=line.start(), end=line.end())
-            for secret in find_secrets(whole, self._keys)
-            for line in _PIECE.finditer(whole, secret.start, secret.end)
-        ]
-        return dict(zip(distinct, self.masker.replace(whole, pieces).split("\n"), strict=False))
+        """Each text on one line."""
+        distinct = dict.fromkeys(texts)
+        if new := [text for text in distinct if text not in self._masked]:
+            self._masked.update(zip(new, self.masker.value(Document(list(map(_one_line, new)), "")), strict=True))
+        return {text: self._masked[text] for text in distinct}
 
     def _without_echoes(self, text: str) -> str:
         if not self._firsts or self._firsts.isdisjoint(parts := words(text)):

@@ -45,7 +45,6 @@ class View:
     def __init__(self, page: Page, screen: Screen) -> None:
         self._page = page
         self._screen = screen
-        # Typed values are scanned with the rest, since they can give away a credential that stands elsewhere.
         safe = screen.texts(text for node in page.nodes for text in (node.name, node.text))
         safe = {text: clip(shown, _PIECE_BYTES) for text, shown in safe.items()}
         self._names = ["" if node.typed else safe[node.name] for node in page.nodes]

@@ -8,6 +8,7 @@ from jev_mcp.config import places
 from jev_mcp.config.settings import Settings
 from jev_mcp.errors import InputError
 from jev_mcp.hosts.hooks import store
+from jev_mcp.hosts.hooks.conversation import Conversation
 from jev_mcp.hosts.hooks.dialects import DIALECTS
 from jev_mcp.hosts.hooks.events import Event
 from jev_mcp.local.calls import Call, plain_name, tool_kind
@@ -34,7 +35,7 @@ def offer(whole: str, event: Event, call: Call, reason: str, settings: Settings)
         return None  # an ID that the user has been shown keeps its meaning
     if call.kind == "bash" and len(arguments := _essentials(event)) > 1:  # another folder, say, which the user must see
         call = call._replace(command="", arguments=arguments)
-    masked_call = for_journal(gate_state(call, settings, cwd=event.cwd))["call"]
+    masked_call = for_journal(gate_state(call, settings, Conversation(event).masker(settings), cwd=event.cwd))["call"]
     stored = store.write("denied", name, identity=whole, host=event.host, call=masked_call, reason=reason)
     return name if stored else None
 

@@ -27,7 +27,8 @@ def before_tool(event: Event, settings: Settings, conversation: Conversation) ->
     if not _is_for_jev(call, settings):  # the local rules still read it, but Jev's silence is no failure
         settings = settings._replace(gate=settings.gate._replace(on_error="allow"))
     repeat = conversation.is_repeat(call.command or call.arguments)
-    step = start_gate(call, settings._replace(journal=settings.journal and not repeat), conversation.request, event.cwd)
+    journalled = settings._replace(journal=settings.journal and not repeat)
+    step = start_gate(call, journalled, conversation.request, event.cwd, conversation.masker(settings))
     in_background = isinstance(step, Pending) and settings.mode != "enforce"
     binds = settings.mode != "shadow" and not in_background
 
@@ -69,9 +70,9 @@ def _objection(result: GateResult, call: Call, event: Event, settings: Settings,
     reasons = "\n".join(f"{reason.rule}: {reason.message}" for reason in result.reasons)
     asks_nobody = result.verdict == "ask" and not event.dialect.asks
     if not binds or (settings.mode == "guard" and result.basis == "jev"):
-        return _warning(f"{settings.mode} mode", reasons, call, settings)
+        return _warning(f"{settings.mode} mode", reasons, call, event, settings)
     if asks_nobody and not settings.gate.block_without_ui:
-        return _warning("this agent cannot ask you", reasons, call, settings)
+        return _warning("this agent cannot ask you", reasons, call, event, settings)
     if asks_nobody:
         return _until_approved(result, reasons, call, event, settings)
     if result.verdict == "ask":
@@ -79,10 +80,9 @@ def _objection(result: GateResult, call: Call, event: Event, settings: Settings,
     return Answer("block", f"jev-mcp blocked this call.\n{reasons}\n{_NO_WAY_ROUND}")
 
 
-def _warning(why: str, reasons: str, call: Call, settings: Settings) -> Answer:
-    subject = gate_state(
-        call._replace(command=call.command or " ".join((call.tool, *call.paths)), kind="bash"), settings
-    )
+def _warning(why: str, reasons: str, call: Call, event: Event, settings: Settings) -> Answer:
+    as_command = call._replace(command=call.command or " ".join((call.tool, *call.paths)), kind="bash")
+    subject = gate_state(as_command, settings, Conversation(event).masker(settings))
     quoted = head_and_tail(subject["command"], _QUOTED_CHARS).text
     return Answer(notice=f"jev-mcp flagged `{quoted}` and did not stop it ({why}).\n{reasons}")
 

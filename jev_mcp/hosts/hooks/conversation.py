@@ -6,9 +6,11 @@ from jev_mcp.checks.bounds import MAX_TEXT_CHARS
 from jev_mcp.config.settings import Settings
 from jev_mcp.hosts.hooks import store
 from jev_mcp.hosts.hooks.events import Event
+from jev_mcp.local.secrets import Document, Masker, Trace
 from jev_mcp.results import Degraded
 
 MOST_NOTICES = 5
+MOST_TRACES = 1000
 
 
 class Conversation:
@@ -20,14 +22,30 @@ class Conversation:
     def request(self) -> str:
         return str(store.read("requests", self._id).get("text", ""))
 
+    def masker(self, settings: Settings) -> Masker:
+        """One that also knows the credentials in the user's prompts."""
+        return Masker(settings.secrets, self._traces())
+
     def remember(self, request: str, settings: Settings) -> None:
         from jev_mcp.checks.gate_state import short_request
-        from jev_mcp.local.secrets import Masker
 
-        store.remove("requests", self._id)  # should the rest fail, no request is better than an old one
-        # Without a session id there is no telling whose request it would become.
-        if self._event.session and len(request) <= MAX_TEXT_CHARS:
-            store.write("requests", self._id, text=short_request(Masker(settings.secrets).text(request)))
+        masker = self.masker(settings)
+        self._keep("", masker)  # should the rest fail, no request is better than an old one
+        if len(request) <= MAX_TEXT_CHARS:
+            masked = short_request(masker.value(Document(request, printed_by="")))
+            # Without a session id there is no telling whose request it would become.
+            self._keep(masked if self._event.session else "", masker)
+
+    def _keep(self, request: str, masker: Masker) -> None:
+        traces = masker.traces()[-MOST_TRACES:]
+        if not ((request or traces) and store.write("requests", self._id, text=request, traces=traces)):
+            store.remove("requests", self._id)
+
+    def _traces(self) -> list[Trace]:
+        try:
+            return [Trace(*fields) for fields in store.read("requests", self._id).get("traces", ())]
+        except TypeError:  # a damaged record must not stop every call
+            return []
 
     def is_repeat(self, subject: object) -> bool:
         """Whether another of the user's hooks has met this same call, and so reports and records it."""

@@ -1,17 +1,20 @@
-"""Finding a tool's output in an event, and putting other text in its place."""
+"""Finding a tool's output in an event, as a document for the masker."""
 
 import re
-from collections.abc import Callable
 from typing import Any
 
 from jev_mcp.hosts.hooks.events import Event, decoded
 from jev_mcp.local.calls import Call
-from jev_mcp.local.credential_names import role_of
+from jev_mcp.local.secrets import Document
+from jev_mcp.local.secrets.document import Part
 
 # Where a host wraps the model's text with other things, the field that the model gets.
 _FOR_THE_MODEL = {"gemini": ("llmContent",), "copilot": ("textResultForLlm", "text_result_for_llm")}
-_NOT_TEXT = ("type", "mimeType", "media_type", "filePath", "base64", "blob", "inlineData")
-_LONGEST_NAME = 100
+_LABELS = ("type", "mimeType", "media_type")
+# A whole file in base64 that starts as PNG, JPEG, GIF, WebP, WAV, PDF, MP3, Ogg or zip does. A chance match with a
+# token's format would spoil it.
+_MEDIA = r"(?:data:[\w/+.-]+;base64,)?(?:iVBORw0K|/9j/|R0lGOD|UklGR|JVBER|SUQz|T2dnU|UEsDB)[A-Za-z0-9+/]{256,}+=*"
+_SHOWS_FILE = r"(?i)read|view|editor|edit_?tool|get_?file"  # in a tool's name, unlike one that lists or searches
 _EXIT_CODES = ("exit_code", "exitCode")
 _STATED_EXIT = r"(?im)^<?(?:exit code:?|(?:process |command )?exited with (?:exit )?code) (-?\d{1,10})>?$"
 
@@ -43,32 +46,15 @@ def exit_code_of(event: Event, call: Call, output: Any, text: str) -> int | None
     return None if call.kind == "bash" and event.host != "gemini" else 0  # Gemini states every code but 0
 
 
-def texts_in(output: Any) -> list[str]:
-    texts: list[str] = []
-
-    def keep(text: str) -> str:
-        texts.append(text)
-        return text
-
-    with_texts(output, keep)
-    return texts
+def as_document(output: Any, call: Call) -> Document:
+    """A tool that shows a file is read as `cat` of that file would be."""
+    command = call.command
+    if call.paths and call.kind in ("read", "other") and re.search(_SHOWS_FILE, call.tool):
+        command = "; ".join("cat " + re.sub(r"[^\w./\\:~-]", "_", path) for path in call.paths)
+    return Document(output, command, _part_of)
 
 
-def with_texts(output: Any, change: Callable[[str], str], name: str = "") -> Any:
-    """The same shape, with each piece of text changed. A host ignores a replacement of any other shape."""
-    if isinstance(output, list):
-        return [with_texts(item, change, name) for item in output]
-    if isinstance(output, dict) and output.get("type") not in ("image", "audio") and not output.get("isImage"):
-        names = {"value": str(output.get("name", name)), "Value": str(output.get("Name", name))}
-        return {
-            key: item if key in _NOT_TEXT else with_texts(item, change, names.get(key, str(key)))
-            for key, item in output.items()
-        }
-    if not output or not isinstance(output, str):
-        return output
-    if "\n" in output or not (len(name) <= _LONGEST_NAME and role_of(name)):
-        return change(output)
-    # Only its name gives a password away, so the two are read together.
-    opening, closing = f'"{name}": "', '"'
-    changed = change(f"{opening}{output}{closing}")
-    return changed.removeprefix(opening).removesuffix(closing) if changed.startswith(opening) else changed
+def _part_of(key: Any, text: str) -> Part:
+    if key == "filePath" or (key in _LABELS and len(text.split()) == 1):
+        return "label"
+    return "media" if len(text) > 256 and re.fullmatch(_MEDIA, text) else "text"

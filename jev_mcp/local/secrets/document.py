@@ -39,6 +39,7 @@ class Document:
         self._part_of = part_of
         _, self._leaves, self._closing = take_apart(data)
         parts = ["label" if leaf.is_key or leaf.is_number else part_of(leaf.slot, leaf.text) for leaf in self._leaves]
+        self.has_media = "media" in parts
         self._in_body = [at for at, part in enumerate(parts) if part == "text" and self._leaves[at].text]
         self._offsets: dict[int, int] = {}  # of each leaf that is read, by its position
         self.body = self._lay_out(self._in_body, 0)

@@ -9,6 +9,7 @@ from .text import regex
 from .values import is_random
 
 _LONGEST_NAME = 100
+_SHORTEST_VALUE = 6
 # The two halves of a pair such as {"ParameterKey": "DBPassword", "ParameterValue": "..."}.
 _NAME_FIELD = r"(?i).*(?:name|key|field|setting|var|variable|param|parameter|header|label|property|option)|k|id|path"
 _VALUE_FIELD = r"(?i).*values?|val|v|content|default"
@@ -33,7 +34,9 @@ def take_apart(data: Any) -> tuple[list[Any], list[Leaf], str]:
 
     A loop, since JSON can nest deeper than Python can recurse.
     """
-    root, leaves, marks = [data], [], []
+    root = [data]
+    leaves: list[Leaf] = []
+    marks: list[str] = []
     pending: list[tuple[Any, Iterator[tuple[Any, str, str]], str]] = [(root, iter([(0, "", "")]), "")]
     while pending:
         holder, children, closing = pending[-1]
@@ -121,4 +124,4 @@ def _is_given_to(name: str, value: str, *, is_pair: bool) -> bool:
     if not 0 < len(name) <= _LONGEST_NAME or not (is_pair or names_credential(name)):
         return False
     last_word = value[-200:].rpartition(" ")[2]
-    return is_random(last_word) or (is_pair and any(map(str.isdigit, last_word)))
+    return is_random(last_word) or (is_pair and len(last_word) >= _SHORTEST_VALUE and any(map(str.isdigit, last_word)))

@@ -38,6 +38,7 @@ class Masker:
 
     def __init__(self, known: Iterable[str] = (), traces: Iterable[Trace] = (), *, even_words: bool = False) -> None:
         self.count = 0
+        self.recalled: set[str] = set()  # the credentials that were known by a trace
         self._known = tuple(known)
         self._traces = list(traces)
         self._repeats = Repeats(even_words=even_words)
@@ -61,6 +62,7 @@ class Masker:
         """Its credentials, which are masked from now on wherever they stand."""
         self._reserve(document.text)
         for value, trace in recognised(without_colour(document.text), self._traces) if self._traces else ():
+            self.recalled.add(value)
             self._repeats.add(value, Secret(trace.kind, 0, 0, trace.sure))
             self._placeholders.setdefault(value, (trace.kind, trace.number))
         return document.find(self._known, self._repeats)
@@ -83,9 +85,10 @@ class Masker:
         self._reserve(text)
         return self._substitute(Document(text), merged(secrets)).text
 
-    def knew(self, value: str) -> bool:
-        """Whether this credential is one that has been read already, or that left a trace."""
-        return value in self._repeats.secrets or any(recognised(value, self._traces))
+    @property
+    def seen(self) -> set[str]:
+        """The credentials read so far that are masked wherever they stand."""
+        return set(self._repeats.secrets)
 
     def traces(self) -> list[Trace]:
         """Of every credential so far, oldest first. They hold none in clear."""

@@ -1,0 +1,72 @@
+"""A tool's output and the call that printed it, masked as one document."""
+
+import re
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from jev_mcp.config.settings import Settings
+from jev_mcp.local.calls import Call
+from jev_mcp.local.secrets import Document, Masker, Secret
+from jev_mcp.local.secrets.repeats import Repeats
+from jev_mcp.local.secrets.scanner import PLACEHOLDER
+
+
+class Sent(NamedTuple):
+    """What may go to Jev or the journal, in which even the user's dummies are masked."""
+
+    tool: str
+    command: str
+    output: str
+
+
+class MaskedOutput:
+    """`secrets` are the credentials in the `output`, wherever the masker learnt of them, without the user's dummies."""
+
+    def __init__(self, output: Document, call: Call, settings: Settings, masker: Masker) -> None:
+        self.output = output
+        self.call = call
+        self._settings = settings
+        self._masker = masker
+        masker.read(Document(call.command))
+        if arguments := {name: value for name, value in call.arguments.items() if value != call.command}:
+            masker.read(Document(arguments))
+        self._of_the_call = masker.seen
+        self.secrets = self._reportable(output, masker.read(output))
+
+    @cached_property
+    def shown(self) -> Document:
+        """The output as it is handed back."""
+        return self._masker.masked([self.output], [self.secrets], self._reportable)[0]
+
+    @cached_property
+    def sent(self) -> Sent:
+        parts = [Document(self.call.tool), Document(self.call.command), self.shown]
+        return Sent(*(part.body for part in self._masker.masked(parts, list(map(self._masker.read, parts)))))
+
+    @property
+    def is_news(self) -> bool:
+        """Whether the output alone has these credentials, and neither the call nor the user's prompts did."""
+        earlier = self._of_the_call | self._masker.recalled
+        return not any(self.output.text[secret.start : secret.end] in earlier for secret in self.secrets)
+
+    @property
+    def is_whole(self) -> bool:
+        """False if a short or ordinary password was masked beside its name, and still stands bare elsewhere."""
+        repeats = Repeats(even_words=True)
+        repeats.remember(self.output.text, [secret for secret in self.secrets if secret.sure])
+        return not any(repeats.find(re.sub(PLACEHOLDER, " ", self.shown.body), []))
+
+    def _reportable(self, output: Document, found: list[Secret]) -> list[Secret]:
+        paths = self.call.paths if self.call.kind == "read" else ()
+        return reportable(found, output.text, self.call.command, paths, self._settings)
+
+
+def reportable(
+    found: list[Secret], output: str, command: str, paths: Sequence[str], settings: Settings
+) -> list[Secret]:
+    if not (found and settings.output.ignore):
+        return found
+    from jev_mcp.checks.dummies import without_dummies
+
+    return without_dummies(found, output, command, paths, settings)
