@@ -1,7 +1,6 @@
 """What a hook says after a tool has run."""
 
 import json
-import re
 
 import pytest
 
@@ -161,9 +160,11 @@ def test_a_password_in_a_structured_output_is_known_by_its_name(hook, shape):
     ],
 )
 def test_a_tool_that_reads_a_file_is_masked_as_cat_is(hook, path, text, tool, shape):
-    reply = hook(after(shape(text.format("mapletiger"), path), tool=tool, arguments={"file_path": path}))
-    masked = json.dumps(reply.json["hookSpecificOutput"]["updatedToolOutput"])
-    assert re.sub(r"\[masked:.*?\]", "?", masked) == json.dumps(shape(text.format("?"), path))
+    text = text.format("mapletiger")
+    by_cat = hook(after(text, command=f"cat {path.replace(' ', '')}")).json["hookSpecificOutput"]["updatedToolOutput"]
+    reply = hook(after(shape(text, path), tool=tool, arguments={"file_path": path}))
+    assert reply.json["hookSpecificOutput"]["updatedToolOutput"] == shape(by_cat["stdout"], path)
+    assert "mapletiger" not in by_cat["stdout"]
 
 
 def test_a_listing_of_a_folder_of_secrets_is_no_secret(hook):
