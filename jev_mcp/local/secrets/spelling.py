@@ -16,7 +16,7 @@ class Spelling:
         self._written: list[str] = []
         self._size = 0  # an escape counts as the one character that it stands for
         self._starts: list[int] = []
-        self._pieces: list[tuple[int, int]] = []  # the offset of each in the document, and its length
+        self._pieces: list[tuple[str, int]] = []  # each with its offset in the document
 
     @property
     def text(self) -> str:
@@ -33,20 +33,21 @@ class Spelling:
     def piece(self, text: str, offset: int) -> None:
         """Words that stand at this offset in the document."""
         self._starts.append(self._size)
-        self._pieces.append((offset, len(text)))
+        self._pieces.append((text, offset))
         self.words(text)
 
     def in_document(self, found: list[Secret]) -> Iterator[Secret]:
-        """What these finds cover of each piece."""
+        """What these finds cover of each piece, up to its last line end."""
         from bisect import bisect_right
 
         for secret in _unescaped(self.text, found) if self._escapes else found:
             for position in range(max(0, bisect_right(self._starts, secret.start) - 1), len(self._starts)):
-                start, (offset, size) = self._starts[position], self._pieces[position]
+                start, (text, offset) = self._starts[position], self._pieces[position]
                 if start >= secret.end:
                     break
-                if (first := max(0, secret.start - start)) < (last := min(size, secret.end - start)):
-                    yield secret._replace(start=offset + first, end=offset + last)
+                first = max(0, secret.start - start)
+                if covered := text[first : secret.end - start].rstrip("\r\n"):
+                    yield secret._replace(start=offset + first, end=offset + first + len(covered))
 
 
 def _unescaped(text: str, found: list[Secret]) -> Iterable[Secret]:
