@@ -5,103 +5,120 @@ from collections.abc import Container, Iterator
 
 from jev_mcp.local.credential_names import CUES, Role, describes, role_of
 
+from .actions import closes_a_string, variables_run
+from .certainty import judge
+from .links import LINK
 from .pairs import IS_GIVEN, Pair
-from .reading import Value, judge, read_value
-from .text import ALPHANUMERIC, Secret, line_before, occurrences, regex
+from .reading import Value, after_scheme, read_block, read_value
+from .shapes import Ending, Part, Shape, Whole
+from .text import ALPHANUMERIC, Secret, line_before, occurrences
 from .values import is_random
 
 _NAME_CHARACTERS = ALPHANUMERIC + "_.-"
 
-# From a cue in a name to the start of the value. The group's name says how the two are joined.
-# The first and last tests turn away, for speed, common words that hold a cue and values too small to matter.
-_LINK = r"""(?x) (?!author(?!i[sz])|passe[ds]|passing|keyword|tokeni[sz]) [\w.-]{0,48}+ (?P<name_end>) (?:
-      (?P<paired> \\?["']? (?:,|\ \{)? (?:\s|\\n){0,40}+ (?:[-+]\s+|\d+[\t:\u2192-]\s*)?
-          (?<!\w) \\?["']? (?:(?:Parameter)?[Vv]alue|default) \\?["']? \ *+ [:=] \ *+ )
-    | (?P<markup> "?>(?:<!\[CDATA\[)? (?=[^<\s]{1,400}+(?:</|(?<=\]\]>))) | </(?:key|name)>\s{0,40}<(?:string|value)> )
-    | (?P<default> ["'\])]{0,2}+ \ (?:\|\||\?\?|or)\ (?=["']) )
-    | (?P<argument> ["'],\ {0,40}+(?=["']) | \((?=["']) )
-    | (?:\\{0,3}["']|\*\*|`)?+ \]?+ (?:
-          (?P<equals> [ \t]*+ (?::\ ?&?[Ss]tr(?:ing)?\ ?)? (?:=>(?:\s{1,40}+string\(\d+\))?|[:?]?=(?!~|=[ =]))
-              [ \t]*+ )
-        | (?P<colon> (?:\ \([\w ]{1,30}\) | (?:\ is)?(?:\ [a-z]{3,8}ed)?\ for(?:\ [^\s:]{1,60}+){1,3}+ | \ \d)?
-              [ \t]*+ :(?!:) (?:\*\*(?=\ ))? [ \t]*+ ) )
-    | (?P<prose> (?:\ for(?:\ \S{1,60}+){1,3}?)?
-          \ (?:is(?:\ now)?|was|(?:(?:is|was|has\ been)\ )?(?:(?:re)?set|changed|updated)\ to):? (?:\ ++|(?=\r?\n)) )
-    | (?P<heading> (?:\ [a-z']{1,16}+){1,8}+ (?:\ \([^)\n]{1,100}\))? : (?=\s{1,80}+\S{16}) \ *+ )
-    | (?P<spaced> [ \t]++ (?:(?:[|\u2502]|\.{3,80}+:?|->|\u2192)[ \t]++)? | \|(?=\w) )
-) (?!\d{1,5}+[,}]|\w{1,2}+[\s,)])"""
-_BELOW = r"""[|>\[]?[-+]?\r?\n\s{0,80}+(?:- )?(?=["']?([\w+/.~-]{16,}+=*+)(?:["'],?)?(?:\r?\n|\Z))"""
-_FALLBACK = r"""["']?\$\{\w+:[-=]?+([^\s?$}]{1,200}+)\}"""
-_SCHEME = (
-    r"(?i)(?:bearer|basic|token|bot|ssws|api-?key|key|negotiate|ntlm|oauth|splunk|dpop) +(?=[^\s=])(?![a-z_]+=[^=\s])"
+_BELOW = Shape(
+    "one long word on the next line",
+    r"""\[?\r?\n\s{0,80}+(?:- )?(?=["']?([\w+/.~-]{16,}+=*+)(?:["'],?)?(?:\r?\n|\Z))""",
+    "\n  {a16}\n",
 )
-_EXPANDED = r"""["']?\$\{?(\w++)(?!\ ?=)"""
-_RUN = (
-    rf"(?:[;&|`]|\$\(|(?<![\w=])[({{]|\b(?:eval|exec|command|sudo|env|nohup|time|xargs|if|then|else|do|\w*sh -l?c) )"
-    rf" *+{_EXPANDED}|{_EXPANDED}[}}\"' ]*+\| *+(?:sudo )?(?:ba|z)?sh\b"
-)
-# Most names are followed by something far too short to count, and this turns those away cheaply.
+_FALLBACK = Shape("a shell variable's default", r"""["']?\$\{\w+:[-=]?+([^\s?$}]{1,200}+)\}""", "${PW:-harbor42}")
+_ARN = Ending("an Amazon resource name", r"\barn:[\w:*-]*", "arn:aws:secretsmanager:")
+# Most names are followed by something far too short to count, and these turn those away cheaply.
+_OR_BELOW = r"""|(?:[|>\[][-+]?|["']{3})?\r?\n"""
 _OPENINGS = {
-    "anything": r"\S{3}|[|>\[]?[-+]?\r?\n|[\"']?\w+ \w+ \w",
-    "symbols": r"\S{6}|[|>\[]?[-+]?\r?\n|(?i:[\\\"']*[a-z]{3,5} \S{8})",
-    "randomness": r"\S{12}|[|>\[]?[-+]?\r?\n",
-    "context": r"[\\\"']*[\w+/=-]{20}",
+    "anything": Shape("three characters, or a phrase", r"\S{3}|[\"']\w \w" + _OR_BELOW, "abc", "'I am 42'"),
+    "symbols": Shape("six characters, or two words", r"\S{6}|[\\\"']*[A-Za-z]{3,5} \S{4}" + _OR_BELOW, "Basic abcd"),
+    "randomness": Shape("twelve characters", r"\S{12}" + _OR_BELOW, "{a12}", unlike=("{a11}",)),
+    "context": Shape("a word of twenty characters", r"[\\\"']*[\w+/=-]{20}", '"{a20}"'),
 }
+_IN_A_RECORD = Shape(
+    "from a cue, the rest of a name that is a whole value or item, or that stands over a list",
+    r"""[\w./-]{0,48}+(?P<after>\\?["'](?:\s*+[,}\]]|: ?\[)|[ \t]*+(?:[,}]|\r?\n|\Z)|:\r?\n *+- )""",
+    *('password",', "PASSWORD\n", 'key": ['),
+)
+_VALUE_START = Ending(
+    "the start of a value or an item, up to the last part of a path or a label",
+    r"""(?:["']|: ++|- )(?:[\w/.:-]*/|\w++ )?""",
+    *("name: ", '["', '"/prod/db/', '"API '),
+)
+_LONG_VARIABLE = Part(
+    "a long value that ends the line of a variable",
+    r"""=(?<=[A-Z]{2}=)["']?([\w+/-]{24,200}+={0,2}+)["']?(?=\r?\n|\Z)""",
+    "API={a24}",
+)
+_VARIABLE = Whole("a variable of the environment", r"[A-Z][A-Z\d_]+", "WEATHER_API")
+_JUMBLED = Shape(
+    "both cases and digits, and no path",
+    r"(?=.*[a-z][A-Z])(?=.*[A-Z][a-z])(?=.*\d)(?!(?:.*[/_-]){4})",
+    "xKp9",
+    unlike=("{h32}",),
+)
 
 
-def find_assigned(text: str, lower: str, settled: Container[int]) -> Iterator[Secret]:
+def find_cues(lower: str) -> list[int]:
+    """The offsets of all that could be part of a credential's name."""
+    return sorted(at for cue in CUES for at in occurrences(lower, cue))
+
+
+def find_assigned(text: str, cues: list[int], settled: Container[int]) -> Iterator[Secret]:
     """`settled` holds the offsets at which a token is already known to start."""
     done, run = 0, None
-    for at in sorted(at for cue in CUES for at in occurrences(lower, cue)):
-        if at < done or not (link := regex(_LINK).match(text, at)):
+    for at in cues:
+        if at < done or not (link := LINK.fits(text, at)):
             continue
         done = link.start("name_end")
         if link.end() in settled:
             continue
-        start = max(0, at - 64)
-        start += len(text[start:at].rstrip(_NAME_CHARACTERS))
-        start += text[start - 1 : start + 1] in ("\\n", "\\t")
+        start = _name_start(text, at)
         name, how = text[start:done], link.lastgroup or ""
         role = _role_at(text, start, name)
-        if not role or not regex(_OPENINGS[role.needs]).match(text, link.end()):
+        if not role or not _OPENINGS[role.needs].fits(text, link.end()):
             continue
         if not (value := _value_after(text, link, role)):
             continue
-        secret = judge(role, value)
-        if secret and " " in value.text and link[how] == "=":  # a passphrase, unless it is run as a command
-            run = _variables_run(text) if run is None else run
-            secret = None if name in run else secret
-        if secret and IS_GIVEN[how](Pair(text, start, name, link[how], role, value)):
-            yield secret
-            done = secret.end
-        if len(value.text) > 256:  # reading a long value again for each cue in it would be quadratic
+        found = judge(role, value)
+        if found and link[how] == "=" and len(value.text.split(maxsplit=1)) > 1:  # words may be a command
+            run = variables_run(text) if run is None else run
+            found = [] if name in run or closes_a_string(text, value.start - 1) else found
+        if found and IS_GIVEN[how](Pair(text, start, name, link[how], role, value)):
+            yield from found
+            done = found[-1].end
+        if len(value.text) > 256 and "\n" not in value.text:  # reading it again for each cue in it would be quadratic
             done = value.end
+
+
+def names_in_records(text: str, cues: list[int]) -> Iterator[int]:
+    """The cues in those credentials' names whose value only the record around them can tell."""
+    for at in cues:
+        if rest := _IN_A_RECORD.fits(text, at):
+            start = _name_start(text, at)
+            role = role_of(text[start : rest.start("after")])
+            if role and role.needs != "context" and (":" in rest[0] or _VALUE_START.fits(line_before(text, start, 60))):
+                yield at
 
 
 def find_generated_variables(text: str) -> Iterator[Secret]:
     """In an environment, a long generated value is a credential unless its name or its shape says otherwise."""
     if "=" not in text or text.islower():
         return
-    for match in regex(r"""=(?<=[A-Z]{2}=)["']?([\w+/-]{24,200}+={0,2}+)["']?(?=\r?\n|\Z)""").finditer(text):
+    for match in _LONG_VARIABLE.each(text):
         name, word = line_before(text, match.start(), 80).removeprefix("export "), match[1]
-        if not regex(r"[A-Z][A-Z\d_]+").fullmatch(name) or any(cue in name.lower() for cue in CUES) or describes(name):
-            continue
-        jumbled = regex(r"(?=.*[a-z][A-Z])(?=.*[A-Z][a-z])(?=.*\d)(?!(?:.*[/_-]){4})").match(word)
-        if jumbled and (secret := judge(Role("token", "randomness"), Value(word, match.start(1)))):
-            yield secret
+        is_unknown = _VARIABLE.fits(name) and not any(cue in name.lower() for cue in CUES) and not describes(name)
+        if is_unknown and _JUMBLED.fits(word):
+            yield from judge(Role("token", "randomness"), Value(word, match.start(1)))
 
 
-def _variables_run(text: str) -> set[str]:
-    """The shell variables that stand where a command does. In a heredoc, a line's first word is only input."""
-    found = regex(_RUN if "<<" in text else f"{_RUN}|(?m:^)[ \t]*+{_EXPANDED}").findall(text)
-    return {name for names in found for name in names}
+def _name_start(text: str, cue: int) -> int:
+    start = max(0, cue - 64)
+    start += len(text[start:cue].rstrip(_NAME_CHARACTERS))
+    return start + (text[start - 1 : start + 1] in ("\\n", "\\t"))
 
 
 def _role_at(text: str, start: int, name: str) -> Role | None:
     """The plainest names take their meaning from what is around them: `API key`, `page token`, `?key=`, `PASS:`."""
     if name == "PASS" and not text.startswith("=", start + 4):
         return None
-    if text[start - 1 : start] == ":" and regex(r"\barn:[\w:*-]*$").search(line_before(text, start, 80)):
+    if text[start - 1 : start] == ":" and _ARN.fits(line_before(text, start, 80)):
         return None
     if name.lower() in ("key", "token") and start:
         if text[start - 1] == " " and text[start - 2 : start - 1].isalpha():
@@ -113,11 +130,11 @@ def _role_at(text: str, start: int, name: str) -> Role | None:
 
 def _value_after(text: str, link: re.Match[str], role: Role) -> Value | None:
     at = link.end()
-    if below := regex(_BELOW).match(text, at):  # as in a YAML block; such a value must speak for itself
+    if below := _BELOW.fits(text, at):  # such a value must speak for itself
         return Value(below[1], below.start(1)) if link.lastgroup != "spaced" and is_random(below[1]) else None
-    if fallback := regex(_FALLBACK).match(text, at):
+    if fallback := _FALLBACK.fits(text, at):
         return Value(fallback[1], fallback.start(1))
-    value = read_value(text, at)
-    if value and role.kind != "password" and (scheme := regex(_SCHEME).match(text, value.start)):
-        return read_value(text, scheme.end())
-    return value
+    if text.startswith(('["', "['"), at):  # and so must the first item of a list
+        return item if (item := read_value(text, at + 1)) and is_random(item.text) else None
+    value = read_block(text, at) or read_value(text, at)
+    return after_scheme(text, value) if value and role.kind != "password" else value

@@ -9,8 +9,8 @@ from typing import Any, Literal
 
 from jev_mcp.local.credential_names import PASSWORD, role_of
 
+from .actions import inert
 from .leaves import Leaf, names_credential, take_apart, with_leaves
-from .reading import inert
 from .repeats import Repeats
 from .scanner import find_secrets, merged, scan
 from .spelling import Spelling

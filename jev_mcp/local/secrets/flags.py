@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from jev_mcp.local.credential_names import PASSWORD
 
-from .reading import Value, judge, read_value
+from .certainty import judge
+from .reading import Value, read_value
 from .text import Secret, line_before, regex
 
 # For each flag, the words that make it take a password. Long flags need no table: their names say it.
@@ -40,8 +41,8 @@ def find_flagged(text: str) -> Iterator[Secret]:
         value = read_value(text, flag.end())
         if value and after_user:
             value = _after_user(value)
-        if value and (value.quoted or not value.text.startswith("-")) and (secret := judge(PASSWORD, value)):
-            yield secret
+        if value and (value.quoted or not value.text.startswith("-")):
+            yield from judge(PASSWORD, value)
 
 
 def _words_before(text: str, at: int) -> set[str]:

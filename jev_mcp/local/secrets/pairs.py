@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from jev_mcp.local.credential_names import PASSWORD, Role, describes, role_of
 
+from .labels import is_label
 from .reading import Value
 from .text import line_before, regex
 from .values import is_digest, is_expression, is_literal, is_random, is_wordy
@@ -48,8 +49,8 @@ def _is_assigned(pair: Pair) -> bool:
     word = pair.value.text
     if pair.value.quoted:
         # `PASSWORD = "db_password"` names a field, and `"password=" + text + "&"` has no value in it.
-        names_field = pair.reads(r".*(?:[-_.:/]|[a-z][A-Z]).*") and is_wordy(word) and role_of(word)
-        return not names_field and not pair.reads(r"[,+)]+|[+.][\w.$]+[+.]")
+        in_command = pair.link == "=" and " " in word and (pair.name.isupper() or pair.name.startswith("-"))
+        return (in_command or not is_label(word)) and not pair.reads(r"[,+)]+|[+.][\w.$]+[+.]")
     if pair.link == "=" and (pair.name.isupper() or pair.name.startswith("-") or pair.follows("[?&;]")):
         if pair.precedes(_LINE_END):  # in an environment, only what is plainly code is not the value
             return not (
@@ -92,12 +93,12 @@ def _is_plain_setting(pair: Pair) -> bool:
 def _is_argument(pair: Pair) -> bool:
     """`define("NAME", "value")`, `setPassword("value")` or a list of arguments, but not just any list of strings."""
     if pair.name.startswith(("--", "set")) or pair.follows(_SETTER):
-        return not is_wordy(pair.value.text)
+        return not is_wordy(pair.value.text) and not is_label(pair.value.text)
     return pair.generated and pair.role.needs != "context" and not pair.reads(r"[a-z\d]+(?:_[a-z\d]+)+")
 
 
 def _is_content(pair: Pair) -> bool:
-    return pair.value.quoted or not is_expression(pair.value.text)
+    return not is_label(pair.value.text) if pair.value.quoted else not is_expression(pair.value.text)
 
 
 def _is_announced(pair: Pair) -> bool:
@@ -123,6 +124,8 @@ def _is_stated(pair: Pair) -> bool:
 
 
 def _is_flag_value(pair: Pair) -> bool:
+    if pair.value.quoted and pair.link == " " and " " in pair.value.text:
+        return True
     in_help = pair.reads(r"[A-Z_]+|[A-Z][a-z]+|[\[(].*")
     in_sentence = is_wordy(pair.value.text) and pair.precedes(r" [a-z]+ [a-z]|  |,")
     return not (in_help or in_sentence or pair.name.startswith(("--no-", "--ask-")))
@@ -148,11 +151,12 @@ def _is_stated_password(pair: Pair) -> bool:
 IS_GIVEN: dict[str, Callable[[Pair], bool]] = {
     "equals": _is_assigned,
     "colon": _is_assigned,
-    "default": lambda pair: not is_wordy(pair.value.text),
+    "default": lambda pair: not is_wordy(pair.value.text) and _is_content(pair),
     "argument": _is_argument,
     "markup": _is_content,
     "paired": _is_content,
     "heading": _is_announced,
     "prose": _is_stated,
     "spaced": _is_stated,
+    "cell": lambda pair: pair.fills_line and _is_content(pair) and not pair.reads(r"[A-Za-z_]+\d?"),
 }

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from jev_mcp.local.credential_names import PASSWORD, TOKEN, Role
 
-from .reading import Value, judge, read_value
+from .certainty import judge
+from .reading import Value, read_value
 from .text import ALPHANUMERIC, Secret, regex
 
 _WORD = r"[^\s;&|]{1,200}+ ++"
@@ -42,7 +43,6 @@ PLACES = (
     (_generated("azure-key"), "jqqj99", r"(?<=[a-z0-9]{52}jqqj99)[a-z0-9]{26,}+=*"),
     (_generated("google-refresh-token"), "1//0", r"(?<!\w1//0)[\w-]{40,}+"),
     (_generated("aws-secret-key"), "akia", r"""\w{16}\b[^\0]{0,80}?[\s,:|"'](?![0-9a-f]{20})([a-z0-9/+]{40})(?!\w)"""),
-    (_generated("private-key"), '"kty"', r"""[^{}]{0,2000}?"[dk]": ?()"""),
     # Files
     (Role("password-hash", "anything"), ":$", r"(?<=\w:\$)(?:[156y7]|2[abxy]|apr1|argon2id?)\$([\w./$=,+]{20,}+)"),
     (Role("password-hash", "anything"), "sha}", r"(?<=[{s]sha\})([a-z0-9+/]{26,}+=*)"),
@@ -54,10 +54,6 @@ PLACES = (
     *((PASSWORD, cue, r"(?:\S{1,64}+ (?:privilege \d+ )?)?(?:secret|password) [05789] ()") for cue in _ROUTER_LINES),
     (PASSWORD, "key content  ", " *+: ()"),
     (_generated("token"), "_headers=", r"""["']?[\w-]{1,60}=([\w-]{16,}+)"""),
-    (Role("secret", "anything"), '"sensitive":', r' ?true,\s{0,40}+"type": ?"string",\s{0,40}+"value": ?()'),
-    (Role("secret", "anything"), '"securestring",', r'\s{0,40}+"value": ?()'),
-    (Role("secret", "anything"), ".vault.azure.net/secrets/", r'(?:[^{}]|\{[^{}]{0,200}+\}){0,600}?"value": ?()'),
-    (_generated("key"), '"keyname":', r'[^{}]{0,200}?"value": ?()'),
     (_generated("key"), "\nkey = ", r"(?![0-9a-f-]++\r?$)([\w+/-]{25,}+=*+)\r?$"),  # in an ini file
     (_generated("token"), "eyjwyxlsb2fkijoi", r"[\w+/]{100,}+=*"),  # Amazon ECR's login password
     (PASSWORD, "bundle_", r'\w{1,80}__(?:com|io|org|net): "?([^\s"]++)'),
@@ -92,12 +88,6 @@ PLACES = (
     (PASSWORD, "echo ", r"(?:-n )?()\S{1,300}+ ?\| ?(?:sudo -\w*s\b|[^\n;|]{1,200}-(?:stdin|with-token))"),
 )  # fmt: skip
 
-_COOKIE_HEADER = r"""cookie(?:s?["']?: ?|(?<=--cookie) )["'\[]*([^\n]{1,8000})"""
-_COOKIE = r"""(?:^|; ?)([\w.-]{1,80}+)=(?:\\?")?([^\s;"'\\]{16,}+)"""
-# Analytics, bot checks, load balancers, and a cookie's own attributes.
-_IDLE_COOKIES = r"""(?ix) _ga | _gid | _gcl | _fbp | _hj | __utm | _octo | ajs_ | amp_ | nid$ | aec$ | _*cf | awsalb
-    | .*(?:consent|[cx]srf) | expires | path | domain"""
-
 
 def find_placed(text: str, lower: str) -> Iterator[Secret]:
     for role, cue, rest in PLACES:
@@ -105,8 +95,6 @@ def find_placed(text: str, lower: str) -> Iterator[Secret]:
             yield from _find(text, lower, role, cue, rest)
     if "@tcp(" in lower:  # Go's data source names have no scheme to serve as a cue
         yield from _find(text, lower, PASSWORD, ":", r"""([^\s:"']{1,100})@tcp\(""")
-    if "cookie" in lower:
-        yield from _find_cookies(text, lower)
 
 
 def _find(text: str, lower: str, role: Role, cue: str, rest: str) -> Iterator[Secret]:
@@ -117,14 +105,5 @@ def _find(text: str, lower: str, role: Role, cue: str, rest: str) -> Iterator[Se
             before = text[max(0, match.start() - 80) : match.start()]
             start, end = match.start() - len(before) + len(before.rstrip(ALPHANUMERIC + "_-.~")), match.end()
         value = Value(text[start:end], start) if end > start else read_value(text, start)
-        if value and (secret := judge(role, value)):
-            yield secret
-
-
-def _find_cookies(text: str, lower: str) -> Iterator[Secret]:
-    for header in regex(_COOKIE_HEADER).finditer(lower):
-        start = header.start(1)
-        for cookie in regex(_COOKIE).finditer(text[start : header.end()]):
-            value = Value(cookie[2], start + cookie.start(2))
-            if not regex(_IDLE_COOKIES).match(cookie[1]) and (secret := judge(_generated("cookie"), value)):
-                yield secret
+        if value:
+            yield from judge(role, value)

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from jev_mcp.local.credential_names import CUES, PASSWORD, TOKEN, Role, role_of
 
-from .reading import Value, judge
+from .certainty import judge
+from .reading import Value
 from .text import Secret, regex
 from .values import is_digest, is_random, is_wordy
 
@@ -76,8 +77,7 @@ def _slices_of_key(text: str) -> Iterator[Secret]:
 
 def _judged(role: Role, text: str, pattern: str) -> Iterator[Secret]:
     for match in regex(pattern).finditer(text):
-        if secret := judge(role, Value(match[1], match.start(1))):
-            yield secret
+        yield from judge(role, Value(match[1], match.start(1)))
 
 
 def _role_of_output(command: str) -> Role | None:

@@ -79,7 +79,8 @@ def _joined(text: str, spans: list[Span]) -> Iterator[Secret]:
         return
     start, end = spans[0]
     for next_start, next_end in spans[1:]:
-        if not regex(_MARGIN).fullmatch(text, end, next_start):
+        # The lines of a key in a list stay the items that they are.
+        if not regex(_MARGIN).fullmatch(text, end, next_start) or '",' in text[end:next_start]:
             yield from _unless_marker(text, start, end)
             start = next_start
         end = next_end

@@ -1,31 +1,77 @@
-"""Where a value starts and ends, and how much of it is safe to mask."""
+"""Where a value starts and ends."""
 
 from typing import NamedTuple
 
-from jev_mcp.local.credential_names import Role
+from .shapes import Ending, Part, Shape
+from .text import line_before
+from .values import is_random
 
-from .certainty import certainty
-from .text import Secret, line_before, regex
-from .values import is_literal, is_random
-
-_QUOTED = r"""(?x) (?:[bfur]|(?:\w{0,12}(?:Str|String|Secret)|Some|\[\]byte)\()? (?:
-      (?P<escaped>\\{1,3}["']) (?P<in_escaped>(?:(?!(?P=escaped))[^\n\0]){0,4096}+) (?P=escaped)
-    | "(?P<in_double>(?:[^"\\\n\0]++|\\.){0,512}+)" | '(?P<in_single>[^'\n\0]*+)' | `(?P<in_ticks>[^`\s\0]++)` )"""
-# Up to a space, a closing quote, an escaped line end, a closing tag or the next `name=`.
-_BARE = r"""(?x) ["']?+ (?P<value> (?:
-      [^\s\0"'\\;&,<]++ | ["'](?=[A-Za-z0-9]{2}) | \\(?![nrt"'\s\\]) | <(?!/)
-    | [;&,](?! (?:[A-Z]?[a-z_][a-z\d_.-]*+|[A-Z]{2}[A-Z\d_]*+|X-)++ (?:\ [A-Za-z]{2,20}){0,3} [=:] | ["'] | amp; )
-    ){1,64}+ )"""
-# A substitution, or an operator and then a path, a variable, a brace expansion or the name of a program or file.
-_ACTION = r"""(?x)
-      \$[({] | \$IFS | `[^`]*` | `[a-z./] | [<>]\(
-    | [;&|<>] [\s(\\"']*+ (?:
-          [~.]*/ | \$[A-Za-z_]\w*$ | \{[\w/.]+, | \.[a-z]{3} | \w+\.[a-z]{1,4}$ | [a-z]\\[a-z] | [a-z]{2}[ ;|]
-        | (?:sh|rm|dd|su)$ | \w+=[a-z/.]{2}[a-z/.-]*(?:$|[;&|])
-        | (?:[a-z][a-z_-]{2,}+|[A-Z][a-z]{4,}+|[A-Z][a-z]+-[A-Z][a-z]+|[A-Za-z]{4,}(?=[./]))
-          \d? (?:[./][\w./-]*)? (?:$|[\s;&|<>)"'\\]) )
-"""
-_LONGEST_PASSWORD = 200
+_WRAPPER = Shape(
+    "what a language puts before a string",
+    r"[bfur]|(?:\w{0,12}(?:Str|String|Secret)|Some|\[\]byte)\(",
+    *("b", "SecretStr(", "Some(", "[]byte("),
+)
+_STRING = Shape.any_of(
+    Shape(
+        "triple quotes", r"""(?P<triple>\"{3}|'{3})(?P<in_triple>(?:(?!(?P=triple))[^\0])++)(?P=triple)""", "'''a'''"
+    ),
+    Shape(
+        "a string inside a string",
+        r"""(?P<escaped>\\{1,3}["'])(?P<in_escaped>(?:[^\\\n\0]++|(?!(?P=escaped))\\)*+)(?P=escaped)""",
+        r"\"a\"",
+    ),
+    Shape("double quotes", r'"(?P<in_double>(?:[^"\\\n\0]++|\\.)*+)"', r'"a\"b"', unlike=('"a\nb"',)),
+    Shape("single quotes", r"'(?P<in_single>[^'\n\0]*+)'", "'a b'"),
+    Shape(
+        "quotes over several lines, the first of them one word",
+        r"""(?P<quote>["'])(?P<in_lines>[^\s"'\0]++\r?\n[^"'\0]*+)(?P=quote)(?![^\s,;])""",
+        '"a\nb"',
+    ),
+    Shape("backticks", r"`(?P<in_ticks>[^`\s\0]++)`", "`a`", unlike=("`a b`",)),
+)
+_QUOTED = Shape("a string", f"(?:{_WRAPPER.pattern})?(?:{_STRING.pattern})", 'Some("a")')
+_NOT_A_PROGRAM = Shape(
+    "in backticks, a value and no command",
+    r"(?=.*\d)(?=.*[A-Z]|.{16}|\w+\d\d$)\w[^/]*$",
+    *("Harbor4", "harbor42"),
+    unlike=("python3", "bin/Tool2"),
+)
+_NEXT_SETTING = Shape(
+    "what follows the separator in a list of settings",
+    r"""(?:[A-Z]?[a-z_][a-z\d_.-]*+|[A-Z]{2}[A-Z\d_]*+|X-)++(?: [A-Za-z]{2,20}){0,3}[=:]|["']|amp;""",
+    *("page=2", "User Id=sa", "amp;"),
+    unlike=("horse",),
+)
+_BARE_PIECE = Shape.any_of(
+    Shape("plain characters", r"""[^\s\0"'\\;&,<]++""", "a#b"),
+    Shape("a quote that closes nothing", r"""["'](?=[A-Za-z0-9]{2})""", "'ab", unlike=("',",)),
+    Shape("a backslash that is no escape", r"""\\(?![nrt"'\s\\])""", r"\x", unlike=(r"\n",)),
+    Shape("a bracket that closes no tag", r"<(?!/)", "<a", unlike=("</a>",)),
+    Shape("a separator with no setting after it", f"[;&,](?!{_NEXT_SETTING.pattern})", "&horse", unlike=("&page=2",)),
+)
+_BARE = Shape("an unquoted word", rf"""["']?+(?P<value>(?:{_BARE_PIECE.pattern}){{1,64}}+)""", "a&b c")
+_OPEN_BRACKET = Ending("an unclosed bracket", r"[(\[{][^)\]}]*", "f(a=", unlike=("f(a)",))
+_LAST_OPERAND = Ending("what follows the last operator", r"[;&|]++([^;&|]*+)", "a;b")
+_ARGUMENT = Shape("one more word, and no comment or table border", r"[ \t]+[^\s#|\u2502]", " x", unlike=(" # x",))
+_FLAG_OR_PATH = Shape("a flag, a path or a variable", r" +[-/~.$]", " -rf")
+_JUMBLED = Shape("mixed cases", r"(?=.*[A-Z])(?=.*[a-z\d])(?![A-Z][a-z]+$)", "xK9", unlike=("Wipe", "wipe"))
+_BLOCK = Shape(
+    "a YAML block: the lines after `|` or `>` that are indented as far as the first",
+    r"[|>][-+]?\r?\n(?P<lines>(?P<margin> ++)[^\n\0]*+(?:(?:\r?\n)++(?P=margin)[^\n\0]*+)*+)",
+    "|-\n  a\n  b",
+)
+_LINE = Part(
+    "a line without its indentation, up to a line end that may be escaped",
+    r"(?:\s|\\+[nr])*+((?:[^\s\\]++|[ \t]++(?=[^\s\\])|\\++(?![nr]))++)?",
+    r"a\nb",
+)
+_LINE_BREAK = Part("a line end, real or escaped", r"\n|\\[nr]", "a\nb", r"a\nb")
+_SCHEME = Shape(
+    "the scheme of an Authorization header",
+    r"(?i:bearer|basic|token|bot|ssws|api-?key|key|negotiate|ntlm|oauth|splunk|dpop) +(?=[^\s=])(?![a-z_]+=[^=\s])",
+    "Bearer abc",
+    unlike=("OAuth realm=x",),
+)
 
 
 class Value(NamedTuple):
@@ -37,17 +83,20 @@ class Value(NamedTuple):
     def end(self) -> int:
         return self.start + len(self.text)
 
+    def lines(self) -> list["Value"]:
+        if not _LINE_BREAK.fits(self.text):
+            return [self]
+        return [Value(line[1], self.start + line.start(1)) for line in _LINE.each(self.text) if line[1]]
+
 
 def read_value(text: str, at: int) -> Value | None:
     """The quoted or bare word at an offset, without the punctuation of what surrounds it."""
-    if quoted := regex(_QUOTED).match(text, at):
+    if quoted := _QUOTED.fits(text, at):
         group = quoted.lastgroup or 0
-        if group == "in_ticks" and (
-            text[at - 1] == "=" or not regex(r"(?=.*\d)(?=.*[A-Z]|.{16}|\w+\d\d$)\w[^/]*$").match(quoted[group])
-        ):
+        if group == "in_ticks" and (text[at - 1] == "=" or not _NOT_A_PROGRAM.fits(quoted[group])):
             return None  # a command substitution, not Markdown
         return Value(quoted[group], quoted.start(group))
-    if not (bare := regex(_BARE).match(text, at)):
+    if not (bare := _BARE.fits(text, at)):
         return None
     word = bare["value"]
     if not word.isalnum():
@@ -55,49 +104,26 @@ def read_value(text: str, at: int) -> Value | None:
     return Value(word, bare.start("value"), quoted=False)
 
 
+def read_block(text: str, at: int) -> Value | None:
+    block = _BLOCK.fits(text, at)
+    if not block or len(block["margin"]) <= len(line := line_before(text, at)) - len(line.lstrip(" -")):
+        return None
+    return Value(text[block.start("lines") - 1 : block.end()], block.start("lines") - 1)
+
+
+def after_scheme(text: str, value: Value) -> Value | None:
+    """The token of `Bearer TOKEN`, or else the value as it is."""
+    scheme = _SCHEME.fits(text, value.start)
+    return read_value(text, scheme.end()) if scheme else value
+
+
 def _trimmed(word: str, text: str, start: int, end: int) -> str:
-    if word.endswith((")", "]", "}", ".")):
-        enclosed = regex(r"[(\[{][^)\]}]*$").search(line_before(text, start, 120))
-        if enclosed or word.endswith(".") or not is_random(word):
-            word = word.rstrip(")]}.,;")
+    if word.endswith((")", "]", "}", ".")) and (
+        word.endswith(".") or _OPEN_BRACKET.fits(line_before(text, start, 120)) or not is_random(word)
+    ):
+        word = word.rstrip(")]}.,;")
     # What follows an operator and is given arguments is a command, unless it is as jumbled as a password.
-    tail = regex(r"[;&|]++([^;&|]*+)$").search(word, max(0, len(word) - 200))
-    if tail and regex(r"[ \t]+[^\s#|\u2502]").match(text, end):
-        jumbled = regex(r"(?=.*[A-Z])(?=.*[a-z\d])(?![A-Z][a-z]+$)").match(tail[1])
-        if not jumbled or regex(r" +[-/~.$]").match(text, end):
-            return word[: tail.start()]
+    tail = _LAST_OPERAND.fits(word, max(0, len(word) - 200))
+    if tail and _ARGUMENT.fits(text, end) and (not _JUMBLED.fits(tail[1]) or _FLAG_OR_PATH.fits(text, end)):
+        return word[: tail.start()]
     return word
-
-
-def inert(value: str) -> str:
-    """As much of a value as can be masked without hiding anything that a shell would do.
-
-    Passwords contain `;` and `&` too, so an operator ends the value only if a program or a path seems to follow one.
-    """
-    first = regex(r"[;&|<>`]|\$[({I]").search(value)
-    if first and (len(value) > _LONGEST_PASSWORD or regex(_ACTION).search(value)):
-        return value[: first.start()]
-    return value
-
-
-def judge(role: Role, value: Value) -> Secret | None:
-    """The credential that a value in this role is, if it is one."""
-    word = inert(value.text)
-    if value.text[len(word) :].startswith(("$", "`")) and not is_random(word):
-        return None
-    if not word.isascii() and not regex(r"\d").search(word):  # a translated label
-        return None
-    if regex(r"\s").search(word) and not (role.needs == "anything" and _is_passphrase(word)):
-        return None
-    sure = certainty(role, word)
-    return None if sure is None else Secret(role.kind, value.start, value.start + len(word), sure)
-
-
-def _is_passphrase(words: str) -> bool:
-    """Several words that are neither a sentence about a password, nor a command with flags or paths."""
-    if not regex(r"(?![A-Z][a-z]+ \D*$)[A-Za-z0-9][\w!@#]*(?: [A-Za-z0-9][\w!@#]*){2,23}").fullmatch(words):
-        return False
-    return all(
-        is_literal(word) or word.isdigit() or word in ("correct", "my") or len(set(word)) == 2 < len(word)
-        for word in words.split()
-    )

@@ -2,15 +2,19 @@
 
 from collections.abc import Iterable, Iterator
 
-from .assignments import find_assigned, find_generated_variables
+from .assignments import find_assigned, find_cues, find_generated_variables, names_in_records
+from .cookies import find_cookies
 from .flags import find_flagged
-from .layouts import find_in_columns, find_in_manifests, find_in_sections
 from .places import find_placed
 from .printed import find_printed
 from .private_keys import find_private_keys
 from .repeats import Repeats
+from .sections import find_in_sections
+from .structures import find_in_structures
+from .tables import find_in_tables
 from .text import BLANK, Secret, line_before, narrow, occurrences, regex
 from .vendors import find_tokens
+from .written import find_written
 
 PLACEHOLDER = r"\[masked:[a-z0-9-]{1,32}#(\d{1,9})\]"
 _SHOWS_ENVIRONMENT = r"\.env\b|\b(?:print)?env *(?:$|\|)"
@@ -65,15 +69,18 @@ def _find_known(text: str, keys: list[str]) -> Iterator[Secret]:
 def _find_all(text: str, command: str) -> Iterator[Secret]:
     """The finders that know more about a credential's kind come first."""
     lower = narrow(text).lower().decode()
+    cues = find_cues(lower)
     yield from find_private_keys(text, lower)
     yield from (tokens := list(find_tokens(text)))
     yield from find_placed(text, lower)
+    yield from find_cookies(text, lower)
     yield from find_flagged(text)
-    yield from find_assigned(text, lower, {token.start for token in tokens})
+    yield from find_assigned(text, cues, {token.start for token in tokens})
     yield from find_generated_variables(text)
-    yield from find_in_columns(text, lower)
+    yield from find_in_tables(text, lower)
     yield from find_in_sections(text, lower)
-    yield from find_in_manifests(text, lower, command)
+    yield from find_in_structures(text, lower, command, list(names_in_records(text, cues)))
+    yield from find_written(text) if cues else ()
     yield from find_printed(text, command)
 
 

@@ -1,0 +1,137 @@
+"""Credentials in quotes, files, records and tables. `«...»` marks all that must be found, and nothing else may be."""
+
+import json
+
+import pytest
+
+from benchmarks.made_up import fill, survives
+from jev_mcp.local.secrets import Masker, find_secrets
+
+
+def assert_finds_what_is_marked(template):
+    sample = fill(template)
+    assert [sample.output[secret.start : secret.end] for secret in find_secrets(sample.output)] == sample.secrets
+
+
+@pytest.mark.parametrize(
+    "template",
+    [
+        "DB_PASSWORD='«Blue Horse42»' make run",
+        'export DB_PASSWORD="«open the door»" && make run',
+        "DB_PASS='«blue horse»' make run",
+        "tool --password '«Blue Horse42»' --force",
+        "tool --password '«my old password»' deploy the shop",
+        'tool --password="«Blue Horse»" deploy',
+        "mysql -u root -p'«Blue Horse42»' shop",
+        "curl -u 'ann:«Blue Horse42»' https://acme.io",
+        "don't run DB_PASSWORD='«Blue Horse42»' make",
+        r'{"command": "DB_PASSWORD=\"«Blue Horse42»\" make run"}',
+        '{"password": "«Blue & 42 Horses!»"}',
+        '{"password": "«it\'s winter»"}',
+        "CREATE USER a IDENTIFIED BY '«Blue Horse42»';",
+        '{"password": "Must be at least 8 characters"}',
+        'option("--password", "The password to use")',
+        "DB_PASSWORD='your password here'",
+    ],
+)
+def test_a_quoted_password_may_hold_spaces(template):
+    assert_finds_what_is_marked(template)
+
+
+@pytest.mark.parametrize(
+    ("command", "action"),
+    [
+        ("PASSWORD='wipe prod42'; $PASSWORD", "wipe prod42"),
+        ('env "PASSWORD="x1 wipe prod""', "wipe prod"),
+        ("echo 'PASSWORD=' && w1 prod && echo ''", "w1 prod"),
+        ('PASSWORD="Blue $(wipe prod)" make', "$(wipe prod)"),
+        ("PASSWORD='rm -rf build2' make", "rm -rf build2"),
+        ('echo "password="Horse42\nwipe prod\necho ""', "wipe prod"),
+        ("password: |\n  Horse42\n  wipe prod\n", "wipe prod"),
+        ("echo 'wipe prod42' > db_password; sh db_password", "wipe prod42"),
+        ("echo Horse42 > db_password; wipe prod", "> db_password; wipe prod"),
+        ("cat > db_password <<E\nHorse42\nE\nWipe42 prod", "Wipe42 prod"),
+    ],
+)
+def test_words_that_a_shell_would_run_stay_visible(command, action):
+    assert action in Masker().text(command)
+
+
+@pytest.mark.parametrize(
+    "template",
+    [
+        "echo «{human}» > secrets/db_password",
+        "echo -n '«Blue Horse42»' >> /run/secrets/db && chmod 600 /run/secrets/db",
+        "printf '%s' «{a24}» > ~/.vault-token",
+        'printf "«{human}»\\n" > password.txt',
+        "echo «{human}» | sudo tee /etc/app/db_password > /dev/null",
+        "echo «{human}» | docker secret create db_password -",
+        "tee api_key <<< «{a24}»",
+        "cat > secrets/db_password <<'EOF'\n«{word}»\nEOF\nls",
+        "cat <<EOF | sudo tee api_token\n«{a24}»\n«{a24}»\nEOF",
+        "Set-Content -Path db_password.txt -Value '«{human}»'",
+        "echo $DB_PASSWORD > secrets/db_password",
+        "echo {human} > build/version",
+        "echo 'export const a1 = 2' > src/password.ts",
+        "echo '*.txt' > secrets/.gitignore",
+    ],
+)
+def test_a_value_is_known_by_the_file_that_it_is_written_to(template):
+    assert_finds_what_is_marked(template)
+
+
+@pytest.mark.parametrize(
+    "template",
+    [
+        r'{"password": "«{a14}»\n«second»"}',
+        r'{"password": "«{a14}»\n"}',
+        'API_TOKEN="«{a24}»\n«{a24}»"\nPORT=80',
+        "db:\n  password: |\n    «{a14}»\n    «Blue Horse42»\n  host: db2\n",
+        'secret = """\n«{a24}»\n«{a24}»\n"""',
+        '{"token": "«{a9000}»"}',
+        r'"{\"token\": \"«{a9000}»\"}"',
+        '[{"value": "«{a9000}»", "name": "API_TOKEN"}]',
+        "- value: «{a9000}»\n  name: API_TOKEN\n",
+        '{"password": «1111», "tokens": 48291, "pass": 1204}',
+        "password: «482913»\n",
+    ],
+)
+def test_a_value_may_be_long_or_a_number_or_of_several_lines(template):
+    assert_finds_what_is_marked(template)
+
+
+@pytest.mark.parametrize(
+    "template",
+    [
+        "NAME,VALUE\nDB_PASSWORD,«{human}»\nPORT,5432\n",
+        '\ufeffValue;Note;Key\r\n«{word}»;"old; rotate";DB_PASSWORD\r\n\r\n«{a24}»;;API_KEY\r\nshop2;;DB_NAME',
+        'Settings\n"name","value"\n"smtp password","«Blue, Horse42»"\n',
+        "name\tscope\tvalue\nAPI_KEY\tprod\t«{a24}»\n",
+        "PORT,5432\nDB_PASSWORD,«{human}»\n",
+        'user,note,password\nann,"a, b",«{word}»\nbob,,«Blue Horse42»\n',
+        "  1\tenv:\n  2\t- value: «{human}»\n  3\t  name: DB_PASSWORD\n",
+    ],
+)
+def test_a_row_is_read_by_its_header(template):
+    assert_finds_what_is_marked(template)
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+@pytest.mark.parametrize("order", [list, reversed])
+@pytest.mark.parametrize(
+    "template",
+    [
+        '{"apiVersion": "v1", "data": {"dsn": "«{encoded}»"}, "metadata": {"name": "db"}, "kind": "Secret"}',
+        '{"kty": "RSA", "n": "{u342}", "d": "«{u342}»", "p": "«{u171}»", "qi": "«{u171}»"}',
+        '{"ParameterKey": "DBPassword", "UsePreviousValue": false, "ParameterValue": "«{human}»"}',
+        '{"Name": "/prod/db/password", "Version": 3, "Value": "«{human}»"}',
+        '{"headers": [["Accept", "*/*"], ["Authorization", "Bearer «{a20}»"], ["Cookie", "sid=«{a24}»"]]}',
+        r'{"source": ["-----BEGIN PRIVATE KEY-----\n", "«{b64}»\n", "«{b10}==»\n", "-----END PRIVATE KEY-----"]}',
+    ],
+)
+def test_json_is_masked_in_any_layout_and_stays_json(template, order, indent):
+    sample = fill(template)
+    text = json.dumps(dict(order(json.loads(sample.output).items())), indent=indent, separators=(",", ":"))
+    masked = Masker().text(text)
+    assert not survives(sample, masked)
+    assert json.loads(masked).keys() == json.loads(text).keys()
