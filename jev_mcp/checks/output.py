@@ -60,8 +60,8 @@ def judge_output(
     def describe(final: OutputResult) -> dict[str, Any] | None:
         if not (final.leak or final.backend):
             return None
-        tool, command, _ = masked.sent
-        call = {"tool": tool, "command": head_and_tail(command, settings.gate.argument_chars).text}
+        tool = masked.quote(masked.call.tool)
+        call = {"tool": tool, "command": head_and_tail(masked.quote(command), settings.gate.argument_chars).text}
         return {"tool": tool, "call": call, "secrets": sorted({secret.kind for secret in final.secrets})}
 
     return recorder.following(step, describe)

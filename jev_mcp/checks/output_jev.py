@@ -30,7 +30,7 @@ class Doubts(NamedTuple):
 
 
 def ask_about(doubts: Doubts, local: OutputResult, settings: Settings) -> Pending[OutputResult]:
-    _, command, text = doubts.output.sent
+    text, command = doubts.output.sent, doubts.output.quote(doubts.output.call.command)
     requests: tuple[Request, ...] = ()
     if doubts.doubtful or doubts.unclassed:
         placeholders = islice(finditer(r"\[masked:", text if doubts.doubtful else ""), 100)

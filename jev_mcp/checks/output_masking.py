@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from functools import cached_property
-from typing import NamedTuple
 
 from jev_mcp.config.settings import Settings
 from jev_mcp.local.calls import Call
@@ -12,16 +11,11 @@ from jev_mcp.local.secrets.repeats import Repeats
 from jev_mcp.local.secrets.scanner import PLACEHOLDER
 
 
-class Sent(NamedTuple):
-    """What may go to Jev or the journal, in which even the user's dummies are masked."""
-
-    tool: str
-    command: str
-    output: str
-
-
 class MaskedOutput:
-    """`secrets` are the credentials in the `output`, wherever the masker learnt of them, without the user's dummies."""
+    """`secrets` are the credentials in the `output`, wherever the masker learnt of them, without the user's dummies.
+
+    `shown` is the output with those masked.
+    """
 
     def __init__(self, output: Document, call: Call, settings: Settings, masker: Masker) -> None:
         self.output = output
@@ -33,16 +27,19 @@ class MaskedOutput:
             masker.read(Document(arguments))
         self._of_the_call = masker.seen
         self.secrets = self._reportable(output, masker.read(output))
+        (self.shown,) = masker.masked([output], [self.secrets], self._reportable)
 
     @cached_property
-    def shown(self) -> Document:
-        """The output as it is handed back."""
-        return self._masker.masked([self.output], [self.secrets], self._reportable)[0]
+    def sent(self) -> str:
+        """Its text for Jev, in which even the user's dummies are masked."""
+        shown = self.shown
+        if self._settings.output.ignore:
+            (shown,) = self._masker.masked([shown], [self._masker.read(shown)])
+        return shown.body
 
-    @cached_property
-    def sent(self) -> Sent:
-        parts = [Document(self.call.tool), Document(self.call.command), self.shown]
-        return Sent(*(part.body for part in self._masker.masked(parts, list(map(self._masker.read, parts)))))
+    def quote(self, text: str) -> str:
+        """Any other text of the call, masked."""
+        return self._masker.text(text)
 
     @property
     def is_news(self) -> bool:

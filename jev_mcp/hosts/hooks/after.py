@@ -58,7 +58,7 @@ def after_tool(event: Event, settings: Settings, conversation: Conversation) -> 
 
 def _on_leak(result: OutputResult, masked: MaskedOutput, event: Event, settings: Settings) -> Answer:
     kinds = ", ".join(dict.fromkeys(secret.kind for secret in result.secrets)) or "in Jev's opinion"
-    found = f"jev-mcp: the output of {masked.sent.tool} held a credential ({kinds})."
+    found = f"jev-mcp: the output of {masked.quote(event.tool)} held a credential ({kinds})."
     if not result.secrets or settings.mode == "shadow" or not event.replaces_output:
         return Answer(
             notice=f"{found} The model saw it, so rotate it.",
@@ -78,10 +78,11 @@ def _on_leak(result: OutputResult, masked: MaskedOutput, event: Event, settings:
 def _as_text(output: Document) -> str:
     """Several values mean little without their keys, so they are given as JSON."""
     texts = list(dict.fromkeys(output.texts))
-    is_listed = isinstance(output.data, list) and all(isinstance(item, str | None) for item in output.data)
+    data = output.data
+    is_listed = isinstance(data, list) and all(isinstance(item, str | None) for item in data)
     if texts and (is_listed or output.has_media or (len(texts) == 1 and "[masked:" in texts[0])):
         return "\n".join(texts)
-    return json.dumps(output.data, ensure_ascii=False)
+    return json.dumps(data, ensure_ascii=False)
 
 
 def _on_flag(flag: str, answer: Answer, output: Document, event: Event, settings: Settings) -> Answer:
