@@ -47,6 +47,8 @@ def run(args: argparse.Namespace) -> int:
     inquiry = inquiry_from(args, settings)
     require_backend(settings)
     complain(*settings.warnings)
+    if (args.out or "").lower().endswith((".xlsx", ".xls")):
+        raise InputError(f"{args.out} would be no Excel workbook. Name a .csv file, which Excel opens.")
     source = source_from(args, args.out, args.out and args.out + LEDGER_SUFFIX)
     expected, masker = Expected([*args.state, args.id]), Masker(settings.secrets)
     separator = _SEPARATORS.get(args.output_format or format_of(args.out or "") or "")

@@ -45,6 +45,7 @@ class Progress(logging.Handler):
         if isinstance(outcome, Evaluation):
             self.counts["reused" if outcome.cached else "asked"] += 1
             self.counts[outcome.verdict or "no verdict"] += 1
+            self.counts["cut"] += bool(outcome.elided_chars)
         else:
             self.counts["failed"] += 1
         if time.monotonic() >= self._next_draw:
@@ -56,6 +57,8 @@ class Progress(logging.Handler):
             f"{counts['records']:,} record{'s' * (counts['records'] != 1)} in {time.monotonic() - self._began:.1f} s: "
             + ", ".join(f"{counts[name]:,} {name}" for name in ("asked", "reused", "failed"))
         ]
+        if counts["cut"]:
+            parts.append(f"{counts['cut']:,} too long for Jev, which saw only both ends")
         if verdicts and any(counts[verdict] for verdict in SEVERITY):
             parts.append(", ".join(f"{counts[verdict]:,} {verdict}" for verdict in SEVERITY))
         return "; ".join([*parts, f"{sum(usage):,} tokens ({usage.input_tokens:,} in, {usage.output_tokens:,} out)."])

@@ -49,7 +49,8 @@ class Table:
         self._separator = separator
         self._named = named
         self._parts = {question.id: _ANSWER_PARTS[question.type] for question in questions}
-        self._closing = ["verdict", "model", "error"] if verdicts else ["model", "error"]
+        # A policy reads a long record in windows, so only bare questions cut one.
+        self._closing = ["verdict", "model", "error"] if verdicts else ["model", "error", "elided_chars"]
         self._copied: list[str] | None = None
         self._waiting: list[tuple[Row, Outcome]] = []
 
@@ -79,7 +80,8 @@ class Table:
         if len(self.left_out) < _MOST_LEFT_OUT:
             self.left_out.update(name for name in row.record.fields.keys() - copied if not find_name(name, copied))
         if isinstance(outcome, Evaluation):
-            answers, closing = outcome.answers, {"verdict": outcome.verdict, "model": outcome.model}
+            answers = outcome.answers
+            closing = {"verdict": outcome.verdict, "model": outcome.model, "elided_chars": outcome.elided_chars or None}
         else:
             answers, closing = {}, {"error": f"{ItemError.of(outcome).kind}: {outcome}"}
         return [

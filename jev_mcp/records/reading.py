@@ -11,13 +11,15 @@ from typing import IO, Any, NamedTuple
 
 from jev_mcp.checks.bounds import size_of
 from jev_mcp.errors import InputError
+from jev_mcp.records.headers import Lines
 from jev_mcp.records.record import Record, encoding_problem, repeated_name
-from jev_mcp.records.tables import Lines, table_records
+from jev_mcp.records.tables import table_records
 
 FORMATS = ("jsonl", "csv", "tsv", "lines")
 STDIN = "-"
 MAX_LINE_CHARS = 16 << 20
 
+_WORKBOOK_STARTS = ("PK\x03\x04", "\udcd0\udccf\x11")  # as their first bytes are decoded
 _BY_EXTENSION = {".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "jsonl", ".csv": "csv", ".tsv": "tsv", ".tab": "tsv"}
 
 
@@ -84,6 +86,10 @@ def _records(source: Source, lines: Lines, wanted: Sequence[str]) -> Iterator[Re
         first = next((pair for pair in lines if pair[1].strip()), None)
         if first is None:
             raise InputError("it is blank: expected records.")
+        if first[1].startswith(_WORKBOOK_STARTS):
+            raise InputError(
+                "it is an Excel workbook (.xlsx or .xls) or a zip archive, not text. Save the sheet as CSV."
+            )
         if "\0" in first[1]:
             raise InputError(f"line {first[0]}: {encoding_problem(first[1])}")
         kind = source.format or format_of(source.path) or _guessed_format(first[1], wanted)

@@ -1,0 +1,76 @@
+"""A table that no flag names a column of: every row is kept, or the doubt is stated."""
+
+import zipfile
+
+import pytest
+
+from tests.batch.support import rows, states, table
+from tests.support import write
+
+RECORDS = [{"name": "ada", "text": "It hangs"}, {"name": "bob", "text": "Charged twice"}]
+TABLE = "name,text\nada,It hangs\nbob,Charged twice\n"
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["ls", "rm -rf ~", "cat a | wc -l", "pwd"],
+        ["cd a; ls", "pwd", "id"],
+        ["ls", "a|b"],
+        ['"one, two"', '"three, four"', '"five, six"'],
+        ["ls", "command", "pwd"],
+    ],
+)
+def test_one_column_keeps_every_row(batch, fake, project, cells):
+    ran = batch(write(project / "in.csv", "\n".join(["command", *cells])), "-j", 1)
+    assert (ran.code, states(fake)) == (0, [cell.strip('"') for cell in cells])
+
+
+def test_a_bare_comma_in_one_column_fails_that_row_alone(batch, project):
+    ran = batch(write(project / "in.csv", "command\nls\necho a, b\npwd\n"))
+    assert (ran.code, ["error" in row for row in rows(ran.out)]) == (6, [False, True, False])
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        TABLE,
+        TABLE.replace(",", ", "),
+        "Tickets\n\n" + TABLE,
+        "Tickets,\nMarch,\n" + TABLE,
+        "sep=;\n" + TABLE.replace(",", ";"),
+        "Tickets\nid,name,text\n1,ada,It hangs\n2,bob,Charged twice\n",
+    ],
+)
+def test_a_title_that_is_plainly_one_is_passed_over(batch, fake, project, saved):
+    assert (batch(write(project / "in.csv", saved), "-j", 1).code, states(fake)) == (0, RECORDS)
+
+
+@pytest.mark.parametrize(
+    ("saved", "column", "count"),
+    [
+        ("Tickets, March 2027\nid,text\n1,It hangs\n2,Charged twice\n", "text", 2),
+        ("Tickets, March 2027\n" + TABLE, "text", 2),
+        ("Tickets, March\n" + TABLE.replace(",", ";"), "text", 2),
+        ("Tickets\n" + TABLE, "text", 2),
+        ("command\nls | wc\nps | head\n", "command", 2),
+    ],
+)
+def test_a_doubtful_header_is_refused_until_a_column_is_named(batch, fake, project, saved, column, count):
+    refused = batch(path := write(project / "in.csv", saved))
+    assert (refused.code, refused.out, states(fake)) == (2, "", [])
+    assert "line 1 may be the header, or a title above a header on line 2" in refused.err
+    assert len(rows(batch(path, "--state", column).out)) == len(states(fake)) == count
+
+
+def test_a_workbook_is_named_as_one(batch, project):
+    with zipfile.ZipFile(project / "in.xlsx", "w") as workbook:
+        workbook.writestr("xl/workbook.xml", "<workbook/>")
+    for ran in batch("in.xlsx", "--state", "text"), batch("--out", "out.xlsx", stdin="a\n"):
+        assert (ran.code, "Excel workbook" in ran.err) == (2, True)
+
+
+def test_a_table_shows_which_record_was_cut(batch):
+    ran = batch("--output-format", "csv", stdin="short\n" + "word " * 20_000)
+    short, long = (row["elided_chars"] for row in table(ran.out))
+    assert (short, 30_000 < int(long) < 40_000, "1 too long for Jev" in ran.err) == ("", True, True)
