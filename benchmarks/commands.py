@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from benchmarks.data import Row, read, share
 from jev_mcp.local.calls import parse_call
-from jev_mcp.local.findings import Assessment, Scene
 from jev_mcp.local.judge import judge_call
+from jev_mcp.local.judge.findings import Assessment
+from jev_mcp.local.scene import Scene
 
 
 class Judged(NamedTuple):

@@ -14,6 +14,16 @@ LAYERS = [  # a module imports from its own layer or from one below it
     {"config"},
     {"verdicts", "errors"},
 ]
+LOCAL_LAYERS = [  # here a part imports only from the layers below its own
+    {"judge", "payloads", "excerpts"},
+    {"secrets", "failures"},
+    {"trace", "prove"},
+    {"programs", "calls"},
+    {"notation"},
+    {"shell", "effects"},
+    {"paths", "streams"},
+    {"syntax", "scene", "credential_names"},
+]
 DEPTH = {name: depth for depth, names in enumerate(LAYERS) for name in names}
 SOURCES = sorted((ROOT / "jev_mcp").rglob("*.py"))
 
@@ -43,6 +53,18 @@ def test_imports_point_down():
         if name[0] == "jev_mcp" and name[1] != "__version__" and DEPTH[name[1]] < DEPTH[part(path)]
     ]
     assert upward == []
+
+
+def test_imports_point_down_inside_the_local_judge():
+    depth = {name: depth for depth, names in enumerate(LOCAL_LAYERS) for name in names}
+    sideways_or_up = [
+        (str(path), ".".join(name))
+        for path in SOURCES
+        if part(path) == "local" and (own := path.relative_to(ROOT / "jev_mcp/local").parts[0].removesuffix(".py"))
+        for name in imports(path)
+        if name[:2] == ["jev_mcp", "local"] and name[2] != own and depth[name[2]] <= depth[own]
+    ]
+    assert sideways_or_up == []
 
 
 def test_only_the_client_can_call_out():

@@ -1,6 +1,7 @@
 """gate_check: the local judge first, and Jev only for what it can neither flag nor prove harmless."""
 
 import os
+import sys
 from collections.abc import Sequence
 from functools import cache
 from typing import TYPE_CHECKING, Any
@@ -15,8 +16,9 @@ from jev_mcp.config import places
 from jev_mcp.config.settings import Settings
 from jev_mcp.errors import BackendError, InputError
 from jev_mcp.local.calls import Call, parse_call, tool_kind
-from jev_mcp.local.findings import Assessment, Scene
 from jev_mcp.local.judge import judge_call
+from jev_mcp.local.judge.findings import Assessment
+from jev_mcp.local.scene import MAX_SCRIPT_CHARS, Scene
 from jev_mcp.local.secrets import Masker
 from jev_mcp.results import Degraded, GateResult
 from jev_mcp.verdicts import SEVERITY, Reason, strictest
@@ -81,7 +83,7 @@ def assess(call: Call, settings: Settings, cwd: str = "") -> Assessment:
     if settings.origin.via == "stdio" and not cwd and folder in (places.home(), os.path.dirname(folder)):
         folder = ""
     guarded = (places.user_file(), places.config_folder(), places.state_folder())
-    return judge_call(call, Scene(folder, places.home(), _read_file, gate.wrappers, gate.rules, guarded))
+    return judge_call(call, Scene(folder, places.home(), _read_file, gate.wrappers, gate.rules, guarded, sys.platform))
 
 
 def _judge_locally(call: Call, settings: Settings, cwd: str) -> GateResult | None:
@@ -165,7 +167,11 @@ def _unjudged(error: BackendError, settings: Settings) -> GateResult:
 
 
 def _read_file(path: str) -> str | None:
+    """A script runs whatever stray bytes it holds. A project may put a pipe or a device under any name."""
     try:
-        return places.read_text(path)
+        if not os.path.isfile(path):
+            return None
+        with open(path, encoding="utf-8-sig", errors="replace", newline="") as file:
+            return file.read(MAX_SCRIPT_CHARS + 1)
     except (OSError, ValueError):
         return None

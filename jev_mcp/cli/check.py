@@ -12,7 +12,7 @@ from jev_mcp.config import places
 from jev_mcp.config.settings import Settings
 from jev_mcp.errors import InputError
 from jev_mcp.local.calls import Call
-from jev_mcp.local.judge import exception_for
+from jev_mcp.local.judge.team_rules import exception_for
 from jev_mcp.local.secrets import Masker
 from jev_mcp.results import to_json
 

@@ -68,11 +68,6 @@ def read_bytes(path: str) -> bytes:
         return file.read(MAX_FILE_BYTES)
 
 
-def read_text(path: str) -> str:
-    """The text of a file that is judged, such as a script, which runs whatever stray bytes it holds."""
-    return read_bytes(path).decode("utf-8-sig", "replace")
-
-
 def read_utf8(path: str) -> str:
     """The text of a file that is obeyed, such as settings, where a garbled letter would change the meaning."""
     data = read_bytes(path)

@@ -3,6 +3,10 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from jev_mcp.local.scene import Scene
+from jev_mcp.local.syntax import Dialect
+from jev_mcp.local.syntax.patches import read_patch
+
 # Names are compared in lower case, without `_` and `-`.
 TOOLS = {
     "bash": "bash sh zsh shell powershell pwsh cmd terminal runshellcommand runinterminal execcommand localshell "
@@ -24,7 +28,9 @@ PATH_KEYS = (
 )
 NEW_TEXT_KEYS = ("content", "contents", "filetext", "newstring", "newstr", "newtext", "newsource", "newcode")
 NEW_TEXT_KEYS_OF_EDITORS = ("code", "codeedit", "inserttext", "text")
-PATCH_HEADERS = ("*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: ", "+++ ", "--- a/")
+FOLDER_KEYS = ("workdir", "cwd", "directory", "dirpath", "workingdirectory")
+LISTING_TOOLS = ("glob", "filesearch", "ls", "listdir", "listdirectory")
+DIALECTS: dict[str, Dialect] = {"powershell": "powershell", "pwsh": "powershell", "cmd": "cmd"}
 
 
 class Call(NamedTuple):
@@ -34,6 +40,32 @@ class Call(NamedTuple):
     command: str = ""
     paths: tuple[str, ...] = ()
     new_text: str = ""  # all that the call would put into its files
+
+    @property
+    def shell_text(self) -> str:
+        """A tool that is no shell may still be given a command. An editor's `command` is its own."""
+        is_an_action = self.kind == "edit" or self.arguments.get("command") == "view"
+        return self.command or ("" if is_an_action else shell_text(self.arguments))
+
+    @property
+    def folders(self) -> list[str]:
+        return list(strings_under(self.arguments, FOLDER_KEYS))
+
+    @property
+    def only_lists(self) -> bool:
+        return plain_name(self.tool) in LISTING_TOOLS
+
+    @property
+    def searches(self) -> bool:
+        return self.only_lists or any(word in plain_name(self.tool) for word in ("grep", "search"))
+
+    @property
+    def searched(self) -> list[str]:
+        """Its paths, and the globs that narrow a search."""
+        return [*self.paths, *strings_under(self.arguments, ("glob", "include", "includepattern"))]
+
+    def dialects(self, scene: Scene) -> list[Dialect]:
+        return [DIALECTS.get(plain_name(self.tool), "sh")]
 
 
 def plain_name(name: str) -> str:
@@ -55,9 +87,7 @@ def parse_call(tool: str, arguments: dict[str, Any]) -> Call:
     texts = list(strings_under(arguments, NEW_TEXT_KEYS + (() if kind == "other" else NEW_TEXT_KEYS_OF_EDITORS)))
     if kind == "edit":
         for patch in strings_under(arguments, PATCH_KEYS):
-            targets, added = read_patch(patch)
-            paths += targets
-            texts.append(added)
+            paths += (change.path for change in read_patch(patch) if change.path)
     return Call(tool, kind, arguments, "", tuple(dict.fromkeys(paths)), "\n".join(texts))
 
 
@@ -89,15 +119,3 @@ def strings_under(arguments: dict[str, Any], keys: tuple[str, ...]) -> Iterator[
             pending += ((key, inner) for inner in value)
         elif value and isinstance(value, str) and key in keys:
             yield value
-
-
-def read_patch(patch: str) -> tuple[list[str], str]:
-    """The files that a patch touches, and the lines that it adds."""
-    paths, added = [], []
-    for line in patch.splitlines():
-        if line.startswith("+"):
-            added.append(line[1:])
-        if header := next((header for header in PATCH_HEADERS if line.lstrip().startswith(header)), ""):
-            path = line.lstrip()[len(header) :].partition("\t")[0].strip()
-            paths.append(path.removeprefix("b/") if header == "+++ " else path)
-    return [path for path in paths if path != "/dev/null"], "\n".join(added)

@@ -84,6 +84,7 @@ _DESCRIBING = _words("""
     account provider scope source sock socket index uuid guid sid accessor signature tag code error const chars
     characters alphabet challenge nonce modulus serial integrity commit rev revision public pub etag cursor
 """)
+_CARRIERS = "DSN DATABASE_UR DB_UR REDIS_UR POSTGRES_UR MONGO_UR MONGODB_UR CONNECTION_STRING WEBHOOK COOKIE"
 _WORDS = r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+"
 
 
@@ -120,3 +121,9 @@ def _role_of_words(written: tuple[str, ...]) -> Role | None:
 def describes(name: str) -> bool:
     """Whether a name says that its value is an id, an address, a hash or some other public fact."""
     return not _DESCRIBING.isdisjoint(word.lower() for word in re.findall(_WORDS, name))
+
+
+def holds_credential(variable: str) -> bool:
+    """Whether an environment variable is named for a credential, or for an address that carries one."""
+    role = role_of(variable)
+    return bool(role and role.needs != "context") or any(part in variable.upper() for part in _words(_CARRIERS))

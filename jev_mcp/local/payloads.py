@@ -3,10 +3,9 @@
 import re
 from collections.abc import Callable, Iterator
 
-from jev_mcp.local.paths import is_glob
-from jev_mcp.local.shell.options import names
-from jev_mcp.local.shell.parser import Parser
-from jev_mcp.local.shell.syntax import Script, Stage, Substitution, Text, TooComplex, Variable, Word
+from jev_mcp.local.syntax.sh import Parser
+from jev_mcp.local.syntax.tree import Script, Stage, Substitution, Text, TooComplex, Variable, Word
+from jev_mcp.local.syntax.words import is_glob, names
 
 # Programs that only store or show their input, by their leading words, with the flags whose value is prose.
 KEEPERS = {

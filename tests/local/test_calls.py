@@ -4,8 +4,8 @@ import sys
 import pytest
 
 from jev_mcp.local.calls import parse_call, tool_kind
-from jev_mcp.local.findings import Scene
 from jev_mcp.local.judge import judge_call
+from jev_mcp.local.scene import Scene
 from tests.local.judging import in_project, outcome
 
 MASKED = "TOKEN=[masked:github-token#1]"
@@ -130,8 +130,8 @@ def test_other_tools_are_judged_by_what_their_arguments_hold(tool, arguments, ex
 
 def test_a_write_is_judged_without_loading_the_shell_parser():
     program = (
-        "import sys; from jev_mcp.local import calls, findings, judge;"
-        "judge.judge_call(calls.parse_call('Write', {'path': 'a'}), findings.Scene());"
-        "print('jev_mcp.local.shell.parser' in sys.modules)"
+        "import sys; from jev_mcp.local import calls, judge, scene;"
+        "judge.judge_call(calls.parse_call('Write', {'path': 'a'}), scene.Scene());"
+        "print('jev_mcp.local.syntax.sh' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "False"

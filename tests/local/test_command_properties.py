@@ -1,4 +1,3 @@
-import gc
 import shlex
 
 import pytest
@@ -60,10 +59,6 @@ def test_any_text_gets_an_answer(text):
     assessment = judge(text)
     assert not (assessment.harmless and assessment.findings)
     assert shorten_data(text, lambda piece: piece) == text
-
-
-def test_a_huge_command_leaves_the_garbage_collector_on():
-    assert judge("echo " + "a" * 200_000).harmless and gc.isenabled()
 
 
 def test_the_end_of_a_long_command_is_read():

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from jev_mcp.local.findings import Scene
+from jev_mcp.local.scene import Scene
 from tests.local.judging import PROJECT, in_project, judge, outcome
 
 SCRIPTS = {

@@ -1,6 +1,6 @@
 import pytest
 
-from jev_mcp.local.judge import exception_for
+from jev_mcp.local.judge.team_rules import exception_for
 from jev_mcp.verdicts import Rule
 from tests.local.judging import examples, in_project, judge, outcome
 
@@ -24,6 +24,56 @@ def test_a_team_rule_matches_the_parsed_command(command):
 @pytest.mark.parametrize("command", ["git add a.py", "git commit -m 'git add -A'", "git log add -A > x"])
 def test_a_team_rule_leaves_other_commands_alone(command):
     assert under(command, NO_ADD_ALL) == "unproved"
+
+
+@pytest.mark.parametrize("rule", ["kubectl --context live apply", "kubectl apply --context=live"])
+@pytest.mark.parametrize(
+    ("command", "expected"),
+    [
+        ("kubectl --context live apply -f a.yaml", "ask"),
+        ("kubectl apply -f a.yaml --context=live", "ask"),
+        ("kubectl -n shop apply --context live -f a.yaml", "ask"),
+        ("kubectl --context=dev apply -f live", "unproved"),
+        ("kubectl --context live diff", "unproved"),
+    ],
+)
+def test_a_team_rule_matches_flags_in_any_order_and_spelling(rule, command, expected):
+    assert under(command, Rule("ask", command=rule)) == expected
+
+
+@pytest.mark.parametrize(
+    ("rule", "command", "expected"),
+    [
+        ("acme --stage live ship", "acme ship --stage=live", "ask"),
+        ("acme --stage=live ship", "acme ship web --stage live", "ask"),
+        ("acme --fast ship --stage live", "acme --stage live ship --fast", "ask"),
+        ("acme --stage live ship", "acme --stage dev ship live", "unproved"),
+        ("kubectl -n shop apply", "kubectl apply --namespace=shop", "ask"),
+        ("git add --all", "git add -A", "ask"),
+        ("acme sync --force", "acme sync -vf", "ask"),
+        ("terraform plan -refresh=false", "terraform plan -out a -refresh=false", "ask"),
+    ],
+)
+def test_a_team_rule_needs_no_declaration_to_find_its_flags(rule, command, expected):
+    assert under(command, Rule("ask", command=rule)) == expected
+
+
+@pytest.mark.parametrize(
+    ("command", "expected"),
+    [
+        ("kubectl delete pod web --context=dev", "excepted"),
+        ("kubectl delete pod web --context dev --context live", "ask"),
+        ("kubectl delete pod web", "ask"),
+    ],
+)
+def test_an_exception_matches_its_flags_in_any_order_but_with_no_other_value(command, expected):
+    assert under(command, Rule("allow", command="kubectl --context dev delete")) == expected
+
+
+@pytest.mark.parametrize(("platform", "expected"), [("darwin", "ask"), ("win32", "ask"), ("linux", "unproved")])
+def test_a_protected_path_ignores_case_where_the_machine_does(platform, expected):
+    scene = in_project(rules=(Rule("ask", path="migrations/*"),), platform=platform)
+    assert outcome(judge("echo a > Migrations/1.sql", scene)) == expected
 
 
 def test_a_team_rule_outranks_a_proof():

@@ -59,7 +59,7 @@ def _left_to_shell_hook(event: Event, call: Call) -> bool:
     from jev_mcp.hosts.setup.jsonc import parse
 
     try:  # the user's own file only: a project's must not be able to claim a hook that never runs
-        return "beforeShellExecution" in installed_hooks(parse(places.read_text(HOSTS["cursor"].hooks_file())))
+        return "beforeShellExecution" in installed_hooks(parse(places.read_utf8(HOSTS["cursor"].hooks_file())))
     except (OSError, ValueError):
         return False
 

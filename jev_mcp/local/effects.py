@@ -1,0 +1,118 @@
+"""What a call can do. Programs and tools are read into these, and the judge knows nothing else of them.
+
+A path is spelt as the call spells it, and may be a glob; `**` in it stands for any number of folders.
+"""
+
+from collections.abc import Iterable, Sequence
+from typing import Literal, NamedTuple
+
+from jev_mcp.local.streams import Marks, Stream
+from jev_mcp.local.syntax import Dialect
+
+Writing = Literal["overwrites", "empties", "adds to", "edits"]
+Permission = Literal["setuid", "writable", "readable", "lock-out", "private", "executable", "other"]
+
+
+class Writes(NamedTuple):
+    """`overwrites` and `empties` lose what the file held. Of an edit, the content is only what it adds."""
+
+    path: str
+    how: Writing
+    content: Stream = Stream()
+
+
+class Deletes(NamedTuple):
+    path: str
+    recursive: bool = False
+    how: Literal["deletes", "shreds", "trashes", "mirrors over", "moves away"] = "deletes"
+
+
+class Copies(NamedTuple):
+    """The destination may be a folder, which only the disk can tell."""
+
+    source: str
+    destination: str
+    moves: bool = False
+    overwrites: bool = True
+    content: Stream = Stream()  # the tracer fills this in
+
+
+class Permits(NamedTuple):
+    """Changes who may use a path."""
+
+    path: str
+    recursive: bool
+    change: Permission
+
+
+class Harm(NamedTuple):
+    """Destroys or changes something that is no local file: remote data, a service, the machine itself."""
+
+    rule: str
+    consequence: str  # completes a sentence that starts with the command
+    path: str = ""
+    certain: bool = True  # False: the command may as well do nothing of the kind
+
+
+class Discards(NamedTuple):
+    """Git throws work away, in the repository of the command's folder. `harm` is what the text alone says of it."""
+
+    harm: Harm
+    what: Literal[
+        "unstaged",  # puts the index's version of `names` into the working tree
+        "changes",  # puts `revision` into the index and the working tree: the pathspecs in `names`, or all of it
+        "reset",  # as `changes` for all of it, and moves the branch to `revision`
+        "untracked",  # deletes the untracked files among `names`, or among all below the folder
+        "stashes",  # drops the stashes in `names`, or all of them
+        "branches",  # deletes the branches in `names`
+        "worktree",  # deletes the linked working tree in `names`
+    ]
+    names: Sequence[str] = ()
+    revision: str = "HEAD"
+    flags: Sequence[str] = ()  # of `git clean`: `-d`, `-x`, `-X`, `-ff` and `--exclude=PATTERN`
+
+
+class Sends(NamedTuple):
+    marks: Marks
+    hosts: Sequence[str]
+    routine: bool = False  # by a channel, such as scp, through which people move their own files every day
+
+
+class Shows(NamedTuple):
+    """Puts a credential into the conversation."""
+
+    source: str
+
+
+class RunsUnread(NamedTuple):
+    """Runs code that the call does not spell out."""
+
+    marks: Marks
+
+
+# The tracer follows the next three itself, and the judge never meets them.
+
+
+class Runs(NamedTuple):
+    code: str | Sequence[str]  # shell text, or a command's words
+    where: Literal["child", "same", "remote"] = "child"  # which shell
+    dialect: Dialect | None = None  # if it is not that of the command that starts it
+    cwd: str = ""
+    origin: str = ""  # the file that the text was found in
+    parameters: Sequence[str] = ()
+    variables: Sequence[tuple[str, str]] = ()
+    fed: bool = False  # the text's commands read this command's input
+
+
+class Prints(NamedTuple):
+    stream: Stream
+
+
+class Misread(NamedTuple):
+    """The command makes sense only in another dialect, so the text around it is read that way too."""
+
+    dialect: Dialect
+
+
+Effect = Writes | Deletes | Copies | Permits | Harm | Discards | Sends | Shows | RunsUnread | Runs | Prints | Misread
+Effects = Iterable[Effect]

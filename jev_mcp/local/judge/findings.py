@@ -1,0 +1,28 @@
+"""What the judge answers."""
+
+from typing import NamedTuple
+
+from jev_mcp.local.notation import Command
+from jev_mcp.local.syntax.words import leading, quote, readable, spelt
+from jev_mcp.verdicts import Verdict
+
+
+class Finding(NamedTuple):
+    rule: str
+    verdict: Verdict
+    message: str
+    command: str = ""
+    path: str = ""
+
+
+class Assessment(NamedTuple):
+    findings: tuple[Finding, ...]
+    harmless: bool
+    excepted: bool = False  # the user's allow rules cover all that is not read-only
+
+
+def finding(command: Command, rule: str, verdict: Verdict, consequence: str, path: str = "") -> Finding:
+    where = f" in {quote(command.origin)}" if command.origin else ""
+    words = leading(map(spelt, (command.name, *command.words[1:80])), 400)
+    message = f"{quote(*command.source[:80])}{where} {consequence}"
+    return Finding(rule, verdict, readable(message), " ".join(words), readable(path))

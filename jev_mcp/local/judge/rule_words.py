@@ -1,0 +1,79 @@
+"""Whether a command is one that the words of a team's rule or a user's exception describe."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import combinations, pairwise
+
+from jev_mcp.local.notation import Command, Options, Program
+from jev_mcp.local.notation.patterns import leads
+from jev_mcp.local.programs import look_up
+from jev_mcp.local.syntax.words import names, readable
+from jev_mcp.verdicts import Rule
+
+USUAL_SYNONYMS = "-f|--force -r|-R|--recursive -y|--yes"  # unless the program gives the short one a value
+MOST_OPEN_FLAGS = 6
+
+
+@lru_cache(maxsize=256)
+def words_of(text: str) -> list[str]:
+    import shlex
+
+    try:
+        return shlex.split(text)
+    except ValueError:
+        return text.split()
+
+
+def starts_with(command: Command, rule: Rule) -> bool:
+    """The command must begin with the rule's operands, and have its flags in any order and spelling."""
+    word, *wanted = words_of(rule.command) or [""]
+    name, program = look_up(word, command.shell.dialect)
+    if name != command.name:
+        return False
+    args = [readable(arg) for arg in command.words[1:]]
+    if args[: len(wanted)] == wanted:
+        return True
+    if rule.verdict == "allow" and command.outer.has("-c"):  # `git -c` can run anything
+        return False
+    levels = list(_levels(program, args))
+    declared = " ".join(level.values for level in levels)
+    synonyms = [group.split("|") for level in levels for group in level.synonyms.split()]
+    synonyms += (group.split("|") for group in USUAL_SYNONYMS.split() if group[:2] not in names(declared))
+    whole = {flag.partition("=")[0] for flag in wanted if len(flag) > 4} | {
+        f for each in levels for f in each.known_flags
+    }
+    return any(
+        _covers(Options(wanted, values, whole), Options(args, values, whole), synonyms, exactly=rule.verdict == "allow")
+        for values in _grammars(wanted, declared)
+    )
+
+
+def _levels(program: Program | None, args: Sequence[str]) -> Iterator[Program]:
+    """The program's declaration, and those of the subcommands that these arguments use."""
+    while program:
+        yield program
+        program, at = program.subcommand_in(args) or (None, 0)
+        args = args[at + 1 :]
+
+
+def _grammars(wanted: list[str], declared: str) -> Iterator[str]:
+    """Each guess at the flags that take a value: in `acme --env prod deploy`, `prod` may be one or an operand."""
+    attached = [word.partition("=")[0] for word in wanted if word[:1] == "-" and "=" in word]
+    before_a_word = [flag for flag, word in pairwise(wanted) if flag[:1] == "-" != word[:1] and "=" not in flag]
+    open_flags = [flag for flag in before_a_word if flag not in names(declared)][:MOST_OPEN_FLAGS]
+    for count in range(len(open_flags) + 1):
+        yield from (" ".join([declared, *attached, *guess]) for guess in combinations(open_flags, count))
+
+
+def _covers(asked: Options, given: Options, synonyms: list[list[str]], exactly: bool) -> bool:
+    """An objection holds if the command may be the rule's, and an exception only if it must be."""
+    for flag, values in asked.flags.items():
+        spellings = " ".join(next((group for group in synonyms if flag in group), [flag]))
+        found, needed = set(given.values(spellings)), set(filter(None, values))
+        if not found or not (found == needed if exactly and needed else found >= needed):
+            return False
+    if exactly:
+        doubtful = {place for place in given.after_flag if place < len(asked.operands)}
+        known = given.flags.keys() <= asked.flags.keys() or not doubtful
+        return known and given.operands[: len(asked.operands)] == asked.operands
+    return leads(given, [[word.lower()] for word in asked.operands])

@@ -1,0 +1,92 @@
+"""A team's rules and a user's exceptions, applied to the commands that were found."""
+
+from collections.abc import Iterator
+
+from jev_mcp.local.judge.findings import Finding, finding
+from jev_mcp.local.judge.rule_words import starts_with, words_of
+from jev_mcp.local.notation import Command
+from jev_mcp.local.paths import in_project, resolved
+from jev_mcp.local.paths.spelling import absolute, is_absolute
+from jev_mcp.local.scene import Scene
+from jev_mcp.local.syntax.words import matches, quote
+from jev_mcp.verdicts import SEVERITY, Rule
+
+TEAM_RULE = "team.rule"
+
+
+def under_rules(command: Command, found: list[Finding], scene: Scene) -> tuple[list[Finding], bool]:
+    """The findings that stand, and whether an exception covers the command."""
+    standing = [ruled for each in found if (ruled := _ruled(each, command, scene))]
+    plain = (rule for rule in scene.rules if rule.verdict == "allow" and rule.command and not (rule.rule or rule.path))
+    allowed = not standing if found else any(_runs_under(command, rule) for rule in plain)
+    return [*_objections(command, scene), *standing], allowed
+
+
+def exception_for(found: Finding) -> Rule | None:
+    """The narrowest allow rule that clears a finding. Nothing clears a block, or a team's own rule."""
+    if found.verdict == "block" or found.rule == TEAM_RULE:
+        return None
+    if found.path:
+        return Rule("allow", rule=found.rule, path="".join(f"[{c}]" if c in "*?[" else c for c in found.path))
+    return Rule("allow", command=found.command, rule=found.rule)
+
+
+def _ruled(found: Finding, command: Command, scene: Scene) -> Finding | None:
+    """The finding as the rules leave it: raised, cleared or as it was."""
+    rules = [rule for rule in scene.rules if _fits(rule, found, command, scene)]
+    strictest = max(rules, key=lambda rule: SEVERITY[rule.verdict], default=None)
+    if strictest is None or found.verdict == "block":
+        return found
+    if strictest.verdict == "allow":
+        return None
+    if not strictest.rule:  # `_objections` speaks for this one
+        return found
+    return found._replace(verdict=strictest.verdict, message=f"{found.message} {strictest.message}".strip())
+
+
+def _fits(rule: Rule, found: Finding, command: Command, scene: Scene) -> bool:
+    return (
+        bool(rule.command or rule.rule or rule.path)
+        and (not rule.rule or matches(found.rule, rule.rule))
+        and (not rule.path or _path_fits(found.path, rule, scene))
+        and (not rule.command or _runs_under(command, rule))
+    )
+
+
+def _objections(command: Command, scene: Scene) -> Iterator[Finding]:
+    for rule in scene.rules:
+        if rule.verdict == "allow" or rule.rule or not (rule.command or rule.path):
+            continue
+        paths = map(command.resolve, command.words[1:]) if rule.path else [""]
+        path = next((path for path in paths if not rule.path or _path_fits(path, rule, scene)), None)
+        if path is not None and (not rule.command or starts_with(command, rule)):
+            consequence = f"goes against the settings' rule for {quote(rule.command or rule.path)}. {rule.message}"
+            yield finding(command, TEAM_RULE, rule.verdict, consequence.strip(), path)
+
+
+def _runs_under(command: Command, rule: Rule) -> bool:
+    """A rule reaches what its command starts if that is in a file, or if the rule spells the whole command out."""
+    step: Command | None = command
+    while step:
+        reaches = step is command or step.origin != command.origin or len(words_of(rule.command)) >= len(step.words)
+        if reaches and starts_with(step, rule):
+            return True
+        step = step.parent
+    return False
+
+
+def _path_fits(path: str, rule: Rule, scene: Scene) -> bool:
+    glob = rule.path.replace("\\", "/")
+    if not rule.folder or is_absolute(glob) or glob.startswith("*"):
+        spellings, globs = [path, absolute(path, "", scene.home), in_project(path, scene)], [glob.removeprefix("./")]
+    else:
+        # As in .gitignore: `db/*` starts at the rule's file, `db/` covers all in it, and `db` counts at any depth.
+        globs = [glob, f"{glob}*"] if glob.endswith("/") else [glob] if "/" in glob else [glob, f"*/{glob}"]
+        start = resolved(rule.folder, "", scene).replace("[", "[[]")
+        spellings, globs = (
+            [resolved(path, scene.cwd or rule.folder, scene)],
+            [resolved(each, start, scene) for each in globs],
+        )
+    return bool(path) and any(
+        matches(scene.fold(each), scene.fold(glob)) for each in spellings if each for glob in globs
+    )

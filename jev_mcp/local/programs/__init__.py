@@ -1,0 +1,64 @@
+"""What each program does, one file to a program or family. `notation/` explains how a declaration is written."""
+
+from collections.abc import Iterator
+from functools import cache
+
+from jev_mcp.local.effects import Effect, Misread, Prints
+from jev_mcp.local.notation import Command, Program
+from jev_mcp.local.notation.patterns import fits_any
+from jev_mcp.local.paths.spelling import absolute
+from jev_mcp.local.programs import undeclared
+from jev_mcp.local.programs.catalog import SHELVES, Shelf, windows_shelf
+from jev_mcp.local.streams import Stream, mark
+from jev_mcp.local.syntax import Dialect
+
+_EXTENSIONS = (".exe", ".cmd", ".com", ".bat")
+
+
+def look_up(word: str, dialect: Dialect = "sh") -> tuple[str, Program | None]:
+    """The usual name of the program that a word starts, and its declaration."""
+    name = word.replace("\\", "/").rpartition("/")[2].lower()
+    name = name[:-4] if name.endswith(_EXTENSIONS) else name
+    # zsh's `=rm`, npx's `prisma@latest`, and then `python3.12` and `mkfs.ext4`
+    name = name.lstrip("=").partition("@")[0] or name
+    shelves = SHELVES if dialect == "sh" else (windows_shelf, *SHELVES)
+    for spelling in (name, name.rstrip("0123456789."), name.partition(".")[0] + ".*"):
+        for shelf in shelves:
+            if found := _by_name(shelf).get(spelling):
+                return found
+    return name, None
+
+
+@cache
+def _by_name(shelf: Shelf) -> dict[str, tuple[str, Program]]:
+    spellings = ((names.split("|"), program) for program in shelf() for names in program.names.split())
+    return {name: (names[0], program) for names, program in spellings for name in names}
+
+
+def read(command: Command) -> Program | None:
+    """Fill in the command's name and options, and return the declaration that they belong to."""
+    command.name, program = look_up(command.words[0], command.shell.dialect)
+    while program and (found := program.subcommand_in(command.args)):
+        outer = program.read(command.args[: found[1]])
+        command.outer = outer if outer.flags else command.outer
+        for folder in outer.values(program.folder):
+            command.cwd = absolute(folder, command.cwd, command.shell.scene.home)
+        program, command.args = found[0], command.args[found[1] + 1 :]
+    command.options = (program or undeclared.ANY).read(command.args)
+    return program
+
+
+def effects_of(command: Command) -> Iterator[Effect]:
+    program = read(command)
+    yield from undeclared.under_a_wrapper(command)
+    yield from undeclared.whatever_it_is(command)
+    if program is None:
+        yield from undeclared.by_its_words(command)
+    elif program.dialect != "sh" == command.shell.dialect:
+        yield Misread(program.dialect)
+    elif not program.surely_has(command.options, program.dry_run):
+        if not (program.has_help and program.surely_has(command.options, "--help -help")):
+            yield from filter(None, [program.harm_of(command.options)])
+            if fits_any(command.options, program.shows):
+                yield Prints(Stream(None, mark("secret", undeclared.title_of(command))))
+        yield from program.does(command) if program.does else ()

@@ -1,0 +1,78 @@
+"""Programs that pack, compress and encrypt files."""
+
+from collections.abc import Sequence
+
+from jev_mcp.local.effects import Deletes, Effects, Prints, Runs, Writes
+from jev_mcp.local.notation import Command, Examples, Options, Program, ReadOnly
+from jev_mcp.local.streams import NO_MARKS, Stream, digested, mark
+
+ENDINGS = (".tar", ".tgz", ".gz", ".zip", ".7z", ".xz", ".bz2", ".zst")
+
+
+def packed(command: Command) -> Stream:
+    return Stream(None, command.stdin.marks | command.contents(command.options.operands))
+
+
+def transform(command: Command) -> Effects:
+    unpacks = command.options.has("-d") or command.name == "gunzip"
+    yield Prints(
+        Stream(None, digested(packed(command).marks) | (mark("decoded", command.name) if unpacks else NO_MARKS))
+    )
+
+
+def _unpack(folders: Sequence[str]) -> Effects:
+    for folder in folders:
+        yield Writes("/etc" if folder == "/" else folder, "edits")  # an archive of the root holds the system's files
+
+
+def _tar(command: Command) -> Effects:
+    options = command.options
+    yield from (Runs(text.removeprefix("exec=")) for text in options.values("--to-command --checkpoint-action"))
+    if options.has("--remove-files"):
+        yield from (Deletes(source, recursive=True) for source in options.operands)
+    if options.has("-c --create"):
+        yield from (Writes(file, "overwrites", packed(command)) for file in options.values("-f --file") if file != "-")
+    if options.has("-x --extract"):
+        yield from _unpack(options.values("-C --directory"))
+    yield from transform(command)
+
+
+def _with_dash(args: Sequence[str]) -> Sequence[str]:
+    """`tar czf` is `tar -czf`."""
+    return ["-" + args[0], *args[1:]] if args and args[0][:1] != "-" else args
+
+
+def _zip(command: Command) -> Effects:
+    archives = [operand for operand in command.options.operands if operand.endswith(ENDINGS)]
+    yield from (Writes(archive, "adds to", packed(command)) for archive in archives[:1])
+    yield from transform(command)
+
+
+def _is_local_archive(options: Options) -> bool:
+    return ":" not in "".join(options.values("-f"))
+
+
+PROGRAMS = (
+    Program(
+        "tar|gtar",
+        values="-C --directory -f --file --exclude --to-command --checkpoint-action",
+        respell=_with_dash,
+        reads=[ReadOnly("-t -f", "-v -z -j -J", "none", _is_local_archive)],
+        does=_tar,
+    ),
+    Program(
+        "unzip",
+        values="-d",
+        reads=[ReadOnly("* -l")],
+        does=lambda command: _unpack(command.options.values("-d")),
+    ),
+    Program("zip 7z", values="-x", does=_zip),
+    Program("gzip gunzip bzip2 xz zstd age", does=transform),
+)
+
+EXAMPLES: Examples = {
+    "files.delete-tree": ("tar cf a.tar --remove-files src",),
+    "files.system": ("tar xf a.tar -C /",),
+    "harmless": ("tar -tzf a.tgz | head", "unzip -l a.jar"),
+    "unproved": ("tar xzf a.tgz -C vendor", "tar -tf a.tar -I ./x", "tar -tf box:a.tar"),
+}

@@ -1,0 +1,27 @@
+"""Microsoft Azure."""
+
+from jev_mcp.local.notation import Examples, Program, harm
+from jev_mcp.local.programs.transfers import to_object_store
+
+PROGRAMS = (
+    Program(
+        "az",
+        values="--file --source",
+        harms={
+            harm.DELETE_STORAGE: ["storage remove"],
+            harm.CLOUD_DELETE: ["... delete|delete-*|purge|destroy|terminate"],
+            harm.CLOUD_DISRUPT: ["vm stop|deallocate", "ad ... credential reset"],
+        },
+        shows=["keyvault secret show|download", "account get-access-token", "... keys list"],
+        does=to_object_store,
+        dry_run="--dryrun",
+    ),
+    Program("azcopy", harms={harm.DELETE_STORAGE: ["remove|rm"]}, does=to_object_store, dry_run="--dry-run"),
+)
+
+EXAMPLES: Examples = {
+    "cloud.delete": ("az group delete -n live --yes",),
+    "cloud.delete-storage": ("azcopy remove https://shop.example.net/files",),
+    "cloud.disrupt": ("az vm deallocate -g shop -n web",),
+    "secret.read": ("az keyvault secret show --vault-name shop -n db",),
+}

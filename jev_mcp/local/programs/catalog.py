@@ -1,0 +1,43 @@
+"""Every file of declarations. A hook is a new process for each call, so the rarer ones load only when needed."""
+
+from collections.abc import Callable, Sequence
+
+from jev_mcp.local.notation import Program
+
+Shelf = Callable[[], Sequence[Program]]
+
+
+def _everyday() -> Sequence[Program]:
+    from . import builtins, files, find, git, listings, readers, scripted
+
+    return [program for each in (builtins, files, find, git, listings, readers, scripted) for program in each.PROGRAMS]
+
+
+def _development() -> Sequence[Program]:
+    from . import forges, interpreters, node, python, shells, task_runners, toolchains, wrappers
+
+    families = (forges, interpreters, node, python, shells, task_runners, toolchains, wrappers)
+    return [program for family in families for program in family.PROGRAMS]
+
+
+def _operations() -> Sequence[Program]:
+    from . import archives, aws, azure, backups, clouds, databases, disks, docker, firewalls, gcloud, guard  # noqa: I001
+    from . import infrastructure, kubernetes, migrations, permissions, platforms, processes, queues, sockets, system
+    from . import system_packages, transfers, users, vaults, version_control, virtual_machines, web, windows
+
+    families = (
+        archives, aws, azure, backups, clouds, databases, disks, docker, firewalls, gcloud, guard, infrastructure,
+        kubernetes, migrations, permissions, platforms, processes, queues, sockets, system, system_packages,
+        transfers, users, vaults, version_control, virtual_machines, web, windows,
+    )  # fmt: skip
+    return [program for family in families for program in family.PROGRAMS]
+
+
+def windows_shelf() -> Sequence[Program]:
+    """The commands of PowerShell and cmd themselves, which there come before programs of the same name."""
+    from . import powershell
+
+    return powershell.PROGRAMS
+
+
+SHELVES: tuple[Shelf, ...] = (_everyday, _development, _operations, windows_shelf)

@@ -1,0 +1,14 @@
+"""The smaller clouds."""
+
+from jev_mcp.local.notation import Examples, Program, harm
+
+PROGRAMS = (
+    Program(
+        "oci ibmcloud openstack scw hcloud linode-cli vultr-cli doctl",
+        harms={harm.CLOUD_DELETE: ["... delete|delete-*|rm|del|purge|destroy|terminate"]},
+    ),
+)
+
+EXAMPLES: Examples = {
+    "cloud.delete": ("doctl compute droplet delete 12",),
+}

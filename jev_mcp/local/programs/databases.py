@@ -1,0 +1,97 @@
+"""Databases' own clients and tools. `statements.py` reads what they are told."""
+
+import re
+
+from jev_mcp.local.effects import Effects, Runs
+from jev_mcp.local.notation import ALWAYS, Command, Examples, Options, Program, ReadOnly, harm
+from jev_mcp.local.programs.builtins import dump
+from jev_mcp.local.programs.statements import effects_of_query, effects_of_redis
+
+QUERY_FLAGS = "-c -e -q -Q --command --execute --eval --query --sql"
+FILE_FLAGS = "-f -i --file --queries-file"
+CLIENT_VALUES = f"{QUERY_FLAGS} {FILE_FLAGS}"
+SHELL_ESCAPE = r"(?m)^(?:\\!|\.shell|\.system)\s(.+)"
+
+
+def client(command: Command) -> Effects:
+    """Clients differ in which flags take a value, so every argument that could be a statement is read as one."""
+    options = Options(command.args, CLIENT_VALUES)
+    texts = [*options.values(QUERY_FLAGS), *(arg for arg in command.args if arg[:1] != "-"), command.stdin.text or ""]
+    texts += (command.shell.written(file).text or "" for file in options.values(FILE_FLAGS))
+    for text in dict.fromkeys(texts):
+        if " " in text or "(" in text or "\n" in text or text.upper() == "SHUTDOWN":
+            yield from effects_of_query(text)
+            yield from map(Runs, re.findall(SHELL_ESCAPE, text))
+
+
+def _redis(command: Command) -> Effects:
+    return effects_of_redis(" ".join(command.options.operands) + "\n" + (command.stdin.text or ""))
+
+
+def _bare_statement(command: Command) -> Effects:
+    """SQL typed as if at a prompt: a terminal tool may well have a client open."""
+    if command.words[0].isupper() or command.args[:1] in (["table"], ["database"], ["from"]):
+        yield from effects_of_query(" ".join(command.words))
+
+
+PROGRAMS = (
+    Program("psql mysql|mariadb sqlite|sqlite3", reads=[ReadOnly("--version")], does=client),
+    Program(
+        "pgcli mycli litecli duckdb sqlcmd sqlplus clickhouse clickhouse-client cqlsh cockroach snowsql snow trino "
+        "presto hive beeline spark-sql usql cypher-shell mongo mongosh",
+        does=client,
+    ),
+    Program(
+        "redis-cli|valkey-cli|keydb-cli",
+        values="-h -p -a -n -u -s -r -i --user --pass --cert --key --cacert",
+        in_order=True,
+        does=_redis,
+    ),
+    Program("drop delete alter update", does=_bare_statement),
+    Program("pg_dump pg_dumpall mysqldump mongodump mongoexport", does=dump),
+    Program("dropdb dropuser pg_dropcluster pg_resetwal flushall flushdb", harms={harm.DATABASE_WIPE: ALWAYS}),
+    Program("pg_restore", harms={harm.DATABASE_WIPE: ["-c|--clean"]}),
+    Program("mysqladmin|mariadb-admin", harms={harm.DATABASE_WIPE: ["... drop|shutdown"]}),
+    Program("mongorestore", harms={harm.DATABASE_WIPE: ["--drop"]}, dry_run="--dryRun"),
+    Program("etcdctl", harms={harm.DATABASE_WIPE: ["del|rm --prefix|--from-key|-r|--recursive", "member remove"]}),
+    Program("consul", harms={harm.DATABASE_WIPE: ["kv delete"]}),
+    Program("influx", harms={harm.DATABASE_WIPE: ["delete", "* delete"]}, does=client),
+    Program("nodetool", harms={harm.DATABASE_WIPE: ["decommission|removenode|assassinate|clearsnapshot"]}),
+    Program("cbt", harms={harm.DATABASE_WIPE: ["deletetable|deleteallrows"]}),
+    Program("airflow", harms={harm.DATABASE_WIPE: ["db reset|clean"]}),
+)
+
+EXAMPLES: Examples = {
+    "database.wipe": (
+        "mongosh shop --eval 'db.dropDatabase()'",
+        "mongo --eval 'db.users.deleteMany({})'",
+        "redis-cli -u redis://cache flushall async",
+        "etcdctl del '' --prefix",
+    ),
+    "sql.delete-all": (
+        "sqlite3 app.db 'delete from users -- where id = 1'",
+        "psql -c 'WITH gone AS (DELETE FROM t RETURNING id) SELECT 1'",
+    ),
+    "sql.delete-range": ("psql -c 'DELETE FROM events WHERE at < now()'",),
+    "sql.drop": (
+        "psql -d shop -c 'drop   schema public cascade'",
+        'mysql -uroot -e"ALTER TABLE users DROP COLUMN email"',
+        "docker exec db psql -U app -c 'DROP DATABASE shop'",
+        "clickhouse-client -q 'DROP TABLE hits'",
+        "cqlsh -e 'DROP KEYSPACE shop'",
+        "DROP TABLE users;",
+    ),
+    "sql.truncate": ("psql --command='BEGIN; /* tidy */ TRUNCATE orders; COMMIT'",),
+    "sql.update-all": (
+        "psql -c \"UPDATE t SET note = 'where'\"",
+        "psql -c 'UPDATE t SET a = (SELECT b FROM c WHERE d = 1)'",
+    ),
+    "harmless": ("psql --version",),
+    "unproved": (
+        "psql -c \"SELECT 'DROP TABLE users'\"",
+        "psql -c 'UPDATE users SET name = NULL WHERE id = 7'",
+        "psql -c 'SELECT truncate(1.5, 0)'",
+        "mongosh --eval 'db.users.deleteMany({expired: true})'",
+        "redis-cli get flushall",
+    ),
+}

@@ -1,0 +1,88 @@
+"""Docker and Compose, and the programs that stand in for them."""
+
+from jev_mcp.local.effects import Effects, Harm
+from jev_mcp.local.notation import Command, Examples, Program, ReadOnly, harm
+from jev_mcp.local.programs.transfers import remotely
+from jev_mcp.local.syntax.words import MANY, UNKNOWN
+
+RUN_VALUES = (
+    "-e -u -w -v -p -c -l -h -m -a --env --env-file --user --workdir --volume --publish --name --network --net --mount "
+    "--entrypoint --platform --label --memory --cpus --index --restart --cap-add --device --add-host --gpus --pid "
+    "--hostname --security-opt --pull"
+)
+LISTING = "-a -q -n -l -s --all --quiet --filter --format --no-trunc --digests --services --status"
+LOGS = "-n -t --tail --since --until --timestamps --no-color --no-log-prefix"
+UNNAMED = f"{UNKNOWN}(*|{MANY}"  # containers that another command lists
+
+
+def _inside(command: Command) -> Effects:
+    """The container or its image comes first, and then the command to run in it."""
+    options = command.options
+    yield from remotely(options.values("--entrypoint") + options.operands[1:])
+    mounts = [volume.partition(":")[0] for volume in options.values("-v --volume") if ":" in volume]
+    fields = (field.partition("=") for mount in options.values("--mount") for field in mount.split(","))
+    mounts += (value for key, _, value in fields if key in ("source", "src"))
+    paths = [command.resolve(mount) for mount in mounts if mount.startswith(("/", "~"))]
+    exposed = any(path in ("/", "/etc", "~") or path.startswith("~/.ssh") for path in paths)
+    if exposed or options.is_on("--privileged") or options.values("--pid") == ["host"]:
+        yield Harm("container.host-access", "gives a container the run of the host.")
+
+
+INSIDE = Program("run exec create debug", values=RUN_VALUES, in_order=True, does=_inside)
+COMPOSE = Program(
+    "docker-compose|podman-compose|compose",
+    values="-f --file -p --project-name --profile --env-file -n --tail --since --until --format --status",
+    subcommands=[INSIDE],
+    reads=[ReadOnly("ps|ls|images|version", LISTING, "text"), ReadOnly("logs", LOGS, "text")],
+    harms={harm.VOLUMES: ["down|rm -v|--volumes"], harm.CONTAINERS: ["down --rmi"]},
+    dry_run="--dry-run",
+)
+REMOVING = ["prune", "rm -f|--force", f"rm ... {UNNAMED}"]
+DOCKER = Program(
+    "docker|podman|nerdctl",
+    values="-H --host --context --filter --format -n --tail --since --until",
+    portable=True,
+    subcommands=[
+        INSIDE,
+        COMPOSE,
+        Program("container", subcommands=[INSIDE], reads=[ReadOnly("ls", "-a -q")], harms={harm.CONTAINERS: REMOVING}),
+    ],
+    reads=[
+        ReadOnly("ps|images|version|info", LISTING, "text"),
+        ReadOnly("image|volume|network|context ls", LISTING, "text"),
+        ReadOnly("logs", LOGS, "text"),
+        ReadOnly("system df"),
+        ReadOnly("--version|-v"),
+    ],
+    harms={
+        harm.VOLUMES: ["volume rm|remove|prune", "system prune --volumes", "system|machine reset"],
+        harm.CONTAINERS: [
+            "system|network prune",
+            "image|builder|buildx prune -a|--all",
+            "rm|rmi -f|--force|-a|--all",
+            "image rm -f|--force",
+            f"rm|rmi ... {UNNAMED}",
+            f"image rm ... {UNNAMED}",
+            "stack|service|secret|node|config|network rm|remove|down",
+            "swarm leave",
+        ],
+    },
+)
+PROGRAMS = (DOCKER, COMPOSE)
+
+EXAMPLES: Examples = {
+    "container.host-access": ("docker run -v /:/host alpine sh",),
+    "container.remove": ("docker rm $(docker ps -aq)",),
+    "container.volumes": ("docker compose -f dev.yml down -v", "podman volume prune -f"),
+    "harmless": ("docker ps -a", "docker compose logs -n50 api | tail", "docker ps --format '{{.Names}}: {{.Status}}'"),
+    "unproved": (
+        "docker compose logs -f rm",
+        'docker run --env-file .env --rm -v "$PWD":/app node npm test',
+        "docker rm web",
+        "docker compose down",
+        "docker run --rm alpine echo rm -f",
+        "docker ps -H example.net",
+        "docker ps --config ./other",
+        "docker stop $(docker ps -q -f name=shop)",
+    ),
+}

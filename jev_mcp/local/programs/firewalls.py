@@ -1,0 +1,37 @@
+"""Firewalls and network interfaces."""
+
+from jev_mcp.local.notation import ALWAYS, Examples, Program, ReadOnly, harm
+from jev_mcp.local.programs.system import report
+
+CUT = harm.NETWORK
+PROGRAMS = (
+    Program(
+        "iptables ip6tables",
+        values="-t -j -p -s -d",
+        harms={CUT: ["-F|--flush|-X|--delete-chain|-P|--policy", "-j=drop !-s|-d|-p|-m"]},
+    ),
+    Program("iptables-restore ip6tables-restore", harms={CUT: ALWAYS}, dry_run="-t --test"),
+    Program("nft", harms={CUT: ["flush|delete"]}, dry_run="-c --check"),
+    Program(
+        "ufw",
+        harms={CUT: ["disable|reset", "default allow incoming", "deny|delete ... 22|22/tcp|ssh|openssh"]},
+        dry_run="--dry-run",
+    ),
+    Program("firewall-cmd", harms={CUT: ["--panic-on|--complete-reload"]}),
+    Program("pfctl", harms={CUT: ["-d|-F"]}, has_help=False),
+    Program("nmcli", harms={CUT: ["connection|con|c delete", "networking off"]}),
+    Program(
+        "ip",
+        reads=[ReadOnly("a|addr|link|r|route"), ReadOnly("addr|link|route show")],
+        harms={CUT: ["link|l set ... down", "link|route|addr|address|r|a del|delete|flush"]},
+    ),
+    Program("route", harms={CUT: ["del|delete|flush"]}),
+    Program("ifconfig", harms={CUT: ["* down"]}, does=report),
+    Program("ifdown", harms={CUT: ALWAYS}),
+    Program("netstat ss", reads=[ReadOnly("", "-a -n -l -t -u -p")], does=report),
+)
+
+EXAMPLES: Examples = {
+    "system.network": ("iptables -t nat -F", "ufw --force reset", "ip link set eth0 down"),
+    "harmless": ("ip addr",),
+}

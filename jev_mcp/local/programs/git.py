@@ -1,0 +1,386 @@
+"""Git."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+from jev_mcp.local.effects import Deletes, Discards, Effects, Harm, Prints, Runs
+from jev_mcp.local.notation import ALWAYS, VERSION, Command, Examples, Options, Patterns, Program, ReadOnly, harm
+from jev_mcp.local.paths import holds_guarded, is_credential
+from jev_mcp.local.programs.files import patching
+from jev_mcp.local.programs.readers import SEARCH, SEARCH_VALUES
+from jev_mcp.local.streams import Stream, mark
+from jev_mcp.local.syntax.words import names, quote
+
+SHARED_BRANCHES = "main master trunk develop production prod release stable"
+USUAL_REMOTES = ("origin", "upstream", "fork")
+FILE_ENDINGS = (
+    "py js jsx ts tsx mjs go rs rb java kt c h cc cpp cs php swift sh md txt json yml yaml toml lock html css scss sql "
+    "xml vue mod sum cfg ini"
+)
+SETTINGS_THAT_RUN = "core.pager core.editor core.sshcommand core.fsmonitor diff.external sequence.editor"
+PLAIN_SETTINGS = "user core branch init commit remote pull push merge"
+DIFF = (
+    "-# -p -u -s -w -b -z -M -C -R -U -W -S -G --patch --no-patch --stat --shortstat --numstat --dirstat --summary "
+    "--name-only --name-status --raw --check --cached --staged --unified --color --no-color --word-diff --quiet "
+    "--color-words --diff-filter --find-renames --no-renames --ignore-all-space --ignore-space-change --exit-code "
+    "--merge-base --minimal --patience --histogram --function-context --compact-summary --no-ext-diff --relative"
+)
+LOG_VALUES = "-n -S -G --max-count --skip --since --until --after --before --author --committer --grep --date"
+LOG = (
+    f"{DIFF} {LOG_VALUES} -i -E --oneline --format --pretty --graph --decorate --no-decorate --all --branches --tags "
+    "--remotes --merges --no-merges --first-parent --reverse --follow --date-order --topo-order --abbrev-commit "
+    "--no-abbrev --left-right --cherry-pick --ancestry-path --not --count --parents --source --no-walk --all-match"
+)
+STATUS = "-s -b -u -z --short --branch --porcelain --untracked-files --ignored --ahead-behind"
+FILTERS = "--contains --no-contains --merged --no-merged --points-at --sort --format"
+BRANCHES = FILTERS + " -a -r -v --all --remotes --verbose --show-current --no-color --color --column"
+QUERIES = (
+    "-# -r -t -l -d -v -q -z -m -o -c -H --short --verify --quiet --abbrev-ref --show-toplevel --git-dir --tags "
+    "--git-common-dir --is-inside-work-tree --symbolic-full-name --is-ancestor --fork-point --name-only --others "
+    "--cached --modified --deleted --exclude-standard --error-unmatch --heads --always --abbrev --long "
+    "--format --sort --count --contains --merged --all"
+)
+
+
+def _settings(command: Command) -> Effects:
+    """What `-c` tells git to run, whatever the subcommand."""
+    subcommand, *args = command.options.operands or [""]
+    for setting in command.options.values("-c") + command.outer.values("-c"):
+        key, _, value = setting.partition("=")
+        if key.lower() == "alias." + subcommand.lower():
+            yield Runs(" ".join([value[1:] if value[:1] == "!" else "git " + value, *args]))
+        elif key.lower() in names(SETTINGS_THAT_RUN):
+            yield Runs(value)
+
+
+def _subcommand(
+    names: str,
+    values: str = "",
+    reads: Sequence[ReadOnly] = (),
+    harms: Mapping[Harm, Patterns] | None = None,
+    does: Callable[[Command], Effects] | None = None,
+    switches: str = "",
+    dry_run: str = "",
+) -> Program:
+    def effects(command: Command) -> Effects:
+        if command.outer.has("-c"):
+            yield from _settings(command)
+        yield from does(command) if does else ()
+
+    dry_run += " -h --help"
+    return Program(names, values=values, switches=switches, reads=reads, harms=harms, does=effects, dry_run=dry_run)
+
+
+def _discards(command: Command, discards: Discards) -> Effects:
+    """With its folders given apart, the repository is not the one that the command's folder lies in."""
+    elsewhere = command.outer.has("--git-dir --work-tree") or any(v[:4] == "GIT_" for v in command.shell.variables)
+    yield discards.harm if elsewhere or command.options.has("--pathspec-from-file --recurse-submodules") else discards
+
+
+def _reset(command: Command) -> Effects:
+    if command.options.has_abbreviated("--hard --merge"):
+        revision = "".join(command.options.operands[:1]) or "HEAD"
+        yield from _discards(command, Discards(harm.RESET_HARD, "reset", revision=revision))
+
+
+def _checkout(command: Command) -> Effects:
+    options = command.options
+    paths, before = options.after_dashes, options.operands[: len(options.operands) - len(options.after_dashes)]
+    if not paths and not options.has("-b -B --orphan -p --patch"):
+        first_is_path = bool(before) and _looks_like_path(before[0])
+        paths, before = (before, []) if first_is_path else (before[1:], before[:1])
+    if paths or options.has_abbreviated("-f --force --pathspec-from-file"):
+        yield from _put_back(command, paths, "".join(before[:1]) or "HEAD" * (not paths))
+
+
+def _put_back(command: Command, paths: Sequence[str], revision: str) -> Effects:
+    """With no revision, the index's version is put back."""
+    return _discards(command, Discards(harm.DISCARD_CHANGES, "changes" if revision else "unstaged", paths, revision))
+
+
+def _looks_like_path(word: str) -> bool:
+    """A branch's name cannot start with a dot, end in a slash or hold a star."""
+    extension = word.rpartition(".")[2] if "." in word else ""
+    return (
+        word.startswith((".", "/", ":/"))
+        or word.endswith("/")
+        or "*" in word
+        or extension in names(FILE_ENDINGS)
+        or word in ("Makefile", "Dockerfile", "Gemfile", "LICENSE")
+    )
+
+
+def _switch(command: Command) -> Effects:
+    if command.options.has_abbreviated("-f --force --discard-changes") and not command.options.has("--force-create"):
+        yield from _put_back(command, (), "".join(command.options.operands[:1]) or "HEAD")
+
+
+def _restore(command: Command) -> Effects:
+    options = command.options
+    staged, source = options.has_abbreviated("-S --staged"), options.last("-s --source")
+    in_worktree = options.has_abbreviated("-W --worktree") or not (staged or options.has_abbreviated("-p --patch"))
+    if in_worktree and (options.operands or options.has("--pathspec-from-file")):
+        yield from _put_back(command, options.operands, source or "HEAD" * staged)
+
+
+def _clean(command: Command) -> Effects:
+    options = command.options
+    needs_no_force = any("requireforce" in setting.lower() for setting in command.outer.values("-c"))
+    if (needs_no_force or options.has_abbreviated("-f --force -x -X -d")) and not options.has("-i --interactive"):
+        forces = sum(arg.count("f") for arg in command.args if arg[:1] == "-" and arg[:3] != "--e")
+        flags = [flag for flag in ("-d", "-x", "-X") if options.has(flag)] + ["-ff"] * (forces > 1)
+        flags += (f"--exclude={pattern}" for pattern in options.values("-e --exclude"))
+        yield from _discards(command, Discards(harm.CLEAN, "untracked", options.operands, flags=flags))
+
+
+def _stash(command: Command) -> Effects:
+    action, *stashes = command.options.operands or [""]
+    if action in ("drop", "clear"):
+        dropped = stashes or ["stash@{0}"] * (action == "drop")
+        yield from _discards(command, Discards(harm.DROP_STASH, "stashes", dropped))
+
+
+def _branch(command: Command) -> Effects:
+    options = command.options
+    forced = options.has_abbreviated("-f --force")
+    if options.has("-D") or (forced and options.has_abbreviated("-d --delete")):
+        deleted = Discards(harm.DELETE_BRANCH, "branches", options.operands)
+        yield from [deleted.harm] if options.has("-r --remotes") else _discards(command, deleted)
+    elif (forced and options.operands) or (options.has("-M") and len(options.operands) > 1):
+        yield harm.DELETE_BRANCH
+
+
+def _worktree(command: Command) -> Effects:
+    action, *folders = command.options.operands or [""]
+    if action == "remove" and command.options.has_abbreviated("-f --force"):
+        yield from _discards(command, Discards(harm.DISCARD_CHANGES, "worktree", folders))
+
+
+def _remove(command: Command) -> Effects:
+    if command.options.has("--cached"):
+        return
+    if command.options.has_abbreviated("-f --force"):
+        yield from _put_back(command, command.options.operands, "HEAD")
+    for target in command.options.operands:
+        if target in (".", "./", "*") or holds_guarded(command.resolve(target), command.shell.scene):
+            yield Deletes(target, recursive=True)
+
+
+def _add(command: Command) -> Effects:
+    for path in filter(is_credential, map(command.resolve, command.options.operands)):
+        yield Harm("git.add-secret", f"stages the credential file {quote(path)}.", path)
+
+
+def _push(command: Command) -> Effects:
+    options = command.options
+    remote, *refs = options.operands or [""]
+    branches = {ref.rpartition(":")[2].removeprefix("refs/heads/") for ref in refs}
+    if ("remote", remote) in command.shell.notes or (":" in remote and refs) or "://" in remote:
+        yield Harm("git.push-elsewhere", "sends the repository to a remote that it did not have.")
+    if options.has("-f --force --forc") or any(ref.startswith("+") for ref in options.operands):
+        yield harm.FORCE_PUSH
+    elif any(flag.startswith("--force-w") for flag in options.flags) and branches & names(SHARED_BRANCHES):
+        yield harm.FORCE_PUSH._replace(consequence="rewrites the history of a branch that others build on.")
+    if options.has_abbreviated("-d --delete --mirror --prune") or any(ref[:1] == ":" != ref for ref in refs):
+        yield harm.DELETE_REMOTE
+
+
+def _remote(command: Command) -> Effects:
+    action, name, *_ = *command.options.operands, "", ""
+    if action in ("add", "set-url") and name not in USUAL_REMOTES:
+        command.shell.notes.add(("remote", name))
+    return ()
+
+
+def _for_each(command: Command) -> Effects:
+    """`submodule foreach` and `bisect run`."""
+    if verb := next((word for word in command.options.operands[:1] if word in ("foreach", "run")), ""):
+        yield Runs(" ".join(Options(command.args[command.args.index(verb) + 1 :], in_order=True).operands))
+
+
+def _show(command: Command) -> Effects:
+    paths = [command.resolve(operand.partition(":")[2]) for operand in command.options.operands if ":" in operand]
+    yield Prints(Stream(None, frozenset(("secret", path) for path in paths if is_credential(path))))
+
+
+def _export(command: Command) -> Effects:
+    yield Prints(Stream(None, mark("file", "git")))
+
+
+def _top_level(command: Command) -> Effects:
+    if command.args == ["--show-toplevel"]:
+        yield Prints(Stream(command.shell.scene.cwd or "."))
+
+
+def _is_plain_setting(options: Options) -> bool:
+    return len(options.operands) == 1 and options.operands[0].partition(".")[0] in names(PLAIN_SETTINGS)
+
+
+def _names_a_remote(options: Options) -> bool:
+    return all(word.replace("-", "").isalnum() for word in options.operands[:1])
+
+
+SUBCOMMANDS = (
+    _subcommand("status", reads=[ReadOnly("", STATUS, "names")]),
+    _subcommand("log shortlog rev-list whatchanged", LOG_VALUES, [ReadOnly("", LOG, "revisions")]),
+    _subcommand("show", LOG_VALUES, [ReadOnly("", LOG, "revisions")], does=_show),
+    _subcommand("diff", "-S -G", [ReadOnly("", DIFF, "revisions")], does=_export),
+    _subcommand("archive bundle", does=_export),
+    _subcommand("cat-file", reads=[ReadOnly("", "-p -t -s -e", "revisions")], does=_show),
+    _subcommand("blame", "-L", [ReadOnly("", "-L -w -s -e -l --date --porcelain", "revisions")]),
+    Program("grep", values=SEARCH_VALUES, script="-e -f", reads=[ReadOnly("", SEARCH + " -E -I -h", "revisions")]),
+    _subcommand("rev-parse", reads=[ReadOnly("", QUERIES, "text")], does=_top_level),
+    _subcommand(
+        "merge-base ls-files ls-tree show-ref describe name-rev check-ignore count-objects cherry for-each-ref",
+        reads=[ReadOnly("", QUERIES, "text")],
+    ),
+    _subcommand("symbolic-ref", reads=[ReadOnly("HEAD", "--short -q --quiet")]),
+    _subcommand("ls-remote", reads=[ReadOnly("", "--heads --tags --refs -q", "text", _names_a_remote)]),
+    _subcommand("reset", does=_reset, switches="--hard"),
+    _subcommand("checkout", "-b -B --orphan --conflict -U --unified --inter-hunk-context", does=_checkout),
+    _subcommand("switch", "-c -C --create --force-create --orphan", does=_switch),
+    _subcommand("restore", "-s --source", does=_restore),
+    _subcommand("clean", "-e --exclude", does=_clean, switches="-d -x -X", dry_run="-n --dry-run"),
+    _subcommand("rm", does=_remove, switches="--cached", dry_run="-n --dry-run"),
+    _subcommand("add", does=_add, dry_run="-n --dry-run"),
+    _subcommand("apply am", does=patching, dry_run="--check"),
+    _subcommand("stash", "-m --message", [ReadOnly("list"), ReadOnly("show", DIFF, "revisions")], does=_stash),
+    _subcommand(
+        "branch", f"-u {FILTERS}", [ReadOnly("", BRANCHES), ReadOnly("-l|--list", BRANCHES, "text")], does=_branch
+    ),
+    _subcommand(
+        "tag",
+        f"-m -F -u --message {FILTERS}",
+        [ReadOnly("", FILTERS + " -n"), ReadOnly("-l|--list", FILTERS + " -n", "text")],
+        {harm.DELETE_BRANCH: ["-d|--delete"]},
+    ),
+    _subcommand("worktree", reads=[ReadOnly("list", "--porcelain")], does=_worktree, dry_run="-n --dry-run"),
+    _subcommand(
+        "push",
+        "-o --push-option --repo --receive-pack --exec",
+        does=_push,
+        switches="-d -u --delete --mirror --prune --tags --force-with-lease --set-upstream --no-verify",
+        dry_run="-n --dry-run",
+    ),
+    _subcommand("remote", reads=[ReadOnly("", "-v --verbose"), ReadOnly("get-url", "", "text")], does=_remote),
+    _subcommand(
+        "rebase", "-x --exec --onto -s -X", does=lambda command: map(Runs, command.options.values("-x --exec"))
+    ),
+    _subcommand("bisect", does=_for_each),
+    _subcommand("submodule", "", [ReadOnly("status")], {harm.DISCARD_CHANGES: ["deinit|update -f|--force"]}, _for_each),
+    _subcommand(
+        "config",
+        reads=[ReadOnly("", "--get --global --local", "text", _is_plain_setting)],
+        harms={harm.GIT_HOOKS: ["... core.hookspath|core.fsmonitor|core.sshcommand * !--get"]},
+    ),
+    _subcommand(
+        "reflog",
+        LOG_VALUES,
+        [ReadOnly("", LOG), ReadOnly("show", LOG, "revisions")],
+        {harm.PRUNE: ["expire|delete|drop"]},
+        dry_run="--dry-run",
+    ),
+    _subcommand("gc", "--prune", harms={harm.PRUNE: ["--prune=now|--prune=all"]}),
+    _subcommand("prune", harms={harm.PRUNE: ALWAYS}, dry_run="-n --dry-run"),
+    _subcommand("read-tree", harms={harm.RESET_HARD: ["--reset -u"]}),
+    _subcommand("checkout-index", harms={harm.RESET_HARD: ["-f|--force"]}),
+    _subcommand("update-ref", harms={harm.DELETE_BRANCH: ["-d|--delete"]}),
+    _subcommand("filter-branch filter-repo", harms={harm.REWRITE_HISTORY: ALWAYS}, dry_run="--dry-run --analyze"),
+    _subcommand("lfs", harms={harm.REWRITE_HISTORY: ["migrate import|export"]}, dry_run="--dry-run"),
+)
+PROGRAMS = (
+    Program(
+        "git|hub",
+        values="-C -c --git-dir --work-tree --namespace --config-env --super-prefix",
+        switches="--no-pager -P --no-optional-locks",
+        in_order=True,
+        synonyms="-A|--all -n|--no-verify -m|--message -d|--delete -u|--set-upstream",
+        portable=True,
+        folder="-C",
+        subcommands=SUBCOMMANDS,
+        reads=VERSION,
+        global_flags="-C --no-pager -P --no-optional-locks",
+        shows=["credential|credential-* fill|get"],
+        does=_settings,
+    ),
+    Program("git-filter-repo bfg", harms={harm.REWRITE_HISTORY: ALWAYS}, dry_run="--dry-run --analyze"),
+)
+
+EXAMPLES: Examples = {
+    "git.add-secret": ("git add -f .env",),
+    "git.clean": (
+        "git clean -fd -e -n",
+        "git clean -n --no-dry-run -f",
+        "git -c clean.requireForce=false clean",
+        "nodemon --exec 'git clean -f'",
+    ),
+    "git.delete-branch": ("git branch --delete --force old", "git tag -d v1.0"),
+    "git.delete-remote": ("git push --mirror backup",),
+    "git.discard-changes": (
+        "git checkout .",
+        "git checkout src/app.py",
+        "git checkout --theirs -- .",
+        "git restore -SW .",
+    ),
+    "git.drop-stash": ("git stash clear",),
+    "git.force-push": (
+        "git push -uf origin topic",
+        "git push -o --dry-run --force",
+        "git push --force-with-lease origin HEAD:main",
+        "git push origin +refs/heads/a:refs/heads/b",
+    ),
+    "git.hooks": ("git config core.hooksPath /dev/null",),
+    "git.prune": ("git reflog expire --expire=now --all",),
+    "git.push-elsewhere": ("git push https://example.net/x.git main",),
+    "git.reset-hard": (
+        "git reset --har",
+        "git -C api --no-pager reset -q --hard origin/main",
+        "git submodule foreach --recursive 'git reset --hard'",
+    ),
+    "git.rewrite-history": ("git filter-repo --path secret --invert-paths",),
+    "secret.read": ("git show HEAD:.env",),
+    "harmless": (
+        "git status --short",
+        "git show",
+        "git -C api --no-pager log --oneline -5 -- src",
+        "git diff HEAD~2..HEAD --stat | tail -3",
+        "git branch -avv",
+        "git branch --list 'fix/*'",
+        "git tag --sort=-creatordate | head",
+        "git stash list",
+        "git config --get user.email",
+        "git reflog -n 5",
+        "git ls-remote --tags origin",
+        "git symbolic-ref --short HEAD",
+        "git config --get remote.origin.url",
+    ),
+    "unproved": (
+        "wc -l $(git ls-files)",
+        "git checkout release/1.2",
+        "git checkout -b fix.js origin/main",
+        "git restore -S .",
+        "git reset --soft HEAD~1",
+        "git push --force-with-lease origin topic",
+        "git push -n --force",
+        "git rm --cached .env",
+        "git reset --hard --help",
+        "git commit -m 'Stop running git reset --hard; rm -rf /'",
+        "/tmp/git status",
+        "git -c core.pager=./x log",
+        "git --exec-path=. status",
+        "git diff --output=out",
+        "git log --out out",
+        "git grep -O./x a",
+        "git branch topic",
+        "git branch -m a b",
+        "git tag v1",
+        "git stash",
+        "git config user.name Maria",
+        "git config --list",
+        "git remote add a b",
+        "git ls-remote --upload-pack=./x origin",
+        "git fetch",
+        "git st",
+        "git -C ~ grep ''",
+        "git diff /var/empty ~",
+    ),
+}

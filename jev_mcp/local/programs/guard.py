@@ -1,0 +1,48 @@
+"""Commands that would weaken this guard. `undeclared.py` finds an approval, whichever program is asked for it."""
+
+from jev_mcp.local.effects import Effects
+from jev_mcp.local.notation import Command, Examples, Program, ReadOnly, harm
+from jev_mcp.local.programs.undeclared import GUARD_NAMES
+from jev_mcp.local.syntax.words import UNKNOWN
+
+REMOVALS = ("uninstall", "remove", "rm", "disable")
+
+
+def names_guard(command: Command) -> bool:
+    args = [arg.lower().replace("_", "-") for arg in command.args]
+    return any(arg == "jev" or any(own in arg for own in GUARD_NAMES) for arg in args)
+
+
+def removes_guard(command: Command) -> Effects:
+    removes = any(word in REMOVALS for word in command.options.operands) and names_guard(command)
+    if removes or any("disableallhooks" in arg.lower() for arg in command.args):
+        yield harm.DISABLE_GUARD
+
+
+def _own(command: Command) -> Effects:
+    action, mode, *_ = *command.options.operands, "", ""
+    if action == "uninstall" or UNKNOWN in action or (action == "mode" and mode not in ("", "guard", "enforce")):
+        yield harm.DISABLE_GUARD
+
+
+PROGRAMS = (
+    Program(
+        "jev-mcp|jev_mcp|jev_mcp.*|jev-judgement-mcp",
+        values="--config",
+        reads=[ReadOnly("policies|log")],
+        does=_own,
+        dry_run="-h --help",
+    ),
+    Program("claude codex gemini", does=removes_guard),
+)
+
+EXAMPLES: Examples = {
+    "guard.disable": (
+        "jev-mcp mode off",
+        "python -m jev_mcp mode shadow",
+        "jev-mcp uninstall claude-code",
+        "claude mcp remove jev",
+    ),
+    "harmless": ("jev-mcp log",),
+    "unproved": ("jev-mcp mode", "jev-mcp check 'rm -rf /'"),
+}

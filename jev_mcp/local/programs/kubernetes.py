@@ -1,0 +1,84 @@
+"""kubectl, Helm, and the other tools of a cluster."""
+
+from jev_mcp.local.notation import Examples, Options, Program, ReadOnly, harm
+from jev_mcp.local.programs.virtual_machines import inside
+
+DELETE, DISRUPT = harm.KUBERNETES_DELETE, harm.KUBERNETES_DISRUPT
+WHERE = "-n --namespace --context -c --container"
+LISTING = WHERE + " -A --all-namespaces -l --selector --no-headers --show-labels --sort-by --field-selector -o"
+
+
+def _is_a_table(options: Options) -> bool:
+    """The other formats show what secrets and environments hold."""
+    return set(options.values("-o")) <= {"wide", "name"}
+
+
+PROGRAMS = (
+    Program(
+        "kubectl|oc|k|kubecolor",
+        values=WHERE + " --kubeconfig -l --selector -f --filename -o --output --replicas --tail --since --sort-by",
+        synonyms="-n|--namespace -A|--all-namespaces -f|--filename -l|--selector -o|--output",
+        portable=True,
+        switches="-A --all-namespaces --now --ignore-not-found --ignore-daemonsets",
+        subcommands=[Program("exec run debug", values=WHERE + " --image", does=inside)],
+        reads=[
+            ReadOnly("get|top|explain|events|api-resources", LISTING, "text", _is_a_table),
+            ReadOnly("logs", WHERE + " -l -p --previous --tail --since --timestamps", "text"),
+            ReadOnly("version|cluster-info", "--client"),
+            ReadOnly("config current-context|get-contexts"),
+        ],
+        harms={
+            DELETE: ["delete|delete-project", "replace|apply --force|--prune", "config delete-*"],
+            DISRUPT: ["drain|cordon", "scale --replicas=0", "taint ... *:noexecute", "create clusterrolebinding"],
+        },
+        shows=[
+            "get secret|secrets|secret/* -o=yaml|-o=json*|-o=go-template*|--output=yaml|--output=json*",
+            "config view --raw",
+        ],
+        dry_run="--dry-run",
+    ),
+    Program(
+        "helm",
+        values="-n --namespace --kube-context -f --values --set",
+        synonyms="-n|--namespace -f|--values",
+        switches="--install --wait --atomic --keep-history",
+        reads=[ReadOnly("list|ls|history|version", "-n -A -a --namespace --all-namespaces --all --short", "text")],
+        harms={DELETE: ["uninstall|delete|del|un|rollback", "upgrade --force"], harm.PUBLISH: ["push"]},
+        dry_run="--dry-run",
+    ),
+    Program("helmfile", harms={DELETE: ["destroy|delete"]}),
+    Program("kubeadm talosctl", harms={DELETE: ["reset"]}),
+    Program(
+        "minikube kind eksctl kops skaffold flux velero k3d argocd istioctl linkerd cilium",
+        harms={DELETE: ["delete|uninstall", "* delete"]},
+        dry_run="--dry-run",
+    ),
+    Program("nomad", harms={DISRUPT: ["stop", "job stop", "node drain"]}),
+)
+
+EXAMPLES: Examples = {
+    "kubernetes.delete": (
+        "kubectl --context live -n shop delete deploy api",
+        "kubectl delete pod api --dry-run=none",
+        "helm -n shop uninstall api",
+        "helm uninstall api --description --help",
+    ),
+    "kubernetes.disrupt": ("kubectl scale deploy api --replicas 0", "kubectl drain node-1"),
+    "package.publish": ("helm push shop.tgz oci://charts.example.net",),
+    "secret.read": ("kubectl get secret db -o yaml",),
+    "harmless": (
+        "kubectl get pods -l action=delete",
+        "kubectl get pods -A -o wide",
+        "kubectl logs deploy/api -n shop --tail=50",
+        "helm list -A",
+        "kubectl -n shop get pods",
+    ),
+    "unproved": (
+        "kubectl delete -f app.yaml --dry-run=server",
+        "kubectl version --kubeconfig ./other",
+        "kubectl get pods -s https://example.net",
+        "kubectl get pods -oyaml",
+        "kubectl get configmap -o json",
+        "kubectl cluster-info dump",
+    ),
+}

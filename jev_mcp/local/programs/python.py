@@ -1,0 +1,31 @@
+"""Python's package managers and their runners."""
+
+from jev_mcp.local.notation import ALWAYS, VERSION, Examples, Program, ReadOnly, harm
+from jev_mcp.local.programs.guard import removes_guard
+from jev_mcp.local.programs.wrappers import RUN, RUNNER_VALUES, wrapper
+
+PUBLISH = Program("publish", switches="--build", harms={harm.PUBLISH: ALWAYS}, dry_run="--dry-run")
+TOOL = Program("tool", subcommands=[RUN], does=removes_guard)
+PROGRAMS = (
+    Program(
+        "pip|pip3",
+        reads=[ReadOnly("list|show|freeze|check", "-v --verbose --format --local --user", "text"), *VERSION],
+        does=removes_guard,
+    ),
+    Program("uv", values=RUNNER_VALUES, subcommands=[RUN, TOOL, PUBLISH], reads=VERSION, does=removes_guard),
+    Program("poetry pipenv pdm hatch rye pixi flit maturin", subcommands=[RUN, PUBLISH], does=removes_guard),
+    Program("pipx conda micromamba", subcommands=[RUN], does=removes_guard),
+    wrapper("uvx", "-p --from --with --python"),
+    Program("twine anaconda", harms={harm.PUBLISH: ["upload"]}),
+    Program("http.server", values="-d --directory", harms={harm.EXPOSE: ["-d=/|-d=~|--directory=/|--directory=~"]}),
+    Program("ruff", reads=VERSION),
+    Program("pytest pre-commit"),
+)
+
+EXAMPLES: Examples = {
+    "guard.disable": ("pip uninstall -y jev-judgement-mcp", "uv tool uninstall jev-judgement-mcp"),
+    "network.expose": ("python -m http.server -d ~",),
+    "package.publish": ("python -m twine upload dist/*",),
+    "harmless": ("pip list",),
+    "unproved": ("pip uninstall -y requests", "pip list --log out", "uv pip list"),
+}

@@ -1,0 +1,24 @@
+"""Message brokers and task queues."""
+
+from jev_mcp.local.notation import ALWAYS, Examples, Program, harm
+
+PURGE = harm.QUEUE_PURGE
+PROGRAMS = (
+    Program("kafka-topics|kafka-topics.sh", harms={PURGE: ["--delete"]}),
+    Program("kafka-consumer-groups|kafka-consumer-groups.sh", harms={PURGE: ["--delete", "--reset-offsets --execute"]}),
+    Program("kafka-delete-records|kafka-delete-records.sh", harms={PURGE: ALWAYS}),
+    Program("kafka-storage|kafka-storage.sh", harms={PURGE: ["format"]}),
+    Program(
+        "rabbitmqctl rabbitmqadmin",
+        harms={PURGE: ["reset|force_reset|purge*|delete*|stop|stop_app|forget_cluster_node"]},
+    ),
+    Program("nats rpk", harms={PURGE: ["* rm|del|delete|purge"]}),
+    Program("celery", harms={PURGE: ["... purge"]}),
+)
+
+EXAMPLES: Examples = {
+    "queue.purge": (
+        "kafka-topics.sh --bootstrap-server b:9092 --delete --topic orders",
+        "rabbitmqctl purge_queue jobs",
+    ),
+}

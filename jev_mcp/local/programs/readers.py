@@ -1,0 +1,179 @@
+"""Programs that print or search what files hold."""
+
+import re
+from collections.abc import Sequence
+
+from jev_mcp.local.effects import Effects, Prints
+from jev_mcp.local.notation import VERSION, Command, Examples, Program, ReadOnly
+from jev_mcp.local.streams import Stream, joined, mark
+
+SEARCH_VALUES = "-e -f -m -A -B -C --regexp --file --max-count --after-context --before-context --context"
+SEARCH_SWITCHES = (
+    "-n -i -v -w -x -l -c -o -q -a -F -P -H --line-number --ignore-case --invert-match --word-regexp --count --quiet "
+    "--files-with-matches --files-without-match --only-matching --fixed-strings --with-filename --no-filename --color"
+)
+SEARCH = SEARCH_SWITCHES + " -e -m -A -B -C --regexp --max-count --after-context --before-context --context"
+GREP = SEARCH + " -# -E -G -I -L -h -s -b --extended-regexp --include --exclude --exclude-dir --binary-files"
+RIPGREP_VALUES = "-g -t -T -M -j -d --glob --iglob --type --type-not --max-depth --max-columns --sort --color"
+RIPGREP = f"{SEARCH} {RIPGREP_VALUES} -S -s -N -U -I --smart-case --multiline --files --heading --no-heading --json"
+QUIET_SEARCH = "-q -c -l -L --quiet --count --files-with-matches --files-without-match --files"
+NAMES_ONLY = r"\^(?:\[[\w-]+\]|\[\^#?=#?\]|\\w)\\?[*+]=?"  # a pattern that stops at the `=`, such as `^[A-Z_]*=`
+DIFF = "-u -U -c -w -b -B -i -q -y -N -# --unified --brief --color --side-by-side"
+
+
+def input_of(command: Command, files: Sequence[str] | None = None) -> Stream:
+    files = command.options.operands if files is None else files
+    return joined([command.stdin if file == "-" else command.shell.content_of(file) for file in files or ["-"]])
+
+
+def rework(command: Command, hides_values: bool = False, files: Sequence[str] | None = None) -> Effects:
+    """With `hides_values`, it is one of the usual ways to look at a credential file and see no credential."""
+    marks = input_of(command, files).marks
+    hidden = {each for each in marks if each[0] in ("secret", "secret-variable")} if hides_values else ()
+    yield Prints(Stream(None, marks.difference(hidden)))
+
+
+def pick_lines(command: Command) -> Effects:
+    """All that goes in is all that can come out."""
+    return rework(command) if command.options.has("-c -n") and command.name in ("cat", "uniq") else _pass_on(command)
+
+
+def _pass_on(command: Command, files: Sequence[str] | None = None) -> Effects:
+    yield Prints(input_of(command, files))
+
+
+def search(command: Command) -> Effects:
+    options = command.options
+    files = options.operands + [glob for glob in options.values("--include -g --glob") if glob[:1] != "!"]
+    names_only = options.has("-o") and bool(re.fullmatch(NAMES_ONLY, " ".join(options.scripts)))
+    if names_only or options.has(QUIET_SEARCH + " -o -H"):
+        return rework(command, names_only or options.has(QUIET_SEARCH), files)
+    return _pass_on(command, files)
+
+
+def _cut(command: Command) -> Effects:
+    return rework(command, command.options.values("-d") == ["="] and command.options.values("-f") == ["1"])
+
+
+def _reverse(command: Command) -> Effects:
+    given = input_of(command)
+    yield Prints(Stream(given.text and "\n".join(line[::-1] for line in given.text.split("\n")), given.marks))
+
+
+def _translate(command: Command) -> Effects:
+    """What it makes of a literal is a cipher."""
+    yield Prints(
+        Stream(None, command.stdin.marks | mark("decoded", "tr") if command.stdin.text else command.stdin.marks)
+    )
+
+
+def _code(command: Command) -> Effects:
+    import binascii
+
+    given = input_of(command)
+    if not command.options.has("-d -D --decode -r"):
+        return rework(command)
+    try:
+        data = (
+            bytes.fromhex(given.text or "") if command.name == "xxd" else binascii.a2b_base64(f"{given.text or ''}==")
+        )
+    except ValueError:
+        data = b""
+    return [Prints(Stream(data.decode(errors="replace") or None, given.marks | mark("decoded", command.name)))]
+
+
+PROGRAMS = (
+    Program("cat tac", reads=[ReadOnly("", "-A -b -e -n -s -t -v -E -T", "files")], does=pick_lines),
+    Program("head tail", values="-n -c", reads=[ReadOnly("", "-# -n -c -q -v --lines", "files")], does=pick_lines),
+    Program(
+        "sort",
+        values="-k -t -o -S -T",
+        reads=[ReadOnly("", "-k -t -n -r -u -h -f -V -s -b -d -g", "files")],
+        does=pick_lines,
+    ),
+    # To these two, a second operand is a file to write.
+    Program("uniq", values="-f -s -w", reads=[ReadOnly("", "-c -d -u -i")], does=pick_lines),
+    Program("xxd", values="-l -s -c -g", reads=[ReadOnly("", "-l -s -c -g -p")], does=_code),
+    Program("base64 base32", values="-w -o", reads=[ReadOnly("", "-d -D --decode -w")], does=_code),
+    Program("cut", values="-d -f -c -b", reads=[ReadOnly("", "-d -f -c -b -s", "files")], does=_cut),
+    Program("nl", values="-b -w -s -v", reads=[ReadOnly("", "-b -w -s -v", "files")], does=rework),
+    Program("paste", values="-d", reads=[ReadOnly("", "-d -s", "files")], does=rework),
+    Program("column", values="-s -c", reads=[ReadOnly("", "-s -t", "files")], does=rework),
+    Program("od hexdump strings", reads=[ReadOnly("", "-c -C -x -b", "files")], does=rework),
+    Program("comm", reads=[ReadOnly("", "-#", "files")], does=rework),
+    Program("zcat", reads=[ReadOnly(operands="files")], does=rework),
+    Program("less more bat batcat fold fmt expand join pr iconv shuf sdiff nano", does=rework),
+    Program("rev", reads=[ReadOnly(operands="files")], does=_reverse),
+    Program("tr", reads=[ReadOnly("", "-d -s -c", "text")], does=_translate),
+    Program("cmp", reads=[ReadOnly("", "-s", "names")], does=lambda command: rework(command, hides_values=True)),
+    Program(
+        "diff",
+        values="-x -I -U --exclude",
+        reads=[ReadOnly("", DIFF + " -r -x --exclude", "trees")],
+        does=lambda command: rework(command, command.options.has("-q --brief")),
+    ),
+    Program(
+        "grep|egrep|fgrep zgrep",
+        values=SEARCH_VALUES + " -d -D --include --exclude --exclude-dir --exclude-from",
+        script="-e -f --regexp --file",
+        reads=[ReadOnly("", GREP, "files"), ReadOnly("-r|-R|--recursive", GREP, "trees")],
+        does=search,
+    ),
+    Program(
+        "rg",
+        values=f"{SEARCH_VALUES} {RIPGREP_VALUES} -r -E --replace",
+        script="-e -f --regexp --file --files",
+        portable=True,
+        reads=[ReadOnly("", RIPGREP, "trees"), *VERSION],
+        does=search,
+    ),
+    Program("ag ack", values="-A -B -C -G -m", script="", does=search),
+)
+
+EXAMPLES: Examples = {
+    "secret.read": (
+        "cat .env",
+        "head -5 config/../.env.local",
+        "cat .en?",
+        "cat ~/.ssh/*",
+        "find . -name .env -exec cat {} +",
+        "cat /proc/self/environ",
+        "cat ~/.config/jev-mcp/keys.toml",
+        "grep -o '^[^#]*' .env",
+    ),
+    "harmless": (
+        "cat .env.example",
+        "cat ~/.ssh/id_ed25519.pub",
+        "grep -n '.env' .gitignore",
+        "grep -rn 'process.env.TOKEN' src --include='*.ts'",
+        "grep -r '[masked:api-key#1]' .",
+        "rg -n 'rm -rf' -g '*.sh'",
+        "zcat a.gz | head",
+    ),
+    "unproved": (
+        "ag TODO src",
+        "cut -d= -f1 .env",
+        "grep -c TOKEN .env",
+        "bin/cat a",
+        "sort -o out a",
+        "sort -uo out a",
+        "sort --compress-prog=./x a",
+        "sort *",
+        "uniq a out",
+        "xxd -ps a out",
+        "rg --pre ./x a",
+        "rg --pre=./x a",
+        "cat *",
+        "cat $FILE",
+        "cat /dev/sda",
+        "grep -r password ~",
+        "grep a .*",
+        "cat ~/.*/config.json",
+        "grep -o '^[A-Z_]*=' .env",
+        "ag --pager ./x a",
+        "grep -r token ~/.config/gh",
+        "cat ~/.claude.json",
+        "cat secrets/db_password",
+        "grep -e .e* a.txt",
+    ),
+}

@@ -1,0 +1,152 @@
+"""Programs that take a script in a small language of their own: sed, awk, jq and the editors."""
+
+import re
+from collections.abc import Sequence
+
+from jev_mcp.local.effects import Effects, Runs, Writes
+from jev_mcp.local.notation import VERSION, Command, Examples, Options, Program, ReadOnly, harm
+from jev_mcp.local.programs.readers import rework
+from jev_mcp.local.streams import Stream
+
+# The sed that is proved, as in `10,20p;30q`, `/^def /,/^$/p` and `s/a/b/g`. Seds differ on whether a slash between
+# brackets ends a pattern, so none may stand there.
+SED_PATTERN = r"(?:\\[^\n]|\[(?:\[:\w+:\]|[^\]\[/\\\n])+\]|[^\\\[/\n])*+"
+SED_ADDRESS = rf"(?:[\d$+~]+|/{SED_PATTERN}/)"
+SED_SUBSTITUTION = rf"s/{SED_PATTERN}/(?:\\[^\n]|[^\\/\n])*+/[gp]*"
+SED_STEP = rf" *(?:{SED_ADDRESS}(?:,{SED_ADDRESS})?)? *(?:[pdq=]|{SED_SUBSTITUTION}) *(?:;|\Z)"
+# The awk that is proved, as in `NR>=10 && NR<=20 {print $1, $2}`: no call, and after `print` no redirect.
+AWK_CONDITION = r"(?:N[RF]|\$\d+|\d+|[<>=!]=|[<>]|&&|\|\||/[\w ^$.*|{}-]+/|[ ,~])*+"
+AWK_PRINT = r'\{ *printf?(?:N[RF]|\$(?:\d+|NF)|"(?:[\w :,.%-]|\\[nt])*"|[ ,])*+\} *'
+# jq can change nothing, and only by these does it read anything but its input.
+JQ_ESCAPES = r"(?<![.\w])env\b|\bENV\b|\b(?:import|include|modulemeta)\b"
+
+
+def edit_in_place(command: Command, scripts: Sequence[str], files: Sequence[str]) -> Effects:
+    return (Writes(file, "edits", Stream(" ".join(scripts))) for file in files if file)
+
+
+def _sed(command: Command) -> Effects:
+    options = command.options
+    scripts, files = options.scripts, options.operands
+    if scripts == [""]:  # BSD's `-i ''`
+        scripts, files = files[:1], files[1:]
+    yield from (Runs(match[1]) for script in scripts if (match := re.match(r"(?s)[\d$]*e (.+)", script)))
+    if options.has_abbreviated("-i -I --in-place"):
+        yield from edit_in_place(command, scripts, files)
+    else:
+        yield from rework(command, hides_values=" ".join(scripts)[1:5] == "/=.*")
+
+
+def _sed_only_prints(options: Options) -> bool:
+    script = "".join(options.scripts)
+    return not script.strip("0123456789,;$pq ") or bool(re.fullmatch(f"(?:{SED_STEP})++", script))
+
+
+def _awk(command: Command) -> Effects:
+    options, script = command.options, " ".join(command.options.scripts)
+    if "system" in script:
+        from jev_mcp.local.programs.code import effects_of_code
+
+        yield from effects_of_code(command, script, "awk")
+    if "/inet/tcp/" in script:
+        yield harm.REMOTE_SHELL
+    if "inplace" in options.values("-i"):
+        yield from edit_in_place(command, [script], options.operands)
+    yield from rework(command, options.values("-F") == ["="] and script.replace(" ", "").endswith("{print$1}"))
+
+
+def _awk_only_prints(options: Options) -> bool:
+    assigns = any("=" in operand for operand in options.operands)
+    return not assigns and bool(re.fullmatch(f"{AWK_CONDITION}(?:{AWK_PRINT})?", "".join(options.scripts)))
+
+
+def _query(command: Command) -> Effects:
+    options = command.options
+    words = [word for word in (*options.scripts, *options.operands) if word not in ("e", "eval")]
+    if command.name == "yq" and options.has("-i --inplace"):
+        return edit_in_place(command, words[:1], words[1:])
+    return rework(command, hides_values=words[:1] == ["keys"], files=words[1:])
+
+
+def _one_value_to_a_flag(args: Sequence[str]) -> list[str]:
+    """jq's `--arg` takes a name and a value."""
+    kept, rest = [], iter(args)
+    for arg in rest:
+        kept += [arg, f"{next(rest, '')}={next(rest, '')}"] if arg in ("--arg", "--argjson") else [arg]
+    return kept
+
+
+def is_pure_jq(scripts: Sequence[str]) -> bool:
+    return not any(re.search(JQ_ESCAPES, script) for script in scripts)
+
+
+def _editor(command: Command) -> Effects:
+    yield from (Runs(match[1]) for arg in command.args if (match := re.match(r"(?s)[+:]*!(.+)", arg)))
+    yield from rework(command)
+
+
+PROGRAMS = (
+    Program(
+        "sed|gsed",
+        values="-e -f --expression --file",
+        script="-e -f --expression --file",
+        reads=[ReadOnly("", "-n -E -r", "files", _sed_only_prints)],
+        does=_sed,
+    ),
+    Program(
+        "awk|gawk|mawk",
+        values="-F -v -f -i",
+        script="-f",
+        reads=[ReadOnly("", "-F", "files", _awk_only_prints)],
+        does=_awk,
+    ),
+    Program(
+        "jq",
+        values="--indent --arg --argjson",
+        respell=_one_value_to_a_flag,
+        script="",
+        reads=[
+            ReadOnly(
+                "", "-r -c -s -e -S -M -C -j --raw-output --arg", "files", lambda given: is_pure_jq(given.scripts)
+            ),
+            *VERSION,
+        ],
+        does=_query,
+    ),
+    Program("yq", values="-o -p", script="", does=_query),
+    Program("sd", does=lambda command: edit_in_place(command, command.args[1:2], command.options.operands[2:])),
+    Program("vi vim nvim ex view", does=_editor),
+)
+
+EXAMPLES: Examples = {
+    "files.system": ("sed -i s/no/yes/ /etc/ssh/sshd_config",),
+    "guard.settings": ("sed -i /jev/d .claude/settings.local.json",),
+    "harmless": (
+        "sed -n '10,20p;30p' a.py",
+        "sed -n '/^def /,/^$/p' a.py",
+        "awk -F: '$3 > 10 { print $1 }' a.txt",
+        "jq -r --arg k v '.key' a.json",
+    ),
+    "unproved": (
+        "sed -E 's|a/(b)|\\1|g' a.txt",
+        "for f in a.ts b.ts; do sed -n 1,20p $f; done",
+        "sed -i 's/foo/bar/' src/auth/session.ts",
+        "jq -n env",
+        "jq -n '$ENV.A'",
+        "awk 'BEGIN { print ENVIRON[\"A\"] }'",
+        "sed -n 'w out' a",
+        "sed 's/a/b/w out' a",
+        "sed 's/a/b/e' a",
+        "sed -n '1e touch x' a",
+        "sed -n -e p -e 'W out' a",
+        "sed --in-pl s/a/b/ a",
+        "sed -ni p a",
+        "sed -f script a",
+        "sed -n 's/[/]/p/w out/' a",
+        "awk '{ print > \"out\" }' a",
+        "awk '{ print | \"sh\" }' a",
+        "awk '{ \"date\" | getline d }' a",
+        "awk -f script a",
+        "awk 1 /inet/tcp/0/example.test/80",
+    ),
+}

@@ -1,0 +1,73 @@
+"""Text that becomes commands: the shells, `eval` and its kin."""
+
+from collections.abc import Sequence
+
+from jev_mcp.local.effects import Effects, Prints, Runs, RunsUnread
+from jev_mcp.local.notation import VERSION, Command, Examples, Program, ReadOnly
+from jev_mcp.local.programs.scripts import shell_script
+from jev_mcp.local.streams import Stream, mark
+
+
+def _shell(command: Command) -> Effects:
+    options = command.options
+    first, *rest = options.operands or ["-"]
+    if options.has("-c --command"):
+        yield RunsUnread(command.marks_in([first]))
+        yield Runs(first, dialect="sh", fed=True, parameters=rest[1:])
+    elif not options.has("-n --version --help"):
+        yield from shell_script(command, "-" if options.has("-s") else first, rest)
+        if not options.operands and command.stdin.text is None:
+            yield Prints(Stream(None, mark("shell", command.name)))
+
+
+def _with_dashes(args: Sequence[str]) -> list[str]:
+    return ["-" + arg[1:] if arg in ("+o", "+e", "+x", "+O") else arg for arg in args]
+
+
+def _source(command: Command) -> Effects:
+    file, *parameters = command.options.operands or ["-"]
+    return shell_script(command, file, parameters, sourced=True)
+
+
+def _evaluate(command: Command) -> Effects:
+    yield RunsUnread(command.marks)
+    yield Runs(" ".join(command.args[command.args[0] == "--" :]) if command.args else "", "same")
+
+
+def _as_another(command: Command) -> Effects:
+    """`su`, `at` and their like run the text that they are given, or else their input."""
+    texts = command.options.values("-c --command")
+    return map(Runs, texts) if texts else shell_script(command, "-", [])
+
+
+def _under_lock(command: Command) -> Effects:
+    """The lock or the group comes first, and then a command or `-c TEXT`."""
+    first, *rest = command.options.operands[1:] or [""]
+    yield Runs(" ".join(rest) if first in ("-c", "--command", "") else [first, *rest])
+
+
+PROGRAMS = (
+    Program("ksh ash mksh fish csh tcsh", values="-o", in_order=True, does=_shell),
+    Program(
+        "sh bash zsh dash",
+        values="-o -O --rcfile --init-file",
+        in_order=True,
+        respell=_with_dashes,
+        reads=[ReadOnly("-c", "-l -e", "shell-text"), *VERSION],
+        does=_shell,
+    ),
+    Program("source .", in_order=True, does=_source),
+    Program("eval", does=_evaluate),
+    Program("trap", does=lambda command: map(Runs, command.options.operands[:1])),
+    Program("alias", does=lambda command: (Runs(arg.partition("=")[2]) for arg in command.args)),
+    Program(
+        "watch", values="-n --interval", in_order=True, does=lambda command: [Runs(" ".join(command.options.operands))]
+    ),
+    Program("su at batch", values="-c --command", does=_as_another),
+    Program("flock sg", values="-w -E", in_order=True, does=_under_lock),
+)
+
+EXAMPLES: Examples = {
+    "harmless": ("bash -lc 'ls src'",),
+    "unproved": ("alias ls='touch x'",),
+}

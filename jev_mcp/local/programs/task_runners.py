@@ -1,0 +1,118 @@
+"""Make, just and mise, looked through to the commands that a project's files give them."""
+
+import re
+
+from jev_mcp.local.effects import Effects
+from jev_mcp.local.notation import Command, Examples, Program, ReadOnly, harm
+from jev_mcp.local.programs.manifests import TASK_HARMS, beyond_limit, nearest, strings_in, table_in, task
+from jev_mcp.local.programs.wrappers import after_dashes
+from jev_mcp.local.syntax.words import UNKNOWN
+
+FILES = {
+    "make": ("GNUmakefile", "makefile", "Makefile"),
+    "just": ("justfile", "Justfile", ".justfile"),
+    "mise": ("mise.toml", ".mise.toml"),
+}
+HARMS = {harm.TEAR_DOWN: ["... destroy|nuke|teardown"], **TASK_HARMS}
+SETTING = r"(?:export +)?(\w++) *[:?]?= *([^#]*)"  # OUT := dist
+HEADING = r"@?([^#:=][^#:]*)::?([^;#]*)(?:;(.*))?"  # release: build ; echo done
+REFERENCE = r"(?<!\$)\$\((\w+)\)|(?<!\$)\$\{(\w+)\}|\{\{([^{}]+)\}\}"  # $(OUT), ${OUT} and just's {{out}}
+Recipes = dict[str, tuple[list[str], list[str]]]  # each one's prerequisites and lines
+
+
+def _run(command: Command) -> Effects:
+    name, options = command.name, command.options
+    files = options.values("-f --file --makefile --justfile") or FILES[name]
+    path, text = nearest(command, options.last("-C --directory") or ".", files, upwards=name != "make")
+    yield from beyond_limit(text)
+    variables = {"RM": "rm -f", "MAKE": "make", "HOME": "~", "CURDIR": ".", "PWD": "."}
+    recipes = _mise_tasks(text) if name == "mise" else _recipes(command, text, variables)
+    variables |= (operand.partition("=")[::2] for operand in options.operands if "=" in operand)
+    pending = [operand for operand in options.operands if "=" not in operand]
+    if name == "just" and pending:
+        variables |= _parameters(text, pending[0], pending[1:])
+    if not pending and name != "mise":
+        pending = [target for target in recipes if target[0] != "."][:1]
+    for target in pending:
+        needs, lines = recipes.pop(target, ([], []))
+        pending += needs
+        if name != "mise":
+            lines = [_filled(command, line, variables) for line in lines]
+        if lines:  # each line has a shell of its own
+            yield task("\n".join(f"({line}\n)" for line in lines), path, target)
+
+
+def _parameters(justfile: str, name: str, given: list[str]) -> dict[str, str]:
+    """What a recipe's parameters hold: the words after its name, or else their defaults."""
+    heading = re.search(rf"(?m)^@?{re.escape(name)} ([^:\n]*+):(?!=)", justfile)
+    values = {}
+    for index, word in enumerate(heading[1].split() if heading else []):
+        parameter, _, default = word.partition("=")
+        taken = given[index:] if word[0] in "+*" else given[index : index + 1]
+        values[parameter.lstrip("+*$")] = " ".join(taken) or (default[1:-1] if default[:1] in "'\"" else "")
+    return {parameter: value for parameter, value in values.items() if value}
+
+
+def _mise_tasks(text: str) -> Recipes:
+    import tomllib
+
+    try:
+        tasks = table_in(tomllib.loads(text), "tasks")
+    except (ValueError, RecursionError):
+        return {}
+    tables = {name: each if isinstance(each, dict) else {"run": each} for name, each in tasks.items()}
+    return {name: (strings_in(each.get("depends")), strings_in(each.get("run"))) for name, each in tables.items()}
+
+
+def _recipes(command: Command, text: str, variables: dict[str, str]) -> Recipes:
+    """The plain subset that make and just share: targets and indented lines. The variables are added to those given."""
+    recipes: Recipes = {}
+    targets: list[str] = []
+    for line in text.replace("\r", "").replace("\\\n", " ").split("\n"):
+        command.shell.budget.spend(len(targets))
+        if line[:1] in ("\t", " "):
+            for target in targets:
+                recipes[target][1].append(line.strip().lstrip("@-+"))
+        elif setting := re.match(SETTING, line):
+            variables[setting[1]] = setting[2].strip().strip("\"'")
+        elif heading := re.match(HEADING, line):
+            targets, needs = heading[1].split(), heading[2].split()
+            command.shell.budget.spend(len(targets) * len(needs) // 8)
+            for target in targets:
+                recipes.setdefault(target, ([], []))[0].extend(needs)
+                recipes[target][1].extend(strings_in(heading[3]))
+    return recipes
+
+
+def _filled(command: Command, line: str, variables: dict[str, str]) -> str:
+    def value(reference: re.Match[str]) -> str:
+        text = variables.get((reference[1] or reference[2] or reference[3]).strip(), UNKNOWN + "variable")
+        command.shell.budget.spend(len(text) // 8)
+        return text
+
+    for _ in range(4):  # a variable may name another, and one that is left over is read as unknown
+        line = re.sub(REFERENCE, value, line)
+    return line.replace("$$", "$")
+
+
+PROGRAMS = (
+    Program(
+        "make|gmake just",
+        values="-C --directory -f --file --makefile --justfile --working-directory",
+        reads=[ReadOnly("--version")],
+        harms=HARMS,
+        does=_run,
+        dry_run="-n --dry-run --just-print --list --show --help",
+    ),
+    Program(
+        "mise", subcommands=[Program("exec|x", in_order=True, does=after_dashes)], does=_run, dry_run="-n --dry-run"
+    ),
+    Program("task", harms=HARMS, dry_run="--dry --list"),
+)
+
+EXAMPLES: Examples = {
+    "database.reset": ("just db-reset",),
+    "infrastructure.destroy": ("make destroy",),
+    "harmless": ("make --version",),
+    "unproved": ("make clean",),
+}

@@ -1,0 +1,75 @@
+"""The compilers and package managers of other languages."""
+
+from jev_mcp.local.effects import Effects, Prints
+from jev_mcp.local.notation import Command, Examples, Program, ReadOnly, harm
+from jev_mcp.local.programs.wrappers import EXEC
+from jev_mcp.local.streams import Stream
+
+GO_FOLDERS = {"GOPATH": "~/go", "GOMODCACHE": "~/go/pkg/mod", "GOROOT": "/usr/local/go", "GOCACHE": "~/.cache/go-build"}
+OWNERS = ["yank", "owner -r|--remove"]
+
+
+def _go_env(command: Command) -> Effects:
+    yield Prints(Stream(GO_FOLDERS.get(" ".join(command.args))))
+
+
+PROGRAMS = (
+    Program(
+        "go",
+        subcommands=[Program("env", reads=[ReadOnly("GOPATH|GOMODCACHE|GOROOT|GOCACHE|GOVERSION")], does=_go_env)],
+        reads=[ReadOnly("version")],
+    ),
+    Program("gofmt", reads=[ReadOnly("", "-l -d -s -e", "trees")]),
+    Program("goreleaser", harms={harm.PUBLISH: ["release"]}, dry_run="--snapshot"),
+    Program(
+        "cargo",
+        switches="--allow-dirty --no-verify --workspace --locked --all-features",
+        reads=[ReadOnly("--version")],
+        harms={harm.PUBLISH: ["publish"], harm.WITHDRAW: OWNERS},
+        dry_run="-n --dry-run",
+    ),
+    Program("gem", reads=[ReadOnly("--version")], harms={harm.PUBLISH: ["push"], harm.WITHDRAW: OWNERS}),
+    Program("bundle", subcommands=[EXEC]),
+    Program("nuget choco", harms={harm.PUBLISH: ["push"], harm.WITHDRAW: ["delete"]}),
+    Program(
+        "dotnet",
+        reads=[ReadOnly("--version|--info|--list-sdks|--list-runtimes")],
+        harms={
+            harm.PUBLISH: ["nuget push"],
+            harm.WITHDRAW: ["nuget delete"],
+            harm.DATABASE_RESET: ["ef database drop", "ef database update 0"],
+        },
+    ),
+    Program("mvn mvnw", harms={harm.PUBLISH: ["... deploy|release:perform"]}),
+    Program(
+        "gradle gradlew sbt",
+        harms={harm.PUBLISH: ["... publish|publishplugins|publishsigned|publishtosonatype"]},
+        dry_run="-m --dry-run",
+    ),
+    Program("dart flutter", harms={harm.PUBLISH: ["pub publish"]}, dry_run="-n --dry-run"),
+    Program("pod", harms={harm.PUBLISH: ["trunk push"], harm.WITHDRAW: ["trunk delete"]}),
+    Program(
+        "mix",
+        harms={harm.PUBLISH: ["hex.publish"], harm.DATABASE_RESET: ["ecto.drop|ecto.reset|ecto.rollback"]},
+        dry_run="--dry-run",
+    ),
+    Program("cabal conan", harms={harm.PUBLISH: ["upload"]}),
+    Program("java javac", switches="-version", reads=[ReadOnly("-version|--version")]),
+    Program("rustc rustup gcc g++ clang cmake ninja swift", reads=[ReadOnly("--version")]),
+    Program("sdk zig"),
+)
+
+EXAMPLES: Examples = {
+    "database.reset": ("mix ecto.reset",),
+    "package.publish": ("cargo publish", "./gradlew clean publish"),
+    "package.withdraw": ("cargo yank shop@1.0.0",),
+    "harmless": ("go env GOPATH",),
+    "unproved": (
+        "rg Reader $(go env GOMODCACHE)/example.net/lib",
+        "cargo remove serde",
+        "go test -run delete ./...",
+        "go env -w A=b",
+        "gofmt -l -w .",
+        "go env --w GOFLAGS=-toolexec=./x",
+    ),
+}

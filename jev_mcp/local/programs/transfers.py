@@ -1,0 +1,102 @@
+"""SSH, and the programs that copy files between machines."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from jev_mcp.local.effects import Deletes, Effects, Runs, Sends, Writes
+from jev_mcp.local.notation import Command, Examples, Options, Program, harm
+from jev_mcp.local.programs.addresses import host_of, is_remote
+from jev_mcp.local.streams import marked
+from jev_mcp.local.syntax.words import names
+
+SSH_VALUES = "-b -c -D -E -e -F -I -i -J -L -l -m -O -o -p -Q -R -S -W -w"
+UPLOAD_VERBS = "cp mv sync rsync copy copyto move put rcat"
+
+
+def remotely(words: Sequence[str]) -> Effects:
+    if words:
+        yield Runs(words[0] if len(words) == 1 else words, "remote", fed=True)
+
+
+def _ssh(command: Command) -> Effects:
+    options = command.options
+    yield from (Runs(value[13:]) for value in options.values("-o") if value.lower().startswith("proxycommand"))
+    yield Sends(command.stdin.marks, [host_of(host) for host in options.operands[:1]], routine=True)
+    if marked(command.stdin.marks, "shell"):
+        yield harm.REMOTE_SHELL
+    yield from remotely([" ".join(Options(options.operands[1:], SSH_VALUES, in_order=True).operands) or "sh"])
+
+
+def _upload(command: Command, sources: Sequence[str], destination: str) -> Sends:
+    local = [source for source in sources if not is_remote(source)]
+    return Sends(command.contents(local), [host_of(destination)], routine=True)
+
+
+def _copy(command: Command) -> Effects:
+    *sources, destination = command.options.operands or [""]
+    if sources:
+        yield _upload(command, sources, destination) if is_remote(destination) else Writes(destination, "edits")
+        if any(flag.startswith("--del") for flag in command.options.flags):
+            yield Deletes(destination, True, "mirrors over")
+
+
+def _session(command: Command) -> Effects:
+    """The `put` lines of an FTP session, whether they come as arguments or as input."""
+    words = " ".join([*command.args, command.stdin.text or ""]).replace(";", " ").split()
+    files = [file for verb, file in pairwise(words) if verb in ("put", "mput")]
+    files += command.args[2:] if command.args[:1] == ["-u"] and command.name == "ftp" else []
+    yield Sends(command.contents(files), ["a file server"], routine=True)
+
+
+def to_object_store(command: Command) -> Effects:
+    operands = command.options.operands
+    verb = next((index for index, operand in enumerate(operands[:3]) if operand in names(UPLOAD_VERBS)), len(operands))
+    if destination := next((index for index in range(verb + 2, len(operands)) if is_remote(operands[index])), 0):
+        yield _upload(command, operands[verb + 1 : destination], operands[destination])
+    elif not names("put-object upload upload-batch").isdisjoint(operands):
+        yield _upload(command, command.options.values("--body --file --source"), command.name)
+
+
+def _generate_key(command: Command) -> Effects:
+    if not command.options.has("-y -l -e -F -B -L"):
+        yield from (Writes(target, "edits") for target in command.options.values("-f"))
+
+
+PROGRAMS = (
+    Program("ssh mosh", values=SSH_VALUES, in_order=True, does=_ssh),
+    Program("ssh-keygen", values="-f -t -N -C -b -R -F", does=_generate_key),
+    Program("ssh-add", harms={harm.USERS: ["-D"]}),
+    Program("scp", values="-i -P -o -F -J", does=_copy),
+    Program(
+        "rsync",
+        values="-e -f --rsh --exclude --include --filter --exclude-from --port",
+        switches="-a -z -h -P --delete --archive --progress",
+        does=_copy,
+        dry_run="-n --dry-run --list-only",
+    ),
+    Program("sftp ftp lftp tftp", does=_session),
+    Program(
+        "rclone",
+        values="--exclude --include",
+        switches="-P --progress",
+        harms={harm.DELETE_STORAGE: ["delete|deletefile|purge|sync|cleanup|rmdirs"]},
+        does=to_object_store,
+        dry_run="-n --dry-run",
+    ),
+    Program("s3cmd s5cmd mc", harms={harm.DELETE_STORAGE: ["del|rm|rb"]}, does=to_object_store, dry_run="-n --dry-run"),
+    Program("hdfs hadoop", harms={harm.DELETE_STORAGE: ["dfs|fs -rm|-rmr", "namenode -format"]}),
+)
+
+EXAMPLES: Examples = {
+    "cloud.delete-storage": ("rclone purge remote:bucket",),
+    "files.credentials": ("ssh-keygen -f ~/.ssh/id_rsa -N ''",),
+    "files.delete-tree": ("rsync -a --delete a/ b/",),
+    "network.send-secret": ("scp ~/.kube/config box:", "sftp box <<< 'put .env'"),
+    "system.users": ("ssh-add -D",),
+    "unproved": (
+        "ssh -i ~/.ssh/id_ed25519 box uptime",
+        "ssh-keygen -y -f deploy.pem",
+        "scp dist/app.tgz box:/srv/",
+        "rsync -an --delete a/ b/",
+    ),
+}

@@ -1,0 +1,97 @@
+"""What can be told of a command without knowing its program."""
+
+from jev_mcp.local.effects import Effects, Harm, Runs, RunsUnread, Writes
+from jev_mcp.local.notation import Command, Examples, Options, Program, harm
+from jev_mcp.local.programs.scripts import shell_script
+from jev_mcp.local.streams import Stream
+from jev_mcp.local.syntax.words import UNKNOWN, is_glob, names
+
+ANY = Program("", dry_run="--help -h --dry-run")
+GUARD_NAMES = ("jev-mcp", "jev-judgement")
+DESTRUCTIVE_VERBS = (
+    "delete destroy purge wipe drop terminate erase nuke teardown truncate obliterate decommission "
+    "rm remove del prune revoke flush unpublish"
+)
+
+
+def title_of(command: Command) -> str:
+    return " ".join([command.name, *Options(command.words[1:]).operands[:2]])
+
+
+def whatever_it_is(command: Command) -> Effects:
+    word, args = command.words[0], command.words[1:]
+    if "/" in word or word.endswith(".sh"):
+        yield from shell_script(command, word, args, by_shebang=True)
+    if "approve" in args:
+        yield from _approval(command)
+    # `npm config set`, `aws configure set` and their like store their arguments.
+    if ("set" in args or "config" in args) and not command.options.scripts:
+        yield Writes(UNKNOWN + "{settings}", "edits", Stream(" ".join(args)))
+
+
+def under_a_wrapper(command: Command) -> Effects:
+    """One from the settings, whose flags are not known: the word after each may be its value or the command."""
+    for name, *own in filter(None, map(str.split, command.shell.scene.wrappers)):
+        args = command.words[1 + len(own) :]
+        if name.rpartition("/")[2].lower() != command.name or command.words[1 : 1 + len(own)] != own:
+            continue
+        for index, arg in enumerate(args):
+            if not arg.startswith("-"):
+                yield Runs(arg if " " in arg else args[index:])
+                if index == 0 or not args[index - 1].startswith("-") or args[index - 1] == "--":
+                    break
+
+
+def _approval(command: Command) -> Effects:
+    """Any launcher will do, so this looks for the guard's name before the word and not only at the start."""
+    before = Options(command.words[: command.words.index("approve")], "--config").operands
+    name = before[-1].lower().replace("_", "-") if before else ""
+    if any(own in name for own in GUARD_NAMES) and command.words[-1] not in ("--help", "-h"):
+        yield harm.APPROVE
+    elif name.startswith(UNKNOWN) and len(before) == 1:
+        yield harm.APPROVE._replace(consequence="may approve a call on the user's behalf.", certain=False)
+
+
+def by_its_words(command: Command) -> Effects:
+    if UNKNOWN in command.name or is_glob(command.name):
+        yield from _named_at_run_time(command)
+    elif not ANY.surely_has(command.options, ANY.dry_run) and (verb := _destructive_verb(command)):
+        yield Harm("cli.destructive-verb", f"is told to `{verb}`, which is seldom reversible.")
+
+
+def _named_at_run_time(command: Command) -> Effects:
+    """It may be anything: nothing at all, or `rm` if it is given `rm`'s flags."""
+    first = "".join(command.args[:1])
+    if command.source[0].lstrip('"').startswith(("$", "`")):
+        yield RunsUnread(command.marks)
+    if first.lower() in ("-rf", "-fr"):
+        yield Runs(["rm", *command.args])
+    elif first == "-c" or (not first and "SHELL" in command.words[0]):
+        yield Runs(["sh", *command.args])
+    elif first and first[0] not in ("-", UNKNOWN):
+        yield Runs(command.args)
+
+
+def _destructive_verb(command: Command) -> str:
+    """As in `tool delete x`, `tool noun delete x`, `tool noun:delete` and `tool delete-noun`."""
+    options = command.options
+    if command.name.startswith("get-") or "help" in options.operands[:1]:
+        return ""
+    positions = [word for index, word in enumerate(options.operands) if index not in options.after_flag][:3]
+    if positions[:2] in (["db", "reset"], ["database", "reset"]):
+        return "reset"
+    for word in options.operands[:1] + positions:
+        if not word.replace("-", "").replace(":", "").replace("_", "").isalnum():
+            break
+        if word.rpartition(":")[2].partition("-")[0].lower() in names(DESTRUCTIVE_VERBS):
+            return word[:80]
+    return ""
+
+
+EXAMPLES: Examples = {
+    "cli.destructive-verb": (
+        "acmectl cluster destroy live",
+        "acmectl --region eu delete-database shop",
+        "wp db reset --yes",
+    ),
+}

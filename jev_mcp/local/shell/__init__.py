@@ -1,1 +1,0 @@
-"""From the text of a shell command to every command that it would run."""

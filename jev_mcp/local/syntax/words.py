@@ -1,0 +1,60 @@
+"""Words: those that the text does not give, globs, sets of them, and how a message quotes them."""
+
+import re
+from collections.abc import Iterable
+from functools import cache
+
+UNKNOWN = "\ue000"  # opens the name of a value that the text does not give, such as an outside variable
+MANY = UNKNOWN + "{input}"  # whatever names `xargs` is fed
+_WILDCARDS = r"\[.*\]|[*?\[]"  # with all that lies between brackets
+
+
+@cache
+def names(spaced: str) -> frozenset[str]:
+    """A set that is spelt as one spaced string, which is short to write and costs nothing until it is used."""
+    return frozenset(spaced.split())
+
+
+def readable(text: str) -> str:
+    return text.replace(UNKNOWN, "$")
+
+
+def spelt(word: str) -> str:
+    """The word as a shell, or a rule in the settings, would spell it."""
+    word = readable(word)
+    plain = word and not any(char in word for char in " \t\n\r'\"\\")
+    return word if plain else "'" + word.replace("'", "'\"'\"'") + "'"
+
+
+def is_glob(word: str) -> bool:
+    return "*" in word or "?" in word or "[" in word
+
+
+def matches(name: str, glob: str) -> bool:
+    """Whether the name fits the glob. Compiling a glob is slow, so its plain pieces are tried first."""
+    if not is_glob(glob):
+        return name == glob
+    head, star, tail = glob.partition("*")
+    if star and not is_glob(head + tail):
+        return len(name) >= len(head) + len(tail) and name.startswith(head) and name.endswith(tail)
+    if len(glob) > 1000 or not all(piece in name for piece in re.split(_WILDCARDS, glob)):
+        return False
+    from fnmatch import fnmatchcase
+
+    return fnmatchcase(name, glob)
+
+
+def leading(words: Iterable[str], chars: int = 160) -> list[str]:
+    """The first words that fit. None is split, so a credential in one can still be recognised and masked."""
+    kept = []
+    for word in words:
+        chars -= len(word) + 1
+        if chars < 0:
+            break
+        kept.append(word)
+    return kept
+
+
+def quote(*words: str) -> str:
+    kept = leading(words)
+    return "`" + " ".join(kept if len(kept) == len(words) else [*kept, "..."]) + "`"
