@@ -17,7 +17,7 @@ LAYERS = [  # a module imports from its own layer or from one below it
 LOCAL_LAYERS = [  # here a part imports only from the layers below its own
     {"judge", "payloads", "excerpts"},
     {"secrets", "failures"},
-    {"trace", "prove"},
+    {"trace", "prove", "workspace"},
     {"programs", "calls"},
     {"notation"},
     {"shell", "effects"},

@@ -13,12 +13,14 @@ class Finding(NamedTuple):
     message: str
     command: str = ""
     path: str = ""
+    files: tuple[str, ...] = ()  # of `files.only-copy`: the absolute paths whose kept copies would clear it
 
 
 class Assessment(NamedTuple):
     findings: tuple[Finding, ...]
     harmless: bool
     excepted: bool = False  # the user's allow rules cover all that is not read-only
+    at_stake: tuple[str, ...] = ()  # every only copy that the call may destroy, with or without a finding
 
 
 def finding(command: Command, rule: str, verdict: Verdict, consequence: str, path: str = "") -> Finding:
