@@ -18,6 +18,7 @@ LOCAL_LAYERS = [  # here a part imports only from the layers below its own
     {"judge", "payloads", "excerpts"},
     {"secrets", "failures"},
     {"trace", "prove", "workspace"},
+    {"readings"},
     {"programs", "calls"},
     {"notation"},
     {"shell", "effects"},

@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from jev_mcp.local.scene import Scene
-from jev_mcp.local.syntax import Dialect
 from jev_mcp.local.syntax.patches import read_patch
 
 # Names are compared in lower case, without `_` and `-`.
@@ -30,7 +28,6 @@ NEW_TEXT_KEYS = ("content", "contents", "filetext", "newstring", "newstr", "newt
 NEW_TEXT_KEYS_OF_EDITORS = ("code", "codeedit", "inserttext", "text")
 FOLDER_KEYS = ("workdir", "cwd", "directory", "dirpath", "workingdirectory")
 LISTING_TOOLS = ("glob", "filesearch", "ls", "listdir", "listdirectory")
-DIALECTS: dict[str, Dialect] = {"powershell": "powershell", "pwsh": "powershell", "cmd": "cmd"}
 
 
 class Call(NamedTuple):
@@ -63,9 +60,6 @@ class Call(NamedTuple):
     def searched(self) -> list[str]:
         """Its paths, and the globs that narrow a search."""
         return [*self.paths, *strings_under(self.arguments, ("glob", "include", "includepattern"))]
-
-    def dialects(self, scene: Scene) -> list[Dialect]:
-        return [DIALECTS.get(plain_name(self.tool), "sh")]
 
 
 def plain_name(name: str) -> str:

@@ -14,6 +14,7 @@ from jev_mcp.local.notation.patterns import parts_of
 from jev_mcp.local.paths import could_find_credential, in_project, is_a, is_credential, resolved, within
 from jev_mcp.local.paths.spelling import absolute, has_drive, is_under
 from jev_mcp.local.programs import look_up
+from jev_mcp.local.readings import dialects_of
 from jev_mcp.local.scene import Scene
 from jev_mcp.local.syntax import Dialect, parse
 from jev_mcp.local.syntax.tree import Redirect, Stage, Text, Word
@@ -43,7 +44,7 @@ def is_harmless(call: Call, scene: Scene) -> bool:
     if call.kind != "bash" or not call.command.strip() or call.arguments.get("env") or len(call.folders) > 1:
         return False
     folder = absolute(call.folders[0], scene.cwd, scene.home) if call.folders else scene.cwd
-    return all(Proof(scene, dialect, [folder]).text(call.command) for dialect in call.dialects(scene))
+    return all(Proof(scene, dialect, [folder]).text(call.command) for dialect in dialects_of(call, scene))
 
 
 class Proof:

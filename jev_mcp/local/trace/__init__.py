@@ -2,6 +2,7 @@
 
 from jev_mcp.local.calls import Call
 from jev_mcp.local.notation import Command
+from jev_mcp.local.readings import dialects_of
 from jev_mcp.local.scene import Scene
 from jev_mcp.local.shell import Budget, Shell
 from jev_mcp.local.trace.tools import tool_command
@@ -15,7 +16,7 @@ def trace_call(call: Call, scene: Scene, deadline: float) -> list[Command]:
     commands: list[Command] = []
     text = call.shell_text
     budget = Budget(SPARE_CHARS + (len(text) + sum(map(len, call.paths))) * CHARS_PER_INPUT_CHAR, deadline)
-    for dialect in call.dialects(scene) if text.strip() else ():
+    for dialect in dialects_of(call, scene) if text.strip() else ():
         from jev_mcp.local.trace.walker import Walker
 
         shell = Shell(scene, budget, dialect)
