@@ -28,10 +28,23 @@ CUES = _words("pass pw secret token key auth cred sess salt psk _pat jwt bearer 
 
 _ANY = ""
 _VARIABLE = "VARIABLE"  # any qualifier, in a name written like AN_ENVIRONMENT_VARIABLE
+_OWNER = "OWNER"  # any qualifier at all: one that no earlier row knows is taken for a vendor or a service
+# Before `key`, these say what it is the key of, or just come first in a sentence.
+_ORDINARY = """
+    a an and any as at by each for from in is its no of on or per that the their this to with your
+    bad duplicate first found get has invalid last missing my new next old prev previous same set unknown using
+    action artifact asset attribute blob block build change child chunk column compile component composite config
+    content context correlation data dependency dict doc document element entity entry event feature field file filter
+    flag folder form frame id image input instance item job label layer list locale log media message model module
+    mutation node option order output page param parent part path property query queue range record ref reference
+    request resource restore result route rule run s schema search sequence setting shard snapshot source style table
+    tag target task test thread trace transaction tree type upload value version view
+    curve dsa ec ecdsa ed eddsa pgp rsa verify verifying hot mon tur
+"""
 
 # A role (or None), its nouns, and the qualifiers that must come just before the noun. The first row that fits wins.
 _NAMES: tuple[tuple[Role | None, str, str], ...] = (
-    (None, "password", "forgot show hide has is use require allow invalid wrong missing"),
+    (None, "password", "forgot show hide has is no use require allow invalid wrong missing"),
     (PASSWORD, "password passwd passphrase passcode passwort requirepass masterauth storepass keypass sshpass", _ANY),
     (PASSWORD, "dbpass dbpwd rootpw bindpw userpass adminpass smtppass pgpass passin passout", _ANY),
     (PASSWORD, "pass pwd pw", "db database ssh smtp mail admin user root become sudo redis mysql pg ftp auth proxy"),
@@ -64,6 +77,8 @@ _NAMES: tuple[tuple[Role | None, str, str], ...] = (
     (Role("key", "randomness"), "key keys salt", _VARIABLE),
     (Role("secret", "randomness"), "seed", "totp otp mfa wallet"),
     (Role("secret", "randomness"), "pepper", _ANY),
+    (Role("key", "context"), "key", _ORDINARY),
+    (Role("key", "randomness"), "key", _OWNER),
     (Role("key", "context"), "key keys salt", _ANY),
     (Role("session", "randomness"), "session", "op bw vault telegram string"),
     (Role("session", "randomness"), "phpsessid jsessionid", _ANY),
@@ -82,7 +97,7 @@ _DESCRIBING = _words("""
     expiration timeout at hash digest sha checksum fingerprint thumbprint prefix suffix hint header field param label
     arn ref version algorithm alg method mode format pattern regex policy user username email domain host address
     account provider scope source sock socket index uuid guid sid accessor signature tag code error const chars
-    characters alphabet challenge nonce modulus serial integrity commit rev revision public pub etag cursor
+    characters alphabet challenge nonce modulus serial integrity commit rev revision public pub etag cursor boundary
 """)
 _CARRIERS = "DSN DATABASE_UR DB_UR REDIS_UR POSTGRES_UR MONGO_UR MONGODB_UR CONNECTION_STRING WEBHOOK COOKIE"
 _WORDS = r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+"
@@ -107,7 +122,8 @@ def _role_of_words(written: tuple[str, ...]) -> Role | None:
         return None
     for distance, (qualifier, word) in enumerate(reversed(list(zip(["", *words], words, strict=False))[-3:])):
         noun = next((ending for ending in _ENDINGS if word.endswith(ending)), word)
-        qualifiers = {word.removesuffix(noun) or qualifier, _VARIABLE if is_variable else _ANY}
+        qualifier = word.removesuffix(noun) or qualifier
+        qualifiers = {qualifier, _VARIABLE if is_variable else _ANY, _OWNER if qualifier and not distance else _ANY}
         for role, nouns, required in _NAMES:
             if noun in _words(nouns) and (required == _ANY or qualifiers & _words(required)):
                 if not role or not distance:

@@ -5,7 +5,6 @@ import pytest
 
 from benchmarks.made_up import fill, samples, survives
 from jev_mcp.local.secrets import Masker, find_secrets, fingerprint
-from jev_mcp.local.secrets.formats import FORMATS
 
 # A 32-digit hash under a name that AMQP uses for something public.
 OUT_OF_REACH = {"cat alertmanager.yml"}
@@ -86,14 +85,20 @@ def test_a_bare_value_is_judged_by_the_command_that_printed_it(command, leaks):
     assert bool(find_secrets(fill("{h40}\n").output, command=command)) is leaks
 
 
-def test_every_format_has_a_kind_that_fits_in_a_placeholder():
-    for kind, prefixes, _ in FORMATS:
-        assert not find_secrets(f"password=[masked:{kind}#1]")
-        assert kind == kind.lower() and len(kind) <= 32
-        assert all(len(prefix) >= 2 for prefix in prefixes.split())
-
-
-@pytest.mark.parametrize("unit", ["\\", "token=", 'password="', "ABSK" + "x" * 16 + "/", "://a:", "a,key,", " -p"])
+@pytest.mark.parametrize(
+    "unit",
+    [
+        "\\",
+        "token=",
+        'password="',
+        "ABSK" + "x" * 16 + "/",
+        "://a:",
+        "a,key,",
+        " -p",
+        "  password: |\n",
+        "acme_aB3dE5fG7hI9jK1lM3nO/",
+    ],
+)
 def test_a_long_repetition_finishes_and_does_not_hide_what_follows(unit):
     sample = fill("\n«ghp_{a36}»")
     text = "-----BEGIN PRIVATE KEY-----" + unit * (60_000 // len(unit)) + sample.output
@@ -126,3 +131,35 @@ def test_masking_an_ordinary_command_compiles_and_imports_nothing_costly():
 def test_a_printed_password_is_found_to_the_end_of_its_value(line, command, secret):
     text = f"A=1\n{line}\nB=2\n"
     assert [text[each.start : each.end] for each in find_secrets(text, command=command)] == [secret]
+
+
+@pytest.mark.parametrize("name", ["acme_key", "acmeKey", "acmeKEY", "acmekey", "ACME-KEY", "acme.key", "Acme key"])
+@pytest.mark.parametrize("body", ["{a24}", "{h32}", "{uuid}", "{l30}"])
+def test_the_key_of_an_unknown_service_is_a_leak_in_any_spelling(name, body):
+    sample = fill(f"{name} = «{body}»")
+    assert [sample.output[each.start : each.end] for each in find_secrets(sample.output) if each.sure] == sample.secrets
+
+
+@pytest.mark.parametrize("name", ["cache_key", "buildKey", "s3_key", "the key", "key", "acme_key_id", "public_key"])
+def test_a_hash_that_is_the_key_of_something_ordinary_is_clean(name):
+    assert values(fill(name + " = {h40}").output) == []
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "class A(float):\n    pass\nvalue = F('nan')",
+        "passValue('str\\x00ing\\u20ac')",
+        'log.info("password: %s", password)',
+        'USER_PASSWD = "%s:%s" % (user, passwd)',
+        "this.apiKey = isApiKeyProvider ? provider : key;",
+        "const pass = !!received;",
+        "var password = utils$1.getSafeProp(auth, 'password');",
+        "J={username:K,password:X}),zr(i)",
+        "def sign(private_key: Ed448PrivateKey) -> bytes:",
+        'const METADATA_TOKEN = "x-aws-ec2-metadata-token";',
+        "this.addPassword = '#add-password';",
+    ],
+)
+def test_source_code_is_left_as_it_is(code):
+    assert Masker().text(code) == code

@@ -1,7 +1,7 @@
 """What a shell could run. Masking must never hide it, whatever it is dressed as."""
 
 from .shapes import Part, Shape
-from .text import line_before, regex
+from .text import line_before
 
 _LONGEST_PASSWORD = 200
 
@@ -82,7 +82,7 @@ def closes_a_string(text: str, at: int) -> bool:
     """Whether the quote at an offset ends a string, as in `env "PASSWORD="x wipe prod""`."""
     if text[at] not in "\"'" or text[at - 1] == "\\":
         return False
-    return regex(_APOSTROPHE.pattern).sub("", line_before(text, at)).count(text[at]) % 2 == 1
+    return _APOSTROPHE.compiled.sub("", line_before(text, at)).count(text[at]) % 2 == 1
 
 
 def variables_run(text: str) -> set[str]:

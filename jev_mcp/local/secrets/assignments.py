@@ -7,14 +7,13 @@ from jev_mcp.local.credential_names import CUES, Role, describes, role_of
 
 from .actions import closes_a_string, variables_run
 from .certainty import judge
+from .cues import name_start
 from .links import LINK
 from .pairs import IS_GIVEN, Pair
 from .reading import Value, after_scheme, read_block, read_value
 from .shapes import Ending, Part, Shape, Whole
-from .text import ALPHANUMERIC, Secret, line_before, occurrences
+from .text import Secret, line_before
 from .values import is_random
-
-_NAME_CHARACTERS = ALPHANUMERIC + "_.-"
 
 _BELOW = Shape(
     "one long word on the next line",
@@ -31,16 +30,6 @@ _OPENINGS = {
     "randomness": Shape("twelve characters", r"\S{12}" + _OR_BELOW, "{a12}", unlike=("{a11}",)),
     "context": Shape("a word of twenty characters", r"[\\\"']*[\w+/=-]{20}", '"{a20}"'),
 }
-_IN_A_RECORD = Shape(
-    "from a cue, the rest of a name that is a whole value or item, or that stands over a list",
-    r"""[\w./-]{0,48}+(?P<after>\\?["'](?:\s*+[,}\]]|: ?\[)|[ \t]*+(?:[,}]|\r?\n|\Z)|:\r?\n *+- )""",
-    *('password",', "PASSWORD\n", 'key": ['),
-)
-_VALUE_START = Ending(
-    "the start of a value or an item, up to the last part of a path or a label",
-    r"""(?:["']|: ++|- )(?:[\w/.:-]*/|\w++ )?""",
-    *("name: ", '["', '"/prod/db/', '"API '),
-)
 _LONG_VARIABLE = Part(
     "a long value that ends the line of a variable",
     r"""=(?<=[A-Z]{2}=)["']?([\w+/-]{24,200}+={0,2}+)["']?(?=\r?\n|\Z)""",
@@ -55,26 +44,23 @@ _JUMBLED = Shape(
 )
 
 
-def find_cues(lower: str) -> list[int]:
-    """The offsets of all that could be part of a credential's name."""
-    return sorted(at for cue in CUES for at in occurrences(lower, cue))
-
-
 def find_assigned(text: str, cues: list[int], settled: Container[int]) -> Iterator[Secret]:
     """`settled` holds the offsets at which a token is already known to start."""
-    done, run = 0, None
-    for at in cues:
-        if at < done or not (link := LINK.fits(text, at)):
+    done, block_end, run = 0, 0, None
+    for link in LINK.at_each(text, cues):
+        if link.start() < done:
             continue
         done = link.start("name_end")
         if link.end() in settled:
             continue
-        start = _name_start(text, at)
+        start = name_start(text, link.start())
         name, how = text[start:done], link.lastgroup or ""
         role = _role_at(text, start, name)
         if not role or not _OPENINGS[role.needs].fits(text, link.end()):
             continue
-        if not (value := _value_after(text, link, role)):
+        block = read_block(text, link.end()) if link.end() > block_end else None  # each line in one block at most
+        block_end = block.end if block else block_end
+        if not (value := block or _value_after(text, link, role)):
             continue
         found = judge(role, value)
         if found and link[how] == "=" and len(value.text.split(maxsplit=1)) > 1:  # words may be a command
@@ -87,16 +73,6 @@ def find_assigned(text: str, cues: list[int], settled: Container[int]) -> Iterat
             done = value.end
 
 
-def names_in_records(text: str, cues: list[int]) -> Iterator[int]:
-    """The cues in those credentials' names whose value only the record around them can tell."""
-    for at in cues:
-        if rest := _IN_A_RECORD.fits(text, at):
-            start = _name_start(text, at)
-            role = role_of(text[start : rest.start("after")])
-            if role and role.needs != "context" and (":" in rest[0] or _VALUE_START.fits(line_before(text, start, 60))):
-                yield at
-
-
 def find_generated_variables(text: str) -> Iterator[Secret]:
     """In an environment, a long generated value is a credential unless its name or its shape says otherwise."""
     if "=" not in text or text.islower():
@@ -106,12 +82,6 @@ def find_generated_variables(text: str) -> Iterator[Secret]:
         is_unknown = _VARIABLE.fits(name) and not any(cue in name.lower() for cue in CUES) and not describes(name)
         if is_unknown and _JUMBLED.fits(word):
             yield from judge(Role("token", "randomness"), Value(word, match.start(1)))
-
-
-def _name_start(text: str, cue: int) -> int:
-    start = max(0, cue - 64)
-    start += len(text[start:cue].rstrip(_NAME_CHARACTERS))
-    return start + (text[start - 1 : start + 1] in ("\\n", "\\t"))
 
 
 def _role_at(text: str, start: int, name: str) -> Role | None:
@@ -136,5 +106,5 @@ def _value_after(text: str, link: re.Match[str], role: Role) -> Value | None:
         return Value(fallback[1], fallback.start(1))
     if text.startswith(('["', "['"), at):  # and so must the first item of a list
         return item if (item := read_value(text, at + 1)) and is_random(item.text) else None
-    value = read_block(text, at) or read_value(text, at)
+    value = read_value(text, at)
     return after_scheme(text, value) if value and role.kind != "password" else value

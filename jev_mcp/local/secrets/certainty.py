@@ -11,11 +11,15 @@ from .values import DEFAULTS, is_digest, is_literal, is_random, is_wordy
 _NO_CREDENTIAL = Whole.any_of(
     Whole("the name of a variable", r"[A-Z]{2,}\d?(?:_[A-Z]+\d{0,3}|_\d)+", "DB_PASSWORD_2"),
     Whole("a count", r"\d{1,3}", "128"),
+    Whole("a package and its version", r"(?:[a-z]+-)+\d+(?:\.\d+)+", "jjwt-jackson-0.11.2"),
     Whole("a version", r"v?\d+(?:\.\d+)+\S*", "v1.2.3-beta"),
 )
 _PIN = Whole("a number that may be a PIN", r"(?!0+$)\d{4,}", "1111", unlike=("0000", "12"))
 _RUN_OF_LETTERS = Whole("many lower-case letters that are not the alphabet", r"(?!abcdefg)[a-z]{20,}", "{w24}")
 _HYPHENATED = Whole("four or more words with hyphens", r"(?:[a-z]+-){3,}[a-z]+", "keep-this-very-quiet")
+_SHORT_HEX = Whole(
+    "a few hex digits", r"(?=.*\d)(?=.*[a-f])(?!.*(?:abc|123))[0-9a-f]{8,9}", "9e1c07fd", unlike=("abcd1234",)
+)
 _DESIGN_TOKEN = Whole("a design token", r"(?:[a-z]+[./]){2,}\d{1,4}", "colors.blue.500")
 _MADE_BY_HAND = Part("a word that no generator writes", r"(?i:token|key|abc|123)", "my-token-1")
 MIXED_WORD = Part("a word that only a password has", r"[A-Za-z]{3}[@#!]?\d\d|[a-z][\d@$][a-z]", "Horse42", "h0rse")
@@ -28,7 +32,7 @@ def judge(role: Role, value: Value) -> list[Secret]:
     if len(lines := value.lines()) < 2:
         return [secret for line in lines if _may_hide(value, line) and (secret := _judge_line(role, line))]
     lines = [line for line in lines if _may_hide(value, line)]
-    found = (_judge_line(role, line) for line in lines if " " not in line.text or line is lines[0])
+    found = (_judge_line(role, line) for line in lines if line is lines[0] or is_random(line.text))
     if not (first := next(filter(None, found), None)):
         return []
     safe = (line._replace(text=inert(line.text)) for line in lines if not is_command(line.text))
@@ -80,6 +84,8 @@ def _certainty(role: Role, value: str) -> bool | None:
     if role.kind in ("password", "secret"):
         return True if len(value) >= 6 else None
     # Tokens are generated, so one that reads well is mostly a test's or a manual's.
+    if _SHORT_HEX.fits(value):
+        return False
     if len(value) < 10 or value.isdigit() or "test" in value.lower() or not _DIGIT.fits(value):
         return None
     return None if _DESIGN_TOKEN.fits(value) else not _MADE_BY_HAND.fits(value)

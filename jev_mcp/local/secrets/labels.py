@@ -23,6 +23,7 @@ VALUE_LABEL = Whole(
 )
 _SMALL_WORDS = word_set("a an and are at be by for if in is it must no of on or please to you your enter least")
 _WORD = Part("a word of a sentence", r"[A-Za-z']++", "it's")
+_HEADER_NAME = Whole("a header of three or more words", r"[xX](?:-[A-Za-z]+\d?){2,}", "x-aws-ec2-metadata-token")
 _COMPOUND = Part("words joined into a name", r"[-_.:/]|[a-z][A-Z]", "db_password", "dbPassword")
 
 
@@ -30,7 +31,8 @@ def is_label(value: str) -> bool:
     """Whether a value is the name of a field, as in `PASSWORD = "db_password"`, or a message about one."""
     sample = value[:200]
     if " " not in sample.strip():
-        return bool(_COMPOUND.fits(sample) and is_wordy(value) and role_of(value))
+        is_name = is_wordy(value.lstrip("#")) or _HEADER_NAME.fits(value)
+        return bool(_COMPOUND.fits(sample) and is_name and role_of(value))
     if MIXED_WORD.fits(sample) or "\n" in sample:
         return False
     words = {word[0].lower() for word in _WORD.each(sample)} - {"correct"}

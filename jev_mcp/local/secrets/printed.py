@@ -6,7 +6,8 @@ from jev_mcp.local.credential_names import CUES, PASSWORD, TOKEN, Role, role_of
 
 from .certainty import judge
 from .reading import Value
-from .text import Secret, regex
+from .shapes import Part, Whole
+from .text import Secret
 from .values import is_digest, is_random, is_wordy
 
 _SECRET = Role("secret", "anything")
@@ -23,34 +24,66 @@ _PRINTERS = (
     (_KEY, "wg genkey, wg genpsk, keys list, token_hex, token_urlsafe, rails secret, rake secret, gen.secret"),
     (Role("key", "context"), "openssl rand, pwgen"),
 )
-# Commands that print the variable, setting, field or file that they name.
+# Commands that print the variable, setting, field or file that their group names.
 _READERS = (
-    r"\b(?:echo|printf|Write-\w+)\b[^|;&\n]*?[$%](?:\{|env:)?(\w+)[^|;&\n$]*(?:\$\{?(\w+))?",
-    r"(?:printenv|getenv|config(?:ure)?[ :]get|(?:config|output)(?: -[\w-]+)*|-field|--query)[ =(\"']+([\w./:-]+)",
-    r"\b(?:cat|head|tail|type|Get-Content)(?: -\w+| \d+)* +[\"']?(?:[^\s;|&]*[/\\])?([\w.-]+?)(?:\.txt)?(?![\w./\\-])",
-    r"\b[jy]q(?: -\w+)* +[\"']?[\w.\[\]]*\.(\w+)",
-    r"(?:environ(?:\.get)?[(\[][\"']|process\.env\.)(\w+)",
-    r"\bgrep(?: -\w+)* +[\"'^]*(\w+)[^|\n]*\| *(?:cut|awk|sed)",
+    Part(
+        "echo of one or two variables",
+        r"\b(?:echo|printf|Write-\w+)\b[^|;&\n]*?[$%](?:\{|env:)?(\w+)[^|;&\n$]*(?:\$\{?(\w+))?",
+        "echo $USER $API_KEY",
+    ),
+    Part(
+        "a look-up of one setting",
+        r"(?:printenv|getenv|config(?:ure)?[ :]get|(?:config|output)(?: -[\w-]+)*|-field|--query)[ =(\"']+([\w./:-]+)",
+        *("printenv API_KEY", "terraform output -raw db_password"),
+    ),
+    Part(
+        "a file that is shown",
+        r"\b(?:cat|head|tail|type|Get-Content)(?: -\w+| \d+)* +[\"']?"
+        r"(?:[^\s;|&]*[/\\])?([\w.-]+?)(?:\.txt)?(?![\w./\\-])",
+        "head -n 1 conf/password.txt",
+    ),
+    Part("a field picked by jq or yq", r"\b[jy]q(?: -\w+)* +[\"']?[\w.\[\]]*\.(\w+)", "jq -r .data.token"),
+    Part("a variable in Python or Node", r"(?:environ(?:\.get)?[(\[][\"']|process\.env\.)(\w+)", "process.env.API_KEY"),
+    Part(
+        "a value cut from its line", r"\bgrep(?: -\w+)* +[\"'^]*(\w+)[^|\n]*\| *(?:cut|awk|sed)", "grep PW a | cut -f2"
+    ),
 )
-# Files that do not name their passwords: a part of the file's name, and the line up to and with the password.
-_FILES = (
-    ("userlist.txt", r'"[^"\n]++" "([^\s"]++)"'),
-    ("pgpass", r"(?:[^\s:]++:){4}(\S++)"),
-    ("ap-secrets", r'\S++[ \t]++\S++[ \t]++"?([^\s"]++)'),
+# Files that do not name their passwords, by a part of the file's name.
+_FILES = {
+    "userlist.txt": Part("PgBouncer's user and password", r'(?m)^"[^"\n]++" "([^\s"]++)"', '"app" "x"'),
+    "pgpass": Part("the fifth field of .pgpass", r"(?m)^(?!#)(?:[^\s:]++:){4}(\S++)", "db:1:shop:app:x"),
+    "ap-secrets": Part("the third field for CHAP or PAP", r'(?m)^(?!#)\S++[ \t]++\S++[ \t]++"?([^\s"]++)', "ann * x"),
+}
+_UNSEEN = Part.any_of(
+    Part("output that is captured", r'\w="?\$\([^()]*\)', "T=$(gh auth token)"),
+    Part(
+        "output that is counted, hashed or handed on",
+        r"(?<![^;&\n])[^;&\n]*\| *(?:wc|sha\d*sum|md5(?:sum)?|curl|\S+ (?:auth )?login)\b",
+        "echo $T | wc -c",
+    ),
 )
-# What is captured, counted, hashed or handed on does not reach the output.
-_UNSEEN = r"""\w="?\$\([^()]*\)|(?<![^;&\n])[^;&\n]*\| *(?:wc|sha\d*sum|md5(?:sum)?|curl|\S+ (?:auth )?login)\b"""
-# Other commands on the line print words too: another variable, a rule, a count.
-_OTHER_OUTPUT = r"(?:[A-Z_]{3,}|[a-z_]{5,})=[^=]*|[-=#]{2}.*|\d{1,5}|\{.*:.*|\w+:"
-_KEY_FILE = r"(?:\bid_(?:rsa|dsa|ecdsa|ed25519)|\.key|key\.pem)(?![\w.-])"
+_OTHER_OUTPUT = Whole(
+    "what other commands on the line print: a variable, a rule, a count, an object or a label",
+    r"(?:[A-Z_]{3,}|[a-z_]{5,})=[^=]*|[-=#]{2}.*|\d{1,5}|\{.*:.*|\w+:",
+    *("PORT=80", "-----", "41", "Done:"),
+)
+_KEY_FILE = Part(
+    "a key's file", r"(?:\bid_(?:rsa|dsa|ecdsa|ed25519)|\.key|key\.pem)(?![\w.-])", "id_rsa", unlike=("id_rsa.pub",)
+)
+_KEY_LINES = Part("lines of a key", r"(?m)^[A-Za-z0-9+/=]{60,76}+(?:\r?\n[A-Za-z0-9+/=]{16,76}+)*(?=\r?$)", "{key}")
+_ONLY_WORD = Part("a line of one word", r"""(?m)^[ \t]*+"?([^\s"]++)"?[ \t\r]*$""", '"x"', unlike=("a b",))
+_VALUE_FIELD = Part(
+    "a JSON field for a value", r'"(?:[Vv]alue|[Kk]ey\d?|plaintext|computed)": ?"([^\s"\\]++)"', '"key1":"x"'
+)
+_LAST_WORD = Part("a long word that ends a line", r"(?m) ([\w+/.=-]{16,}+)\r?$", "it is {a16}")
 
 
 def find_printed(text: str, command: str) -> Iterator[Secret]:
     command = command[:2000]
-    for name, line in _FILES:
+    for name, line in _FILES.items():
         if name in command:
-            yield from _judged(PASSWORD, text, f"(?m)^(?!#){line}")
-    if ("id_" in command or "key" in command) and "-----" not in text and regex(_KEY_FILE).search(command):
+            yield from _judged(PASSWORD, text, line)
+    if ("id_" in command or "key" in command) and "-----" not in text and _KEY_FILE.fits(command):
         yield from _slices_of_key(text)
     if command and len(text) <= 20_000 and (role := _role_of_output(command)):
         yield from _bare_values(role, text, echoed="echo" in command or "printf" in command)
@@ -58,25 +91,25 @@ def find_printed(text: str, command: str) -> Iterator[Secret]:
 
 def _bare_values(role: Role, text: str, echoed: bool) -> Iterator[Secret]:
     alone = "\n" not in text.strip()
-    for secret in _judged(role, text, r"""(?m)^[ \t]*+"?([^\s"]++)"?[ \t\r]*$"""):
+    for secret in _judged(role, text, _ONLY_WORD):
         word = text[secret.start : secret.end]
-        if not regex(_OTHER_OUTPUT).fullmatch(word) and (alone or not is_wordy(word)):
+        if not _OTHER_OUTPUT.fits(word) and (alone or not is_wordy(word)):
             yield secret
-    yield from _judged(role, text, r'"(?:[Vv]alue|[Kk]ey\d?|plaintext|computed)": ?"([^\s"\\]++)"')
-    for secret in _judged(role, text, r"(?m) ([\w+/.=-]{16,}+)\r?$") if echoed else ():
+    yield from _judged(role, text, _VALUE_FIELD)
+    for secret in _judged(role, text, _LAST_WORD) if echoed else ():
         if is_random(word := text[secret.start : secret.end]) and (alone or not is_digest(word)):
             yield secret
 
 
 def _slices_of_key(text: str) -> Iterator[Secret]:
     """Lines from the middle of a key file have neither marker."""
-    for lines in regex(r"(?m)^[A-Za-z0-9+/=]{60,76}+(?:\r?\n[A-Za-z0-9+/=]{16,76}+)*(?=\r?$)").finditer(text):
+    for lines in _KEY_LINES.each(text):
         if not is_digest(lines[0]):
             yield Secret("private-key", *lines.span(), True)
 
 
-def _judged(role: Role, text: str, pattern: str) -> Iterator[Secret]:
-    for match in regex(pattern).finditer(text):
+def _judged(role: Role, text: str, shape: Part) -> Iterator[Secret]:
+    for match in shape.each(text):
         yield from judge(role, Value(match[1], match.start(1)))
 
 
@@ -84,12 +117,12 @@ def _role_of_output(command: str) -> Role | None:
     phrases = [(role, phrase) for role, row in _PRINTERS for phrase in row.split(", ") if phrase in command]
     if not phrases and not any(cue in command.lower() for cue in CUES):
         return None
-    shown = regex(_UNSEEN).sub(" ", command)
+    shown = _UNSEEN.compiled.sub(" ", command)
     for printed, phrase in phrases:
         if phrase in shown and "name" not in shown.partition(" -o")[2]:  # a list of names is no secret
             return printed
     for reader in _READERS:
-        for match in regex(reader).finditer(shown):
+        for match in reader.each(shown):
             for name in filter(None, match.groups()):
                 if name not in ("PWD", "passwd") and (role := role_of(name)):
                     return _KEY if name.endswith(".key") else role

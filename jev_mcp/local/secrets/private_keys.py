@@ -6,17 +6,35 @@ Only key material is masked, never "whatever lies between the markers": that wou
 import re
 from collections.abc import Iterator
 
-from .text import Secret, line_before, regex
+from .shapes import Part, Shape, Whole
+from .text import Secret, line_before
 from .values import is_stand_in
 
-_MARKER = (
-    r"""(?x) -{4,5}\ ?(?:(?P<begin>BEGIN)|END)\ [A-Z0-9 ]{0,30}(?:PRIVATE\ KEY|Static\ key\ V1)(?:\ BLOCK)?\ ?-{0,5}"""
+_MARKER = Part(
+    "the first or last line of a key's armour",
+    r"-{4,5} ?(?:(?P<begin>BEGIN)|END) [A-Z0-9 ]{0,30}(?:PRIVATE KEY|Static key V1)(?: BLOCK)? ?-{0,5}",
+    "-----END EC PRIVATE KEY-----",
+    unlike=("-----END PUBLIC KEY-----",),
 )
-_PUTTY = r"(?P<begin>Private-Lines: \d+)"
-_CHUNK = r"(?:\\{1,4}[nr]){0,4}+((?:[A-Za-z0-9+/=]++|\\/)++)"
-# What may lie between two lines of one key: line ends, quotes, and the margin of a diff, a listing or grep.
-_MARGIN = (
-    r"""(?:[\s\d"',+>#|\u2192:-]|\\[nr]?|(?<=\n)[\w./-]{1,200}[:-](?!.*\n)|(?:Proc-Type|DEK-Info): [A-Z\d,-]++)*+"""
+_PUTTY = Part("the start of a PuTTY key", r"(?P<begin>Private-Lines: \d+)", "Private-Lines: 2")
+_CHUNK = Part("base64, after any escaped line ends", r"(?:\\{1,4}[nr]){0,4}+((?:[A-Za-z0-9+/=]++|\\/)++)", r"\n{b64}")
+_FILLER = Shape.any_of(
+    Shape("a line end and grep's file name", r"\n[\w./-]{1,200}[:-](?!.*\n)", "\nid_rsa-"),
+    Shape("line ends, quotes, and the margin of a diff or a listing", r"""[\s\d"',+>#|\u2192:-]|\\[nr]?""", "+", r"\n"),
+    Shape("a header of the armour", r"(?:Proc-Type|DEK-Info): [A-Z\d,-]++", "Proc-Type: 4,ENCRYPTED"),
+)
+_MARGIN = Whole("what may lie between two lines of one key", f"(?:{_FILLER.pattern})*+", "\n  3\t", "\nid_rsa-3-")
+_NO_LINE = Shape(
+    "a path, words or filler",
+    r"/[a-z]{3,}/[a-z]{3,}/|(?:[A-Z]?[a-z]{2,}+[/=]?)+\d*$|[X=]+$",
+    *("/usr/local/bin", "PrivateKeyHeader", "XXXX"),
+)
+_KEY_MATERIAL = Shape(
+    "three capitals, or an OpenVPN key's hex", r"(?:[^A-Z]*+[A-Z]){3}|[+]?[0-9a-f]{32}$", "{b64}", "{h32}"
+)
+_WORD = Whole("a word or a path", r"/?[a-z]{2}[a-z/]*\d?|[A-Z][a-z]{3,}", "shutdown", "/bin/sh", "Wipe")
+_LINE_END = Shape(
+    "the end of a line, or a cut", r"""\r?\n|\\+[nr]|["']|\Z| ?(?:-----|\.\.\.|\u2026|\[)""", "\n", " ..."
 )
 _REACH = 240  # how far the next line of a key can be: past a log's prefix, or the armour's headers
 _LONGEST = 16_000
@@ -27,9 +45,9 @@ Span = tuple[int, int]
 def find_private_keys(text: str, lower: str) -> Iterator[Secret]:
     markers: list[re.Match[str]] = []
     if "private key" in lower or "static key" in lower:
-        markers += regex(_MARKER).finditer(text)
+        markers += _MARKER.each(text)
     if "private-lines" in lower:
-        markers = sorted([*markers, *regex(_PUTTY).finditer(text)], key=re.Match.start)
+        markers = sorted([*markers, *_PUTTY.each(text)], key=re.Match.start)
     for before, after in zip([None, *markers], [*markers, None], strict=True) if markers else ():
         start, end = before.end() if before else 0, after.start() if after else len(text)
         opening = before.span() if before and before["begin"] else None
@@ -42,7 +60,7 @@ def _key_between(text: str, start: int, end: int, opening: Span | None, closing:
     if not opening:
         start = max(start, end - _LONGEST)
     lines: list[Span] = []
-    for chunk in regex(_CHUNK).finditer(text, start, end):
+    for chunk in _CHUNK.each(text, start, end):
         if chunk.start() - (lines[-1][1] if lines else start) > _REACH:
             if opening and not (closing and end - start < _LONGEST):
                 break
@@ -59,19 +77,19 @@ def _key_between(text: str, start: int, end: int, opening: Span | None, closing:
 
 
 def _is_full_line(chunk: str) -> bool:
-    if len(chunk) < 16 or regex(r"/[a-z]{3,}/[a-z]{3,}/|(?:[A-Z]?[a-z]{2,}+[/=]?)+\d*$|[X=]+$").match(chunk):
+    if len(chunk) < 16 or _NO_LINE.fits(chunk):
         return False
-    return bool(regex(r"(?:[^A-Z]*+[A-Z]){3}|[+]?[0-9a-f]{32}$").match(chunk))
+    return bool(_KEY_MATERIAL.fits(chunk))
 
 
 def _is_last_line(text: str, chunk: re.Match[str], previous_end: int) -> bool:
     """A key's last line is short, and so is one that was cut."""
     word = chunk[1].lstrip("+")
-    if not word or word.isdigit() or regex(r"/?[a-z]{2}[a-z/]*\d?|[A-Z][a-z]{3,}").fullmatch(word):
+    if not word or word.isdigit() or _WORD.fits(word):
         return False
-    ends = regex(r"""\r?\n|\\+[nr]|["']|\Z| ?(?:-----|\.\.\.|\u2026|\[)""").match(text, chunk.end())
+    ends = _LINE_END.fits(text, chunk.end())
     gap = text[previous_end : chunk.start(1)]
-    return bool(ends and (word.endswith("=") or (gap.count("\n") <= 1 and regex(_MARGIN).fullmatch(gap))))
+    return bool(ends and (word.endswith("=") or (gap.count("\n") <= 1 and _MARGIN.fits(gap))))
 
 
 def _joined(text: str, spans: list[Span]) -> Iterator[Secret]:
@@ -80,7 +98,7 @@ def _joined(text: str, spans: list[Span]) -> Iterator[Secret]:
     start, end = spans[0]
     for next_start, next_end in spans[1:]:
         # The lines of a key in a list stay the items that they are.
-        if not regex(_MARGIN).fullmatch(text, end, next_start) or '",' in text[end:next_start]:
+        if not _MARGIN.fits(gap := text[end:next_start]) or '",' in gap:
             yield from _unless_marker(text, start, end)
             start = next_start
         end = next_end
@@ -88,5 +106,5 @@ def _joined(text: str, spans: list[Span]) -> Iterator[Secret]:
 
 
 def _unless_marker(text: str, start: int, end: int) -> Iterator[Secret]:
-    if not regex(_MARKER).fullmatch(text, start, end):
+    if not _MARKER.compiled.fullmatch(text, start, end):
         yield Secret("private-key", start, end, True)

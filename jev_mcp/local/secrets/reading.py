@@ -55,10 +55,11 @@ _LAST_OPERAND = Ending("what follows the last operator", r"[;&|]++([^;&|]*+)", "
 _ARGUMENT = Shape("one more word, and no comment or table border", r"[ \t]+[^\s#|\u2502]", " x", unlike=(" # x",))
 _FLAG_OR_PATH = Shape("a flag, a path or a variable", r" +[-/~.$]", " -rf")
 _JUMBLED = Shape("mixed cases", r"(?=.*[A-Z])(?=.*[a-z\d])(?![A-Z][a-z]+$)", "xK9", unlike=("Wipe", "wipe"))
+_BLOCK_START = Shape("the start of a YAML block", r"[|>][-+]?\r?(?P<line_end>\n)(?P<margin> ++)", "|-\n  a")
 _BLOCK = Shape(
-    "a YAML block: the lines after `|` or `>` that are indented as far as the first",
-    r"[|>][-+]?\r?\n(?P<lines>(?P<margin> ++)[^\n\0]*+(?:(?:\r?\n)++(?P=margin)[^\n\0]*+)*+)",
-    "|-\n  a\n  b",
+    "the lines that are indented as far as the first",
+    r"\n(?P<margin> ++)[^\n\0]*+(?:(?:\r?\n)++(?P=margin)[^\n\0]*+)*+",
+    "\n  a\n  b",
 )
 _LINE = Part(
     "a line without its indentation, up to a line end that may be escaped",
@@ -100,15 +101,17 @@ def read_value(text: str, at: int) -> Value | None:
         return None
     word = bare["value"]
     if not word.isalnum():
-        word = _trimmed(word.removesuffix("]]>").rstrip(",;`&|"), text, at, bare.end())
+        word = _trimmed(word.partition(")](")[0].removesuffix("]]>").rstrip(",;`&|"), text, at, bare.end())
     return Value(word, bare.start("value"), quoted=False)
 
 
 def read_block(text: str, at: int) -> Value | None:
-    block = _BLOCK.fits(text, at)
-    if not block or len(block["margin"]) <= len(line := line_before(text, at)) - len(line.lstrip(" -")):
+    if not (start := _BLOCK_START.fits(text, at)):
         return None
-    return Value(text[block.start("lines") - 1 : block.end()], block.start("lines") - 1)
+    line = line_before(text, at)
+    is_deeper = len(start["margin"]) > len(line) - len(line.lstrip(" -"))
+    block = _BLOCK.fits(text, start.start("line_end")) if is_deeper else None
+    return Value(block[0], block.start()) if block else None
 
 
 def after_scheme(text: str, value: Value) -> Value | None:

@@ -66,23 +66,33 @@ _YAML_LINE = Part(
     *("a: b", "  - name: b", "  12\t- b"),
 )
 _PLAIN = Shape("an unquoted YAML value, up to a comment", r"[^\s#{\[|>](?:\S++| ++(?=[^\s#]))*+", "a b # c")
-_YAML_REACH = 3000  # how far from a cue the lines are read, besides any that are long
+_REACH = 30  # how many lines before and after a cue are read
 
 
-def records_around(text: str, cues: list[int]) -> Iterator[Record]:
-    """The records of each passage that holds one of these ascending offsets."""
-    for brackets in (_JSON, _JSON_IN_A_STRING) if '\\"' in text else (_JSON,):
-        for passage in brackets.passage.each(text):
-            if bisect_left(cues, passage.start()) < bisect_left(cues, passage.end()):
-                yield from _bracketed(text, *passage.span(), brackets)
-    start = end = 0
-    for cue in cues if "\n" in text else ():
-        if cue - _YAML_REACH > end:
-            yield from _indented(text, start, end)
-            start = max(end, text.rfind("\n", end, cue - _YAML_REACH))
-        if cue + _YAML_REACH > end:
-            end = text.find("\n", cue + _YAML_REACH) + 1 or len(text)
-    yield from _indented(text, start, end)
+def records_around(text: str, cues: list[int], everywhere: bool) -> Iterator[Record]:
+    """The records near these ascending offsets, or else all of them."""
+    for start, end in [(0, len(text))] if everywhere else _surroundings(text, cues) if cues else ():
+        for brackets in (_JSON, _JSON_IN_A_STRING) if text.find('\\"', start, end) >= 0 else (_JSON,):
+            for passage in brackets.passage.each(text, start, end):
+                if everywhere or bisect_left(cues, passage.start()) < bisect_left(cues, passage.end()):
+                    yield from _bracketed(text, *passage.span(), brackets)
+        yield from _indented(text, start, end)
+
+
+def _surroundings(text: str, cues: list[int]) -> Iterator[tuple[int, int]]:
+    start = end = line_end = 0
+    for cue in cues:
+        if cue < line_end:
+            continue
+        first, last = cue, (line_end := text.find("\n", cue) + 1 or len(text))
+        for _ in range(_REACH):
+            first = max(text.rfind("\n", end, first), 0)
+            last = text.find("\n", last) + 1 or len(text)
+        if first > end:
+            yield start, end
+            start = first
+        end = last
+    yield start, end
 
 
 def _bracketed(text: str, start: int, end: int, brackets: _Brackets) -> list[Record]:

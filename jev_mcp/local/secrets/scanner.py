@@ -2,14 +2,16 @@
 
 from collections.abc import Iterable, Iterator
 
-from .assignments import find_assigned, find_cues, find_generated_variables, names_in_records
+from .assignments import find_assigned, find_generated_variables
 from .cookies import find_cookies
+from .cues import find_cues
 from .flags import find_flagged
-from .places import find_placed
+from .positions import find_by_position
 from .printed import find_printed
 from .private_keys import find_private_keys
 from .repeats import Repeats
 from .sections import find_in_sections
+from .shapes import Part, Shape, Whole
 from .structures import find_in_structures
 from .tables import find_in_tables
 from .text import BLANK, Secret, line_before, narrow, occurrences, regex
@@ -17,11 +19,21 @@ from .vendors import find_tokens
 from .written import find_written
 
 PLACEHOLDER = r"\[masked:[a-z0-9-]{1,32}#(\d{1,9})\]"
-_SHOWS_ENVIRONMENT = r"\.env\b|\b(?:print)?env *(?:$|\|)"
-_REST_IN_ENVIRONMENT = r"(?:[^\s\0]| (?![#\s])){1,200}+(?=\s|\Z)"
-_REST_ANYWHERE = r"(?:[;&|<>][^\s\0=]{1,100}+|(?: [a-z]{4}){3})(?=\r?\n|\Z)"  # the latter is an app password's form
-_VARIABLE = r"[\s\d\u2192+-]*(?:export )?[A-Z]\w*="
-_COLOUR = r"\x1b\[[0-9;]{0,40}[mK]|\\(?:u001[bB]|x1[bB]|033|e)\[\d{0,3}(?:;\d{1,3}){0,9}[mK]"
+_SHOWS_ENVIRONMENT = Part(
+    "a command that shows variables", r"\.env\b|\b(?:print)?env *(?:$|\|)", "cat .env", "env | sort"
+)
+_REST_IN_ENVIRONMENT = Shape(
+    "the rest of a line, up to a comment", r"(?:[^\s\0]| (?![#\s])){1,200}+(?=\s|\Z)", " b # c"
+)
+_REST_ANYWHERE = Shape.any_of(
+    Shape("an operator and one last word", r"[;&|<>][^\s\0=]{1,100}+(?=\r?\n|\Z)", "&horse", unlike=("&a=b",)),
+    Shape("the rest of an app password", r"(?: [a-z]{4}){3}(?=\r?\n|\Z)", " {w4} {w4} {w4}"),
+)
+_VARIABLE = Whole("a line up to a variable's value", r"[\s\d\u2192+-]*(?:export )?[A-Z]\w*=", "+ export PW=")
+_COLOUR = Part.any_of(
+    Part("a terminal's colour code", r"\x1b\[[0-9;]{0,40}[mK]", "{esc}[0;32m"),
+    Part("the same, escaped", r"\\(?:u001[bB]|x1[bB]|033|e)\[\d{0,3}(?:;\d{1,3}){0,9}[mK]", r"\u001b[0m"),
+)
 
 
 def find_secrets(text: str, known: Iterable[str] = (), command: str = "", seen: Repeats | None = None) -> list[Secret]:
@@ -37,9 +49,9 @@ def _with_rest_of_value(text: str, secret: Secret, command: str) -> Secret:
     """A password in `NAME=value` output runs on past a `&` or a space, where in a command it would end."""
     if secret.kind not in ("password", "secret") or text[secret.start - 1 : secret.start] != "=":
         return secret
-    is_environment = command and regex(_SHOWS_ENVIRONMENT).search(command[:2000])
-    rest = regex(_REST_IN_ENVIRONMENT if is_environment else _REST_ANYWHERE).match(text, secret.end)
-    if rest and regex(_VARIABLE).fullmatch(line_before(text, secret.start, 120)):
+    is_environment = command and _SHOWS_ENVIRONMENT.fits(command[:2000])
+    rest = (_REST_IN_ENVIRONMENT if is_environment else _REST_ANYWHERE).fits(text, secret.end)
+    if rest and _VARIABLE.fits(line_before(text, secret.start, 120)):
         return secret._replace(end=rest.end())
     return secret
 
@@ -59,7 +71,7 @@ def scan(text: str, known: Iterable[str], repeats: Repeats, command: str = "") -
 
 def without_colour(text: str) -> str:
     coloured = "\x1b" in text or ("\\" in text and any(code in text for code in ("1b[", "1B[", "033[", "\\e[")))
-    return regex(_COLOUR).sub("", text) if coloured else text
+    return _COLOUR.compiled.sub("", text) if coloured else text
 
 
 def _find_known(text: str, keys: list[str]) -> Iterator[Secret]:
@@ -72,14 +84,14 @@ def _find_all(text: str, command: str) -> Iterator[Secret]:
     cues = find_cues(lower)
     yield from find_private_keys(text, lower)
     yield from (tokens := list(find_tokens(text)))
-    yield from find_placed(text, lower)
+    yield from find_by_position(text, lower, cues)
     yield from find_cookies(text, lower)
     yield from find_flagged(text)
     yield from find_assigned(text, cues, {token.start for token in tokens})
     yield from find_generated_variables(text)
-    yield from find_in_tables(text, lower)
-    yield from find_in_sections(text, lower)
-    yield from find_in_structures(text, lower, command, list(names_in_records(text, cues)))
+    yield from find_in_tables(text, lower, cues)
+    yield from find_in_sections(text, lower, cues)
+    yield from find_in_structures(text, lower, command, cues)
     yield from find_written(text) if cues else ()
     yield from find_printed(text, command)
 
@@ -103,7 +115,7 @@ def _recoloured(text: str, found: list[Secret]) -> Iterator[Secret]:
     if not found:
         return
     places, removed = [], [0]
-    for code in regex(_COLOUR).finditer(text):
+    for code in _COLOUR.each(text):
         start, end = code.span()
         places.append(start - removed[-1])
         removed.append(removed[-1] + end - start)

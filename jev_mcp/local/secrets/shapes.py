@@ -5,7 +5,8 @@ The tests run every example. In one, `{a20}` and its kin stand for characters th
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import cached_property, partial
 from typing import Self
 
 from .text import regex
@@ -25,29 +26,38 @@ class Shape:
         union.parts = parts
         return union
 
+    @cached_property
+    def compiled(self) -> re.Pattern[str]:
+        return regex(self.pattern)
+
     def fits(self, text: str, at: int = 0) -> re.Match[str] | None:
-        return regex(self.pattern).match(text, at)
+        return self.compiled.match(text, at)
+
+    def at_each(self, text: str, offsets: list[int]) -> Iterable[re.Match[str]]:
+        """Its matches at these offsets."""
+        return filter(None, map(partial(self.compiled.match, text), offsets)) if offsets else ()
 
     def each(self, text: str, start: int = 0, end: int | None = None) -> Iterator[re.Match[str]]:
-        return regex(self.pattern).finditer(text, start, len(text) if end is None else end)
+        return self.compiled.finditer(text, start, len(text) if end is None else end)
 
 
 class Whole(Shape):
     """Fits a text that is the pattern and nothing more."""
 
     def fits(self, text: str, at: int = 0) -> re.Match[str] | None:
-        return regex(self.pattern).fullmatch(text, at)
+        return self.compiled.fullmatch(text, at)
 
 
 class Part(Shape):
     """Fits a text that holds the pattern anywhere."""
 
     def fits(self, text: str, at: int = 0) -> re.Match[str] | None:
-        return regex(self.pattern).search(text, at)
+        return self.compiled.search(text, at)
 
 
-class Ending(Shape):
+class Ending(Part):
     """Fits a text that ends with the pattern."""
 
-    def fits(self, text: str, at: int = 0) -> re.Match[str] | None:
-        return regex(rf"(?:{self.pattern})\Z").search(text, at)
+    @cached_property
+    def compiled(self) -> re.Pattern[str]:
+        return regex(rf"(?:{self.pattern})\Z")

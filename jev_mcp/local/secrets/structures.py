@@ -10,8 +10,9 @@ from .cookies import find_in_cookies
 from .labels import NAME_LABEL, VALUE_LABEL, is_label, judge_named
 from .reading import Value
 from .records import Record, records_around
-from .shapes import Part, Shape, Whole
-from .text import Secret, from_base64, occurrences
+from .shapes import Part, Whole
+from .signs import is_manifest, telling_places
+from .text import Secret, from_base64
 from .values import is_literal, is_random, is_wordy
 
 _SECRET = Role("secret", "anything")
@@ -28,7 +29,6 @@ _KUBERNETES_MARK = Whole(
     *("kind=Secret", "type=Opaque"),
     unlike=("kind=SecretStore",),
 )
-_KUBERNETES_CUE = Part("the same in any spelling", r"kind\W++Secret|type\W++(?:Opaque|kubernetes)", '"kind": "Secret"')
 _PUBLIC_ENTRY = Whole(
     "an entry of a Secret that is no credential",
     r"(?i).*(?:\.crt|\.pub|user|host|port|namespace|database|name|type|kind|version)",
@@ -38,16 +38,6 @@ _GO_MAP_ENTRY = Part("an entry of a map as Go prints it", r"(?:^map\[| )([\w.-]+
 _BASE64 = Whole("base64", r"(?:[A-Za-z0-9+/]{4})++(?:[A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?", "{encoded}")
 _IDENTIFIER = Whole("a name in a list of names", r"[A-Za-z]+\d?(?:[-_.][A-Za-z]+\d{0,3})*|[a-z]+\d{3}", "user_id2")
 
-_CUES = ("kty", "secret", "opaque", "kubernetes.io/", "sensitive", "secure", "concealed", "keyname", "cookie")
-_MARKS = r"secret(?:list)?|opaque|kubernetes\.io/[\w-]++|sensitive|securestring|concealed|cookie"
-# In the lower-case text, where one of the cues is reason enough to read the records.
-_CUE = Shape.any_of(
-    Shape("a telling field", r"""(?:kty|keyname)\\?["']?:""", 'kty":'),
-    Shape("a flag that is set", r"""(?:secret|sensitive|secured)\\?["']?: ?true""", "secret: true"),
-    Shape("a telling value", rf"""(?:{_MARKS})(?:\\?["'](?!:)|\r?\n|\Z)""", 'opaque"', unlike=("secret of",)),
-    Shape("a vault's address", r"secrets/[\w/-]++\\?\"", 'secrets/db/1"'),
-)
-
 
 class Structure(NamedTuple):
     about: str
@@ -56,15 +46,10 @@ class Structure(NamedTuple):
     unlike: tuple[str, ...]
 
 
-def find_in_structures(text: str, lower: str, command: str, names: list[int]) -> Iterator[Secret]:
-    """`names` holds the offsets of the credentials' names that stand as a value, or over a list."""
-    if ":" not in text and "[" not in text and "- " not in text:
-        return
-    cues = names + [at for cue in _CUES for at in occurrences(lower, cue) if _CUE.fits(lower, at)]
+def find_in_structures(text: str, lower: str, command: str, cues: list[int]) -> Iterator[Secret]:
     lists_secrets = "get secret" in command
-    if lists_secrets or any(_KUBERNETES_CUE.fits(text[max(0, at - 10) : at + 10]) for at in cues):
-        cues += range(0, len(text), 1000)  # a Secret's data can be far from its kind
-    for record in records_around(text, sorted(cues)) if cues else ():
+    places = telling_places(text, lower, cues)
+    for record in records_around(text, places, everywhere=lists_secrets or is_manifest(lower, places)):
         for structure in STRUCTURES:
             yield from structure.find(text, record)
         if lists_secrets and (record.name == "data" or _is_data_alone(text, record)):

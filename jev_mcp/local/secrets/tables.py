@@ -11,7 +11,6 @@ from .shapes import Part, Shape, Whole
 from .text import Secret, occurrences, regex
 from .values import is_expression, is_random, is_wordy
 
-_HEADINGS = ("pass", "pwd", "secret", "token", "key", "val")
 _LONGEST_HEADER = 1000
 _LABEL = r'"?[a-z_][\w.-]{0,40}+(?: [a-z(][\w)-]{0,20}+){0,3}+"?'
 _HEADER = Whole(
@@ -26,11 +25,11 @@ _CSV_CELL = r'"(?P<quoted>(?:[^"]++|"")*+)"|(?P<bare>[^{0}\r\n]*+)'
 _CODE_OR_NUMBER = Whole("a number or a piece of code", r"[\d.]+|.*[()=:;]\w*", "1.5", "f(x)", unlike=("harbor42",))
 
 
-def find_in_tables(text: str, lower: str) -> Iterator[Secret]:
-    if "\n" not in lower:
+def find_in_tables(text: str, lower: str, cues: list[int]) -> Iterator[Secret]:
+    if not cues or "\n" not in lower:
         return
     done = 0
-    for at in sorted(at for heading in _HEADINGS for at in occurrences(lower, heading)):
+    for at in sorted([*cues, *occurrences(lower, "val")]):
         if at < done:
             continue
         start = lower.rfind("\n", done, at) + 1 or done
@@ -85,7 +84,7 @@ def _drawn_cells(text: str, start: int, end: int) -> list[Value]:
     line = text[start:end].rstrip("|\u2502 \r\n")
     at = len(line) - len(line.lstrip("|\u2502 "))
     cells = []
-    for piece in regex(_GAP.pattern).split(line[at:]):
+    for piece in _GAP.compiled.split(line[at:]):
         cells.append(Value(piece.strip('"`'), start + at + piece.startswith(('"', "`"))))
         at += len(piece)
     return cells[::2]

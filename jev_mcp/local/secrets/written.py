@@ -10,31 +10,38 @@ from .reading import Value, read_value
 from .shapes import Part, Whole
 from .text import Secret
 
-_WORD = r"""(?:"[^"\n]*+"|'[^'\n]*+'|[^\s"';&|<>]++)"""
-_PRINT = rf"""(?:echo(?: -[neE]++)*+|printf(?: --)?(?: ["']?%[sb](?:\\+n)?["']?)?) ++(?P<value>{_WORD})"""
+_VALUE = r"""(?P<value>"[^"\n]*+"|'[^'\n]*+'|[^\s"';&|<>]++)"""
+_FORMAT = r"""(?: --)?(?: ["']?%[sb](?:\\+n)?["']?)?"""
 _ENCODE = r"(?: *+\| *+base64(?: -\w++| 0)*+)?"
 _TEE = r"(?:sudo )?tee(?: -a)? ++"
 _STORE = r"(?:docker|podman) secret create |gh secret set |wrangler secret put |gcloud secrets create |vercel env add "
 _FILE = r"""["']?(?P<file>[^\s"';&|<>]{1,300}+)["']?"""
 _HEREDOC = r"""<<-? ?["']?(?P<end>\w{1,40}+)["']?"""
-_BODY = r"[^\n]{0,200}+(?P<value>(?:\n(?!\s*+(?P=end)\b)(?:[^\n<]|<(?!<))*+)++)"
+_BODY = r"[^\n]{0,200}+(?P<value>(?:\n(?![ \t]*+(?P=end)\b)(?:[^\n<]|<(?!<))*+)++)"
 
-_WRITES = (
-    Part(
-        "a word printed into a file, or into a store of secrets",
-        rf"{_PRINT}{_ENCODE} *+(?:>>? *+|\| *+(?:{_TEE}|{_STORE})){_FILE}",
-        *("echo -n x > a", "printf '%s\\n' x | sudo tee a", "echo x | docker secret create a -"),
-    ),
-    Part("a here-string", rf"(?:cat >>? *+|{_TEE}){_FILE} *+<<< *+(?P<value>{_WORD})", "tee a <<< x"),
-    Part("a here-string, with the file last", rf"cat <<< *+(?P<value>{_WORD}) *+>>? *+{_FILE}", "cat <<< x > a"),
-    Part("a heredoc", rf"(?:cat *+>>? *+|{_TEE}){_FILE}(?: ?> ?/dev/null)? *+{_HEREDOC}{_BODY}", "cat > a <<E\nx\nE"),
-    Part(
-        "a heredoc, with the file last",
-        rf"cat *+{_HEREDOC} *+(?:>>? *+|\| *+{_TEE}){_FILE}{_BODY}",
-        "cat <<'E' > a\nx\nE",
-    ),
-    Part("PowerShell", rf"(?:Set|Add)-Content (?:-Path )?{_FILE} (?:-Value )?(?P<value>{_WORD})", "Set-Content a 'x'"),
-)
+_INTO_FILE = rf"{_ENCODE} *+(?:>>? *+|\| *+(?:{_TEE}|{_STORE})){_FILE}"
+_FROM_INPUT = rf"(?:cat *+>>? *+|tee(?: -a)? ++){_FILE}(?: ?> ?/dev/null)? *+"
+
+# Each under a word that it cannot do without.
+_WRITES = {
+    "echo ": [
+        Part(
+            "a word echoed into a file, or into a store of secrets",
+            rf"echo(?: -[neE]++)*+ ++{_VALUE}{_INTO_FILE}",
+            *("echo -n x > a", "echo x | docker secret create a -"),
+        )
+    ],
+    "printf ": [Part("the same with printf", rf"printf{_FORMAT} ++{_VALUE}{_INTO_FILE}", "printf '%s' x | sudo tee a")],
+    "<<": [
+        Part("a here-string", rf"{_FROM_INPUT}<<< *+{_VALUE}", "tee a <<< x"),
+        Part("a here-string, with the file last", rf"cat <<< *+{_VALUE}{_INTO_FILE}", "cat <<< x > a"),
+        Part("a heredoc", rf"{_FROM_INPUT}{_HEREDOC}{_BODY}", "cat > a <<E\nx\nE"),
+        Part("a heredoc, with the file last", rf"cat *+{_HEREDOC}{_INTO_FILE}{_BODY}", "cat <<'E' > a\nx\nE"),
+    ],
+    "-Content ": [
+        Part("PowerShell", rf"(?:Set|Add)-Content (?:-Path )?{_FILE} (?:-Value )?{_VALUE}", "Set-Content a x")
+    ],
+}
 _IN_SECRETS = Whole(
     "a plain file in a folder of secrets",
     r"(?:.*[/\\])?\.?(?:secrets?|credentials)[/\\][\w-]++",
@@ -44,10 +51,9 @@ _IN_SECRETS = Whole(
 
 
 def find_written(text: str) -> Iterator[Secret]:
-    if not any(word in text for word in ("echo ", "printf ", "<<", "-Content ")):
-        return
     runs_a_file = None
-    for write in (write for shape in _WRITES for write in shape.each(text)):
+    shapes = [shape for word, shapes in _WRITES.items() if word in text for shape in shapes]
+    for write in (write for shape in shapes for write in shape.each(text)):
         if not (role := _role_of_file(write["file"].removesuffix(".txt"))):
             continue
         value = Value(write["value"], write.start("value"))
