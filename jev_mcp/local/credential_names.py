@@ -28,8 +28,8 @@ CUES = _words("pass pw secret token key auth cred sess salt psk _pat jwt bearer 
 
 _ANY = ""
 _VARIABLE = "VARIABLE"  # any qualifier, in a name written like AN_ENVIRONMENT_VARIABLE
-_OWNER = "OWNER"  # any qualifier at all: one that no earlier row knows is taken for a vendor or a service
-# Before `key`, these say what it is the key of, or just come first in a sentence.
+_OWNER = "OWNER"  # any qualifier that is joined to the noun; one that no earlier row knows is taken for a service
+# Before `key`, these make it an ordinary one: small words, things that programs look up, public keys, and `hotkey`.
 _ORDINARY = """
     a an and any as at by each for from in is its no of on or per that the their this to with your
     bad duplicate first found get has invalid last missing my new next old prev previous same set unknown using
@@ -39,7 +39,7 @@ _ORDINARY = """
     mutation node option order output page param parent part path property query queue range record ref reference
     request resource restore result route rule run s schema search sequence setting shard snapshot source style table
     tag target task test thread trace transaction tree type upload value version view
-    curve dsa ec ecdsa ed eddsa pgp rsa verify verifying hot mon tur
+    customer employee invoice ticket curve dsa ec ecdsa ed eddsa pgp rsa verify verifying hot mon tur
 """
 
 # A role (or None), its nouns, and the qualifiers that must come just before the noun. The first row that fits wins.
@@ -106,11 +106,11 @@ _WORDS = r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+"
 @lru_cache(maxsize=4096)
 def role_of(name: str) -> Role | None:
     # Cached twice, since a dump has many names that differ only in their digits.
-    return _role_of_words(tuple(re.findall(_WORDS, name)))
+    return _role_of_words(tuple(re.findall(_WORDS, name)), is_phrase=" " in name)
 
 
 @lru_cache(maxsize=4096)
-def _role_of_words(written: tuple[str, ...]) -> Role | None:
+def _role_of_words(written: tuple[str, ...], is_phrase: bool) -> Role | None:
     words = [word.lower() for word in written]
     is_variable = all(map(str.isupper, written)) and words not in (["pass"], ["pwd"], ["key"])
     while len(words) > 1 and words[-1] in _NEUTRAL:
@@ -123,7 +123,8 @@ def _role_of_words(written: tuple[str, ...]) -> Role | None:
     for distance, (qualifier, word) in enumerate(reversed(list(zip(["", *words], words, strict=False))[-3:])):
         noun = next((ending for ending in _ENDINGS if word.endswith(ending)), word)
         qualifier = word.removesuffix(noun) or qualifier
-        qualifiers = {qualifier, _VARIABLE if is_variable else _ANY, _OWNER if qualifier and not distance else _ANY}
+        has_owner = qualifier and not distance and not is_phrase
+        qualifiers = {qualifier, _VARIABLE if is_variable else _ANY, _OWNER if has_owner else _ANY}
         for role, nouns, required in _NAMES:
             if noun in _words(nouns) and (required == _ANY or qualifiers & _words(required)):
                 if not role or not distance:

@@ -18,6 +18,9 @@ def assert_finds_what_is_marked(template):
     [
         "DB_PASSWORD='«Blue Horse42»' make run",
         'export DB_PASSWORD="«open the door»" && make run',
+        "DB_PASSWORD=$'«Blue Horse42»' make",
+        "PGPASSWORD=«Blue\\ Horse42» psql",
+        "password: «Blue Horse42»\nuser: ann",
         "DB_PASS='«blue horse»' make run",
         "tool --password '«Blue Horse42»' --force",
         "tool --password '«my old password»' deploy the shop",
@@ -107,12 +110,16 @@ def test_a_value_may_be_long_or_a_number_or_of_several_lines(template):
         '\ufeffValue;Note;Key\r\n«{word}»;"old; rotate";DB_PASSWORD\r\n\r\n«{a24}»;;API_KEY\r\nshop2;;DB_NAME',
         'Settings\n"name","value"\n"smtp password","«Blue, Horse42»"\n',
         "name\tscope\tvalue\nAPI_KEY\tprod\t«{a24}»\n",
+        "name, value\nDB_PASSWORD, «{human}»\n",
+        "ParameterKey=DBPassword,ParameterValue=«{a14}7»",
+        '{"password": {"value": "«{human}»"}}',
+        "headers:\n- [X-Api-Key, «{a20}»]\n",
         "PORT,5432\nDB_PASSWORD,«{human}»\n",
         'user,note,password\nann,"a, b",«{word}»\nbob,,«Blue Horse42»\n',
         "  1\tenv:\n  2\t- value: «{human}»\n  3\t  name: DB_PASSWORD\n",
     ],
 )
-def test_a_row_is_read_by_its_header(template):
+def test_a_value_is_known_by_its_row_or_header(template):
     assert_finds_what_is_marked(template)
 
 

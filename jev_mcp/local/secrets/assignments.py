@@ -3,7 +3,7 @@
 import re
 from collections.abc import Container, Iterator
 
-from jev_mcp.local.credential_names import CUES, Role, describes, role_of
+from jev_mcp.local.credential_names import CUES, PASSWORD, Role, describes, role_of
 
 from .actions import closes_a_string, variables_run
 from .certainty import judge
@@ -21,6 +21,12 @@ _BELOW = Shape(
     "\n  {a16}\n",
 )
 _FALLBACK = Shape("a shell variable's default", r"""["']?\$\{\w+:[-=]?+([^\s?$}]{1,200}+)\}""", "${PW:-harbor42}")
+_PHRASE = Shape(
+    "to the end of a line, a few unquoted words with capitals, and then a number",
+    r"(?:[A-Z][a-z]++ ){1,3}+[A-Z][a-z]++\d{2,4}+[!#]?(?=\r?\n|\Z)",
+    "Blue Horse42",
+    unlike=("At least 12",),
+)
 _ARN = Ending("an Amazon resource name", r"\barn:[\w:*-]*", "arn:aws:secretsmanager:")
 # Most names are followed by something far too short to count, and these turn those away cheaply.
 _OR_BELOW = r"""|(?:[|>\[][-+]?|["']{3})?\r?\n"""
@@ -92,7 +98,8 @@ def _role_at(text: str, start: int, name: str) -> Role | None:
         return None
     if name.lower() in ("key", "token") and start:
         if text[start - 1] == " " and text[start - 2 : start - 1].isalpha():
-            return role_of(f"{text[max(0, start - 24) : start].split()[-1]} {name}".lower())
+            joint = "_" if text.startswith(("=", " ="), start + len(name)) else " "  # a setting, or else a phrase
+            return role_of(f"{text[max(0, start - 24) : start].split()[-1]}{joint}{name}".lower())
         if text[start - 1] in "?&" and name == "key":
             return Role("key", "randomness")
     return role_of(name)
@@ -106,5 +113,7 @@ def _value_after(text: str, link: re.Match[str], role: Role) -> Value | None:
         return Value(fallback[1], fallback.start(1))
     if text.startswith(('["', "['"), at):  # and so must the first item of a list
         return item if (item := read_value(text, at + 1)) and is_random(item.text) else None
+    if link.lastgroup == "colon" and role == PASSWORD and (phrase := _PHRASE.fits(text, at)):
+        return Value(phrase[0], at)
     value = read_value(text, at)
     return after_scheme(text, value) if value and role.kind != "password" else value

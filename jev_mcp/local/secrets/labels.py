@@ -17,7 +17,7 @@ NAME_LABEL = Whole(
 )
 VALUE_LABEL = Whole(
     "a field or column that holds the value of a setting",
-    r"(?i)[\w .-]{0,30}values?|val|v|default|contents?",
+    r"(?i)[\w .-]{0,30}values?|val|v|default|text|contents?",
     *("ParameterValue", "val", "VALUE"),
     unlike=("valueFrom", "interval"),
 )

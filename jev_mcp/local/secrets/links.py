@@ -5,6 +5,7 @@ from .shapes import Shape
 _CLOSING = r"""(?:\\{0,3}["']|\*\*|`)?+\]?+"""  # of a name that is quoted, bold or an index
 _QUOTE = r"""\\?["']?"""
 _NEXT_LINE = r"(?:\s|\\n){0,40}+(?:[-+]\s+|\d+[\t:\u2192-]\s*)?"  # past the margin of a diff or a listing
+_VALUE_FIELD = rf"(?<!\w){_QUOTE}(?:(?:Parameter)?[Vv]alue|default){_QUOTE}"
 _TYPE = r"(?:: ?&?[Ss]tr(?:ing)? ?)?"
 _ASIDE = r"(?: \([\w ]{1,30}\)|(?: is)?(?: [a-z]{3,8}ed)? for(?: [^\s:]{1,60}+){1,3}+| \d)?"
 _VERB = r"(?:is(?: now)?|was|(?:(?:is|was|has been) )?(?:(?:re)?set|changed|updated) to)"
@@ -12,8 +13,8 @@ _VERB = r"(?:is(?: now)?|was|(?:(?:is|was|has been) )?(?:(?:re)?set|changed|upda
 # Each runs from the end of a name to the start of its value, and is a group that `pairs.IS_GIVEN` knows by name.
 _LINKS = Shape.any_of(
     Shape(
-        "the name is itself a value, and the next field or attribute is its value",
-        rf"(?P<paired>{_QUOTE}(?:,| \{{)?{_NEXT_LINE}(?<!\w){_QUOTE}(?:[Vv]alue|default){_QUOTE} *+[:=] *+)",
+        "the next field or attribute is the name's value",
+        rf"(?P<paired>{_QUOTE}(?:,|:? ?\{{)?{_NEXT_LINE}{_VALUE_FIELD} *+[:=] *+)",
         *('" value="x"', "\n  value: x", '" {\n  default = "x"'),
     ),
     Shape(

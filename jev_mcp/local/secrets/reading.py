@@ -8,7 +8,7 @@ from .values import is_random
 
 _WRAPPER = Shape(
     "what a language puts before a string",
-    r"[bfur]|(?:\w{0,12}(?:Str|String|Secret)|Some|\[\]byte)\(",
+    r"[bfur$]|(?:\w{0,12}(?:Str|String|Secret)|Some|\[\]byte)\(",
     *("b", "SecretStr(", "Some(", "[]byte("),
 )
 _STRING = Shape.any_of(
@@ -45,7 +45,7 @@ _NEXT_SETTING = Shape(
 _BARE_PIECE = Shape.any_of(
     Shape("plain characters", r"""[^\s\0"'\\;&,<]++""", "a#b"),
     Shape("a quote that closes nothing", r"""["'](?=[A-Za-z0-9]{2})""", "'ab", unlike=("',",)),
-    Shape("a backslash that is no escape", r"""\\(?![nrt"'\s\\])""", r"\x", unlike=(r"\n",)),
+    Shape("a backslash, or an escaped space", r"""\\(?: (?=\w)|(?![nrt"'\s\\]))""", r"\x", unlike=(r"\n",)),
     Shape("a bracket that closes no tag", r"<(?!/)", "<a", unlike=("</a>",)),
     Shape("a separator with no setting after it", f"[;&,](?!{_NEXT_SETTING.pattern})", "&horse", unlike=("&page=2",)),
 )

@@ -44,7 +44,7 @@ class _Brackets(NamedTuple):
 _JSON = _Brackets(
     Part(
         "JSON, or the like in Python, JavaScript or YAML",
-        rf"""[{{\[](?=\s*+{_MARGIN}?\s*+(?:["'{{\[(]|\w++: ))(?:\s++|{_STRING}|{_MARKS}|{_BARE}|\u2192)*+""",
+        rf"""[{{\[](?=\s*+{_MARGIN}?\s*+(?:["'{{\[(]|[\w-]++[:,] ))(?:\s++|{_STRING}|{_MARKS}|{_BARE}|\u2192)*+""",
         *('x {"a": [1]}', "{a: 'b'}"),
     ),
     Part("its next token", rf"\n{_MARGIN}|(?P<string>{_STRING})|(?P<bare>{_BARE})|(?P<mark>{_MARKS})", '"a"'),

@@ -30,7 +30,7 @@ _NAME_ENDS = Shape(
 )
 _FIRST_WORDS = r"(?:[\w/.:-]*/|\w++ )?"  # of a name such as /prod/db/password or API key
 _AFTER_LABEL = Ending("a field's label", rf"(?<!\w)(\w++)(?:{_QUOTE})?: *+(?:{_QUOTE})?{_FIRST_WORDS}", 'name: "/db/')
-_FIRST_ITEM = Ending("the start of a list", rf"(?:\[|(?<!\w)\()(?:\s|\\n)*+{_QUOTE}|- (?:{_QUOTE})?", '["', "- ")
+_FIRST_ITEM = Ending("the start of a list", rf"(?:\[|(?<!\w)\()(?:\s|\\n)*+{_QUOTE}|- (?:{_QUOTE}|\[)?", '["', "- ")
 
 
 def telling_places(text: str, lower: str, cues: list[int]) -> list[int]:

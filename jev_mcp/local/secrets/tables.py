@@ -17,7 +17,7 @@ _HEADER = Whole(
     "in lower case, a line of headings; a box-drawing character or a byte-order mark is `?` there",
     rf"[|?, ]{{0,40}}+{_LABEL}(?:(?: *+[|?\t] *+|[,;]| {{2,}}+){_LABEL}){{1,60}}+[|?,; ]{{0,80}}+\r?",
     *("id,password", '"name";"value"', "| user | api key |", "name   value"),
-    unlike=("user, password",),  # source code
+    unlike=("user, password",),  # source code, unless it is the first line
 )
 _RULE = Shape("a line between rows, or an empty one", r"(?:[-+=|: \u2500-\u257f]{3,}+)?\r?\n", "|---|---|\n", "\n")
 _GAP = Part("what parts the cells of a drawn table", r"( *+[|\u2502\t] *+| {2,}+)", "a | b", "a  b")
@@ -36,7 +36,8 @@ def find_in_tables(text: str, lower: str, cues: list[int]) -> Iterator[Secret]:
         done = lower.find("\n", at) + 1
         if not done:
             return
-        if done - start < _LONGEST_HEADER and _HEADER.fits(lower[start : done - 1]):
+        line = lower[start : done - 1] if start else lower[: done - 1].replace(", ", ",")
+        if len(line) < _LONGEST_HEADER and _HEADER.fits(line):
             found, done = _read_table(text, start + text.startswith("\ufeff", start), done)
             yield from found
 
