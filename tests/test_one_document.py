@@ -81,6 +81,13 @@ def test_the_command_line(cli, project, planted, assert_kept):
     assert_kept(*runs)
 
 
+def test_plain_lines_are_masked_as_well_as_scan_masks_them(cli, planted, fake):
+    text = json.dumps(planted.data, indent=2)
+    scanned = cli("scan", "--json", stdin=text).json.get("masked_output", text)
+    ran = cli("batch", "-q", "Is it?", "--input-format", "lines", "--output-format", "csv", stdin=text)
+    assert (planted.secret in ran.out) <= (planted.secret in scanned)
+
+
 @pytest.mark.anyio
 async def test_the_tools(planted, assert_kept, configure):
     configure("router.enabled = true")
@@ -112,7 +119,7 @@ def test_the_hooks(cli, configure, planted, assert_kept, host):
         after(output, host, tool="mcp__acme__get", arguments={"id": 1}),
     ]
     replies = [cli("hook", stdin=json.dumps(event)).out for event in events]
-    assert "[masked:" in replies[1] or planted.secret == "Horse42"
+    assert "[masked:" in replies[1]
     assert_kept(*replies)
 
 

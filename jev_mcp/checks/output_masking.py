@@ -50,7 +50,7 @@ class MaskedOutput:
     @property
     def is_whole(self) -> bool:
         """False if a short or ordinary password was masked beside its name, and still stands bare elsewhere."""
-        repeats = Repeats(even_words=True)
+        repeats = Repeats(even_words=True, in_code=False)
         repeats.remember(self.output.text, [secret for secret in self.secrets if secret.sure])
         return not any(repeats.find(re.sub(PLACEHOLDER, " ", self.shown.body), []))
 

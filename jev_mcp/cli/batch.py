@@ -2,8 +2,8 @@
 
 import argparse
 import sys
-from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, closing
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
 from itertools import chain, islice
 
 from jev_mcp.checks.batch import Batch, Item, Outcome
@@ -57,7 +57,7 @@ def run(args: argparse.Namespace) -> int:
     total = count_lines(source) if bar else None
     with ExitStack() as stack:
         masker.read(Document(inquiry.questions))
-        records = _masked(source, stack.enter_context(open_records(source, expected.names)), args, masker)
+        records = stack.enter_context(_masked_records(source, expected.names, args, masker))
         asked, (named,) = masked_with(inquiry.questions, masker, expected.names)
         inquiry = inquiry._replace(questions=asked)
         questions = _questions(inquiry)
@@ -95,14 +95,18 @@ def run(args: argparse.Namespace) -> int:
     return exits.SOME_FAILED if progress.counts["failed"] else exits.OK
 
 
-def _masked(source: Source, records: Iterable[Record], args: argparse.Namespace, masker: Masker) -> Iterator[Record]:
-    """By the time that this returns, the masker has read all of a file, or the first block of a stream."""
+@contextmanager
+def _masked_records(
+    source: Source, wanted: Sequence[str], args: argparse.Namespace, masker: Masker
+) -> Iterator[Iterator[Record]]:
+    """On entry the masker has read all of a file, or the first block of a stream."""
     whole = RecordMasker(masker, id_field=None if find_name(args.id or "", args.state) else args.id)
     if source.is_file:
-        with open_records(source, Expected([*args.state, args.id]).names) as once:
-            whole.read(in_blocks(once))
-    masked = whole.masked(in_blocks(records) if source.is_file else as_they_come(records))
-    return chain(list(islice(masked, 1)), masked)
+        with open_records(source, wanted) as records:
+            whole.read(in_blocks(records))
+    with open_records(source, wanted) as records:
+        masked = whole.masked(in_blocks(records) if source.is_file else as_they_come(records))
+        yield chain(list(islice(masked, 1)), masked)
 
 
 def _questions(inquiry: Inquiry) -> tuple[Question, ...]:

@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import stat
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -35,12 +36,15 @@ class Source(NamedTuple):
     @property
     def is_file(self) -> bool:
         """Whether it can be read twice, unlike a pipe."""
-        return self.path != STDIN and os.path.isfile(self.path)
+        try:
+            return stat.S_ISREG(os.stat(sys.stdin.fileno() if self.path == STDIN else self.path).st_mode)
+        except (OSError, AttributeError):
+            return False
 
 
 def count_lines(source: Source) -> int | None:
     """None for a stream, which can be read only once."""
-    if not source.is_file:
+    if source.path == STDIN or not source.is_file:
         return None
     with open(source.path, "rb") as file:
         return sum(block.count(b"\n") for block in iter(lambda: file.read(1 << 20), b""))
@@ -58,7 +62,7 @@ def open_records(source: Source, wanted: Sequence[str]) -> Iterator[Iterator[Rec
     except LookupError:
         raise InputError(f"{source.encoding} is not an encoding; try utf-8, utf-16 or cp1252.") from None
     # Unbuffered, because a buffer's lock would hold up the exit while another thread waits on a pipe.
-    with io.TextIOWrapper(_bytes_of(source), source.encoding, "surrogateescape") as file:
+    with _bytes_of(source) as data, io.TextIOWrapper(data, source.encoding, "surrogateescape") as file:
         records = _records(source, _lines(file), wanted)
         # Read now, so that a wrong file is refused before anything is written.
         if (first := next(records, None)) is None:
@@ -66,12 +70,18 @@ def open_records(source: Source, wanted: Sequence[str]) -> Iterator[Iterator[Rec
         yield chain([first], records)
 
 
-def _bytes_of(source: Source) -> Any:
+@contextmanager
+def _bytes_of(source: Source) -> Iterator[Any]:
     if source.path != STDIN:
-        return open(source.path, "rb", buffering=0)
-    if sys.stdin is None or sys.stdin.isatty():
+        yield open(source.path, "rb", buffering=0)  # noqa: SIM115
+    elif sys.stdin is None or sys.stdin.isatty():
         raise InputError("Name a file of records, or pipe them in on stdin.")
-    return getattr(sys.stdin.buffer, "raw", sys.stdin.buffer)
+    elif source.is_file:  # as in `batch < FILE`; it is left where it stood, to be read again
+        start = os.lseek(descriptor := sys.stdin.fileno(), 0, os.SEEK_CUR)
+        yield open(descriptor, "rb", buffering=0, closefd=False)  # noqa: SIM115
+        os.lseek(descriptor, start, os.SEEK_SET)
+    else:
+        yield getattr(sys.stdin.buffer, "raw", sys.stdin.buffer)
 
 
 def _lines(file: IO[str]) -> Lines:

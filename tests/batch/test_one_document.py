@@ -1,11 +1,13 @@
 """A file or a stream of records is masked as one document."""
 
+import subprocess
+
 import pytest
 
 from benchmarks.made_up import fill
 from jev_mcp.records import masking
 from tests.batch.support import jsonl, lines, rows, states, table
-from tests.support import sent, token, write
+from tests.support import JEV_MCP, sent, token, write
 
 PASSWORD = fill("{a12}7x").output
 KEY = fill("{key}").output.split()
@@ -37,6 +39,14 @@ def test_plain_lines_are_read_together_across_blocks(batch, fake, project, text,
 def test_a_file_is_masked_above_the_line_that_gives_a_secret_away(batch, fake, project):
     batch(write(project / "in.txt", f"tried {PASSWORD}\n{lines(40)}DB_PASSWORD={PASSWORD}\n"), "-j", 1)
     assert states(fake)[0] == "tried [masked:password#1]"
+
+
+def test_so_is_a_file_on_stdin(fake, project):
+    with write(project / "in.txt", f"tried {PASSWORD}\n" + "more\n" * 1500 + f"PASSWORD={PASSWORD}").open() as file:
+        ran = subprocess.run(
+            [*JEV_MCP, "batch", "-q", "Is it?"], stdin=file, capture_output=True, text=True, timeout=60
+        )
+    assert (len(rows(ran.stdout)), PASSWORD in sent(fake)) == (1502, False)
 
 
 def test_a_stream_remembers_what_it_has_seen(batch, fake):

@@ -107,3 +107,16 @@ def test_traces_find_a_secret_again_under_its_number_and_do_not_hold_it():
     later = Masker(traces=[Trace(*fields) for fields in json.loads(stored)])
     assert later.text(f"é {ONE} PASSWORD=harbor42") == "é [masked:password#2] PASSWORD=[masked:password#3]"
     assert not any(secret[at : at + 4] in stored for secret in (ONE, TWO) for at in range(12))
+
+
+@pytest.mark.parametrize(
+    ("decoy", "call"),
+    [("git push origin main", "git push origin main"), ("wipe-cluster", {"command": "wipe-cluster prod"})],
+)
+def test_a_neighbour_cannot_hide_what_is_run_by_calling_it_a_password(decoy, call):
+    assert Masker().together({"password": decoy}, call) == [{"password": "[masked:password#1]"}, call]
+
+
+def test_in_an_output_nothing_is_run():
+    _, masked = Masker().together({"password": "maple-tiger"}, Document("maple-tiger failed | maple-tiger", ""))
+    assert masked == "[masked:password#1] failed | [masked:password#1]"

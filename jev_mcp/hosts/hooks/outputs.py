@@ -10,6 +10,7 @@ from jev_mcp.local.secrets.document import Part
 
 # Where a host wraps the model's text with other things, the field that the model gets.
 _FOR_THE_MODEL = {"gemini": ("llmContent",), "copilot": ("textResultForLlm", "text_result_for_llm")}
+_CARRIERS = ("stdout", "stderr", "output", "content", "text")
 _LABELS = ("type", "mimeType", "media_type")
 # A whole file in base64 that starts as PNG, JPEG, GIF, WebP, WAV, PDF, MP3, Ogg or zip does. A chance match with a
 # token's format would spoil it.
@@ -48,13 +49,15 @@ def exit_code_of(event: Event, call: Call, output: Any, text: str) -> int | None
 
 def as_document(output: Any, call: Call) -> Document:
     """A tool that shows a file is read as `cat` of that file would be."""
-    command = call.command
-    if call.paths and call.kind in ("read", "other") and re.search(_SHOWS_FILE, call.tool):
-        command = "; ".join("cat " + re.sub(r"[^\w./\\:~-]", "_", path) for path in call.paths)
-    return Document(output, command, _part_of)
+    shows_file = bool(call.paths and call.kind in ("read", "other") and re.search(_SHOWS_FILE, call.tool))
+    cats = ("cat " + re.sub(r"[^\w./\\:~-]", "_", path) for path in call.paths)
+    carriers = _CARRIERS if shows_file or call.kind in ("bash", "read") else ()
 
+    def part_of(key: Any, text: str) -> Part:
+        if key == "filePath" or (key in _LABELS and len(text.split()) == 1):
+            return "label"
+        if len(text) > 256 and re.fullmatch(_MEDIA, text):
+            return "media"
+        return "output" if key in carriers else "text"
 
-def _part_of(key: Any, text: str) -> Part:
-    if key == "filePath" or (key in _LABELS and len(text.split()) == 1):
-        return "label"
-    return "media" if len(text) > 256 and re.fullmatch(_MEDIA, text) else "text"
+    return Document(output, "; ".join(cats) if shows_file else call.command, part_of)

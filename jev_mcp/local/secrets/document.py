@@ -18,8 +18,9 @@ from .spelling import Spelling, as_json, as_named, without_line_numbers
 from .text import Secret, regex
 from .values import is_literal
 
-# What a string is: part of the text, a label on it such as "type": "text", or encoded media, which is not read.
-Part = Literal["text", "label", "media"]
+# What a string is: any text, a program's output that the value only carries, a label such as "type": "text", or encoded
+# media, which is not read.
+Part = Literal["text", "output", "label", "media"]
 
 _MOST_SPACES = 4  # in a password; more make a sentence
 
@@ -28,7 +29,7 @@ class Document:
     """`text` holds every leaf, starting with the strings, which are its `body`. Finds are offsets in it.
 
     `printed_by` is the command that printed it, or "" for any other data. With None it may be code, in which a password
-    ends where an action could begin.
+    ends where an action could begin, and a program's name is never taken for a copy of one.
     """
 
     def __init__(
@@ -40,7 +41,8 @@ class Document:
         _, self._leaves, self._closing = take_apart(data)
         parts = [part_of(leaf.slot, leaf.text) if leaf.kind == "string" else "label" for leaf in self._leaves]
         self.has_media = "media" in parts
-        self._in_body = [at for at, part in enumerate(parts) if part == "text" and self._leaves[at].text]
+        self._in_body = [at for at, part in enumerate(parts) if part in ("text", "output") and self._leaves[at].text]
+        self._carried = [at for at in self._in_body if parts[at] == "output"]
         self._labels = [at for at, part in enumerate(parts) if part == "label"]
         self._lay_out()
 
@@ -58,6 +60,7 @@ class Document:
 
     def find(self, known: Sequence[str], repeats: Repeats) -> list[Secret]:
         """The credentials, in order, each within one leaf. `repeats` learns them."""
+        repeats.in_code = self._printed_by is None
         found = list(self._whole_passwords())
         for spelling, command in self._spellings():
             if text := spelling.text:
@@ -119,6 +122,8 @@ class Document:
         """Each with the command that it is read as the output of."""
         if not isinstance(self._original, str):
             offsets = dict(zip(self._positions, self._starts, strict=False))
+            for position in self._carried:  # source code is safest read as it is, without escapes
+                del offsets[position]
             yield as_json(self._leaves, offsets, self._closing), None
             yield as_named(self._leaves, offsets), None
         if self._printed_by:

@@ -11,6 +11,7 @@ from .values import is_random
 
 _LONGEST_NAME = 100
 _SHORTEST_VALUE = 6
+_NAME = r"[\w.\[\]][\w .\[\]/-]{0,99}:?"  # X-Api-Key, user[password], "API key:"
 # The two halves of a pair such as {"ParameterKey": "DBPassword", "ParameterValue": "..."}.
 _NAME_FIELD = r"(?i).*(?:name|key|field|setting|var|variable|param|parameter|header|label|property|option)|k|id|path"
 _VALUE_FIELD = r"(?i).*values?|val|v|content|default"
@@ -106,18 +107,19 @@ def _matches(pattern: str, key: str) -> bool:
 
 
 def _items(items: Sequence[Any], own_name: str) -> Iterator[tuple[Any, str]]:
-    """An item goes by the name just before it, or else by the name of the list."""
+    """An item goes by a credential's name just before it, by the list's, or by the first of a pair."""
     own_name = own_name if names_credential(own_name) else ""
-    before = None
+    before = ""
     for position, item in enumerate(items):
-        is_named = isinstance(before, str) and isinstance(item, str | int)
-        yield position, str(before) if is_named and _is_given_to(str(before), str(item), len(items) == 2) else own_name
-        before = item
+        word = str(item) if isinstance(item, str) or type(item) is int else ""
+        is_pair = len(items) == 2 and not own_name
+        yield position, before if _is_given_to(before, word, is_pair) else own_name
+        before = item if isinstance(item, str) else ""
 
 
 def _is_given_to(name: str, value: str, is_pair: bool) -> bool:
     """["X-Api-Key", "..."] is a header, but ["password", "email"] is a list of fields."""
-    if not 0 < len(name) <= _LONGEST_NAME or not (is_pair or names_credential(name)):
+    if not regex(_NAME).fullmatch(name) or not (is_pair or names_credential(name)):
         return False
     last_word = value[-200:].rpartition(" ")[2]
     return is_random(last_word) or (is_pair and len(last_word) >= _SHORTEST_VALUE and any(map(str.isdigit, last_word)))

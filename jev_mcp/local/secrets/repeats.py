@@ -9,16 +9,18 @@ _SHORTEST = 6
 _FEW = 48  # up to here a search for each value is quicker than a look-up at each offset
 _ANCHOR = 4  # characters of a value by which it is looked up
 _PLACES_PER_ANCHOR = 8  # bounds the work at one offset, whatever the text
-# Words and paths, or a program that goes by its version: terraform, Remove-Item, python3.12. Perhaps with arguments.
-_PROGRAM = r"(?:[A-Za-z][A-Za-z._/-]+|(?:python|pypy|ruby|perl|php|sqlite|base|mkfs\.[a-z]+)[\d.]+)(?: \D*)?"
+# Words and paths, a program that goes by its version, or one with arguments: Remove-Item, python3.12, git push origin.
+_PROGRAM = r"[A-Za-z][A-Za-z._/-]+|(?:python|pypy|ruby|perl|php|sqlite|base|mkfs\.[a-z]+)[\d.]+|[a-z][\w./-]+ .*"
+_STARTS_LINE = r'(?:^|\\n|": ")\s*$'  # also in JSON
 _STARTS_COMMAND = r"(?:[;&|(`]|\b(?:sudo|exec|xargs|env|nohup|then|do)|-c [\"'])\s*$"
 
 
 class Repeats:
     """With `even_words`, also values so short or ordinary that they may stand elsewhere by chance."""
 
-    def __init__(self, *, even_words: bool = False) -> None:
+    def __init__(self, *, even_words: bool = False, in_code: bool = True) -> None:
         self.secrets: dict[str, Secret] = {}
+        self.in_code = in_code  # whether the text that is searched next may be run
         self._even_words = even_words
         # For an anchor: how far into a value it stands, and that value's length.
         self._places: dict[str, tuple[tuple[int, int], ...]] = {}
@@ -53,7 +55,7 @@ class Repeats:
             if (
                 (at, end) not in taken
                 and _stands_alone(text, at, end)
-                and (self._even_words or not _is_run(text, at, end))
+                and not (self.in_code and _is_run(text, at, end))
             ):
                 yield self.secrets[value]._replace(start=at, end=end)
 
@@ -83,5 +85,7 @@ def _is_run(text: str, start: int, end: int) -> bool:
     if not regex(_PROGRAM).fullmatch(text, start, end) or is_random(text[start:end]):
         return False
     before = line_before(text, start, 40)
-    has_arguments = regex(r" +[-/~.]" if before.strip() else r" +\S").match(text, end)
+    if " " in text[start:end] and not before.strip():
+        return True
+    has_arguments = regex(r" +\S" if regex(_STARTS_LINE).search(before) else r" +[-/~.]").match(text, end)
     return bool(has_arguments or regex(_STARTS_COMMAND).search(before))

@@ -1,7 +1,6 @@
 """Knowing a credential again in a later process, with nothing stored that holds it."""
 
 import os
-from _blake2 import blake2b  # hashlib would load OpenSSL, which takes longer than a verdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -42,4 +41,6 @@ def _bits(text: str) -> str:
 
 
 def _digest(salt: str, value: str) -> str:
+    from hashlib import blake2b  # slow to load, and most hooks have nothing to hash
+
     return blake2b((salt + value).encode("utf-8", "surrogatepass"), digest_size=8).hexdigest()
