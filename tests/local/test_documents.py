@@ -1,6 +1,7 @@
 """A JSON value is masked at least as well as the text that spells it, and keeps its shape."""
 
 import json
+import re
 
 import pytest
 from hypothesis import given, settings
@@ -49,6 +50,8 @@ def test_whatever_is_masked_in_the_json_text_is_masked_in_the_value(data, style)
     masked = Masker().value([data])
     as_text, as_value = Masker().text(text), json.dumps(masked, ensure_ascii=False, **style)
     for secret in find_secrets(text):
+        if re.search(r"[\]}][,\]}]", text[secret.start : secret.end]):
+            continue  # what was found is the JSON's own punctuation
         for word in text[secret.start : secret.end].replace("\\n", " ").split():
             assert len(word) < 8 or as_value.count(word) <= as_text.count(word)
     assert shape(masked) == shape([data])

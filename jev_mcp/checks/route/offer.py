@@ -46,7 +46,7 @@ class Offer(NamedTuple):
 def make_offer(goal: str, page: Page, tools: list[ClosedTool], steps: list[Step], settings: Settings) -> Offer:
     texts = [page.title, *(text for node in page.nodes for text in (node.name, node.text))]
     texts += [text for tool in tools for text in (*_names(tool), *_descriptions(tool))]
-    addresses = [page.url, *dict.fromkeys(node.url for node in page.nodes)]
+    addresses = "\n".join([page.url, *dict.fromkeys(node.url for node in page.nodes)])
     unsent = [captioned_values(page), addresses, [step.arguments for step in steps]]
     typed = [*typed_values(page), *(text for step in steps for text in step.typed)]
     screen = Screen(settings.secrets, goal, texts, unsent, typed)

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from jev_mcp.local.secrets import Document, Masker
+from jev_mcp.local.secrets.document import Part
 
 TYPED = "[typed]"
 
@@ -17,11 +18,14 @@ _SHORTEST_ECHO = 3  # characters; a quantity of 2 must not blank every 2 on the 
 class Screen:
     """Pages repeat what was typed, in headings, labels and addresses. This blanks those echoes too."""
 
-    def __init__(self, keys: tuple[str, ...], goal: str, texts: list[str], unsent: Any, typed: Iterable[str]) -> None:
+    def __init__(
+        self, keys: tuple[str, ...], goal: str, texts: list[str], unsent: list[Any], typed: Iterable[str]
+    ) -> None:
         """The goal, the `texts` that may be sent, and what is `unsent` are masked as one document."""
         self.masker = Masker(keys, even_words=True)
         self._masked: dict[str, str] = {}
-        self.masker.read(Document(unsent))
+        for part in unsent:
+            self.masker.read(Document(part, printed_by=""))
         self.masker.read(asked := Document(goal, printed_by=""))
         self.masked(texts)
         self.goal: str = self.masker.value(asked)
@@ -46,7 +50,9 @@ class Screen:
         """Each text on one line."""
         distinct = dict.fromkeys(texts)
         if new := [text for text in distinct if text not in self._masked]:
-            self._masked.update(zip(new, self.masker.value(Document(list(map(_one_line, new)), "")), strict=True))
+            self._masked.update(
+                zip(new, self.masker.value(Document(list(map(_one_line, new)), "", _as_output)), strict=True)
+            )
         return {text: self._masked[text] for text in distinct}
 
     def _without_echoes(self, text: str) -> str:
@@ -79,6 +85,11 @@ def clip(text: str, size: int) -> str:
 
 def _runs(parts: list[str], length: int) -> Iterable[tuple[str, ...]]:
     return zip(*(parts[offset:] for offset in range(length)), strict=False)
+
+
+def _as_output(*_: object) -> Part:
+    """The list of a page's texts is ours, so its JSON can give nothing away."""
+    return "output"
 
 
 def _one_line(text: str) -> str:

@@ -11,7 +11,7 @@ from .values import is_random
 
 _LONGEST_NAME = 100
 _SHORTEST_VALUE = 6
-_NAME = r"[\w.\[\]][\w .\[\]/-]{0,99}:?"  # X-Api-Key, user[password], "API key:"
+_NAME = r"(?!-)[^=#\n]{1,100}"  # neither a flag, an assignment nor a placeholder
 # The two halves of a pair such as {"ParameterKey": "DBPassword", "ParameterValue": "..."}.
 _NAME_FIELD = r"(?i).*(?:name|key|field|setting|var|variable|param|parameter|header|label|property|option)|k|id|path"
 _VALUE_FIELD = r"(?i).*values?|val|v|content|default"
@@ -92,7 +92,7 @@ def _fields(data: dict[Any, Any], own_name: str) -> Iterator[tuple[Any, str]]:
             continue
         if name is None:
             beside = (item for field, item in data.items() if _is_field(_NAME_FIELD, field))
-            given = [item for item in beside if isinstance(item, str) and len(item) <= _LONGEST_NAME]
+            given = [item for item in beside if isinstance(item, str) and regex(_NAME).fullmatch(item)]
             name = next(filter(names_credential, [*given, own_name]), given[0] if given else "")
         yield key, name
 
