@@ -84,7 +84,7 @@ class Document:
                 pieces += [self.text[done : secret.start], placeholder(secret)]
                 done = secret.end
             masked._changes[position] = text = "".join(pieces) + leaf.text[done - self._starts[place] :]
-            masked._leaves[position] = leaf._replace(text=text)
+            masked._leaves[position] = leaf._replace(text=text, kind="key" if leaf.kind == "key" else "string")
         masked._lay_out()
         return masked
 
