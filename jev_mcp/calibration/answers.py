@@ -90,7 +90,7 @@ class Answers:
             watch(outcome, (position + 1) / len(cases))
 
         batch = Batch[int](Inquiry(policy), settings, concurrency, on_answer=save)
-        batch.run((Item(position, case.state) for position, case in enumerate(cases)), deliver)
+        batch.run((Item(position, case.state, key=case.key) for position, case in enumerate(cases)), deliver)
         return Asked(failures, batch.usage)
 
     def _add(self, saved: Saved) -> None:

@@ -15,7 +15,7 @@ from jev_mcp.questions import Question, Text, as_text
 from jev_mcp.records.masking import RecordMasker, in_blocks
 from jev_mcp.records.reading import Source, open_records
 from jev_mcp.records.record import Expected, Record, find_name, listed
-from jev_mcp.records.saved import question_digests, state_key
+from jev_mcp.records.saved import digest, question_digests, state_key
 
 _PROBLEMS_SHOWN = 10
 _EXCERPT_CHARS = 160
@@ -66,8 +66,9 @@ def read_sample(source: Source, columns: Columns, policy: Policy, settings: Sett
             questions = policy.questions_for(state := call or state)
             labels = _labels(raw, questions, columns, masker)
             if questions and not (call and too_long(call)):
-                name = record.id(columns.id, position)
-                cases.append(Case(name, state, labels, state_key(state), question_digests(questions)))
+                # Placeholders that came with the record, as in an exported call, are part of its text.
+                key = digest(state) if record.fields.items() <= raw.fields.items() else state_key(state)
+                cases.append(Case(record.id(columns.id, position), state, labels, key, question_digests(questions)))
         except InputError as error:
             problems.append(masker.text(f"line {raw.line}: {error}"))
     if expected.unseen and not all(record.problem for record in records):

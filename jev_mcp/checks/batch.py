@@ -30,6 +30,7 @@ class Item(NamedTuple, Generic[T]):
     tag: T  # the caller's own, handed back with the outcome
     state: Text | InputError  # masked
     chars: int = 0  # in the tag and the state; fewer large items are held at once
+    key: str = ""  # by which its answer is remembered; by default, a digest of what Jev sees
 
 
 class Memory(Protocol):
@@ -102,7 +103,7 @@ class Batch(Generic[T]):
                         room.acquire()
                     if closed.is_set():
                         return
-                    loop.call_soon_threadsafe(admit, item.tag, size, self._job(item.state))
+                    loop.call_soon_threadsafe(admit, item.tag, size, self._job(item.state, item.key))
             except Exception as error:
                 ending = error
             with suppress(RuntimeError):  # the run is over and its loop has closed
@@ -125,7 +126,7 @@ class Batch(Generic[T]):
                 task.cancel()
             await asyncio.gather(*left, return_exceptions=True)
 
-    def _job(self, state: Text | InputError) -> _Job | InputError:
+    def _job(self, state: Text | InputError, key: str) -> _Job | InputError:
         if isinstance(state, InputError):
             return state
         masked = as_text(state).count("[masked:")
@@ -133,7 +134,7 @@ class Batch(Generic[T]):
             step = ask_masked(state, self._inquiry, self._settings, masked)
         except InputError as error:
             return error
-        return _Job(state_key([request.state for request in step.requests]), step, masked)
+        return _Job(key or state_key([request.state for request in step.requests]), step, masked)
 
     async def _outcome(self, tag: T, job: _Job | InputError) -> Outcome:
         if isinstance(job, InputError):

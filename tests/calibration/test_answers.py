@@ -3,9 +3,10 @@ import sys
 
 import pytest
 
-from tests.batch.support import jsonl, states
+from jev_mcp.records.saved import digest
+from tests.batch.support import jsonl, rows, states
 from tests.calibration.conftest import POLICY, SCORES, records, script
-from tests.support import write
+from tests.support import token, write
 
 
 def test_offline_needs_neither_a_key_nor_the_client(calibrate, project, monkeypatch):
@@ -119,3 +120,18 @@ def test_compare_lists_the_verdicts_that_changed_laxer_first(calibrate, fake):
     text = calibrate("--compare", "old.jsonl", "--compare", "saved.jsonl", answers=None).out
     assert "y2 block -> ask bad 0.80 -> 0.60" in " ".join(text.split())
     assert calibrate("--compare", "old.jsonl", answers=None).code == 2
+
+
+def test_records_with_credentials_move_for_free(calibrate, fake, project):
+    labelled = [{"text": f"{word} {token(at)}", "bad": True} for at, word in enumerate(["one", "two"])]
+    for order in (labelled, labelled[::-1]):
+        write(project / "in.jsonl", jsonl(*order))
+        assert (calibrate().code, len(fake.requests)) == (0, 2)
+
+
+def test_placeholders_that_came_with_a_record_are_part_of_its_digest(calibrate, project):
+    texts = [f"sent [masked:token#{number}]" for number in (1, 2, 3)]
+    write(project / "in.jsonl", jsonl(*({"text": text, "bad": True} for text in texts)))
+    assert calibrate().code == 0
+    saved = rows((project / "saved.jsonl").read_text("utf-8"))[1:]
+    assert {line["state"] for line in saved} == set(map(digest, texts))
