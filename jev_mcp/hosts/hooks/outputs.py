@@ -49,15 +49,14 @@ def exit_code_of(event: Event, call: Call, output: Any, text: str) -> int | None
 
 def as_document(output: Any, call: Call) -> Document:
     """A tool that shows a file is read as `cat` of that file would be."""
-    shows_file = bool(call.paths and call.kind in ("read", "other") and re.search(_SHOWS_FILE, call.tool))
+    shows_file = call.paths and call.kind in ("read", "other") and re.search(_SHOWS_FILE, call.tool)
     cats = ("cat " + re.sub(r"[^\w./\\:~-]", "_", path) for path in call.paths)
-    carriers = _CARRIERS if shows_file or call.kind in ("bash", "read") else ()
+    return Document(output, "; ".join(cats) if shows_file else call.command, _part_of)
 
-    def part_of(key: Any, text: str) -> Part:
-        if key == "filePath" or (key in _LABELS and len(text.split()) == 1):
-            return "label"
-        if len(text) > 256 and re.fullmatch(_MEDIA, text):
-            return "media"
-        return "output" if key in carriers else "text"
 
-    return Document(output, "; ".join(cats) if shows_file else call.command, part_of)
+def _part_of(key: Any, text: str) -> Part:
+    if key == "filePath" or (key in _LABELS and len(text.split()) == 1):
+        return "label"
+    if len(text) > 256 and re.fullmatch(_MEDIA, text):
+        return "media"
+    return "output" if key in _CARRIERS and "\n" in text else "text"

@@ -122,10 +122,10 @@ class Document:
         """Each with the command that it is read as the output of."""
         if not isinstance(self._original, str):
             offsets = dict(zip(self._positions, self._starts, strict=False))
+            yield as_named(self._leaves, offsets), None
             for position in self._carried:  # source code is safest read as it is, without escapes
                 del offsets[position]
             yield as_json(self._leaves, offsets, self._closing), None
-            yield as_named(self._leaves, offsets), None
         if self._printed_by:
             yield without_line_numbers(self.body), self._printed_by
 
