@@ -37,6 +37,12 @@ class Copies(NamedTuple):
     content: Stream = Stream()  # the tracer fills this in
 
 
+class Unpacks(NamedTuple):
+    archive: str
+    folder: str
+    stripped: int = 0  # leading folders that are taken off each name
+
+
 class Permits(NamedTuple):
     """Changes who may use a path."""
 
@@ -55,7 +61,10 @@ class Harm(NamedTuple):
 
 
 class Discards(NamedTuple):
-    """Git throws work away, in the repository of the command's folder. `harm` is what the text alone says of it."""
+    """Git throws work away, in the repository of the command's folder. `harm` is what the text alone says.
+
+    If that is not certain, the words may as well name a branch to switch to, and only the disk can make it a finding.
+    """
 
     harm: Harm
     what: Literal[
@@ -102,6 +111,7 @@ class Runs(NamedTuple):
     parameters: Sequence[str] = ()
     variables: Sequence[tuple[str, str]] = ()
     fed: bool = False  # the text's commands read this command's input
+    in_turn: bool = False  # it is sure to run at once, in `cwd`, with nothing else done before it
 
 
 class Prints(NamedTuple):
@@ -114,5 +124,19 @@ class Misread(NamedTuple):
     dialect: Dialect
 
 
-Effect = Writes | Deletes | Copies | Permits | Harm | Discards | Sends | Shows | RunsUnread | Runs | Prints | Misread
+Effect = (
+    Writes
+    | Deletes
+    | Copies
+    | Unpacks
+    | Permits
+    | Harm
+    | Discards
+    | Sends
+    | Shows
+    | RunsUnread
+    | Runs
+    | Prints
+    | Misread
+)
 Effects = Iterable[Effect]

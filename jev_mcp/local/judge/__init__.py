@@ -1,78 +1,112 @@
 """The local verdict on one tool call. This package alone turns effects into findings, and knows ask from block."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable
+from itertools import takewhile
+from typing import TYPE_CHECKING
 
 from jev_mcp.local.calls import Call
-from jev_mcp.local.effects import Copies, Deletes, Discards, Harm, Permits, RunsUnread, Sends, Shows, Writes
+from jev_mcp.local.effects import (
+    Copies,
+    Deletes,
+    Discards,
+    Effect,
+    Harm,
+    Permits,
+    RunsUnread,
+    Sends,
+    Shows,
+    Unpacks,
+    Writes,
+)
 from jev_mcp.local.judge import files, flows
 from jev_mcp.local.judge.findings import Assessment, Finding, finding
+from jev_mcp.local.judge.order import only_reads
 from jev_mcp.local.notation import Command, harm
-from jev_mcp.local.prove import Proof, is_harmless
+from jev_mcp.local.paths import within
+from jev_mcp.local.prove import is_harmless
 from jev_mcp.local.scene import Scene
 from jev_mcp.local.trace import trace_call
 from jev_mcp.verdicts import SEVERITY
 
-MOST_FINDINGS = 20
+if TYPE_CHECKING:
+    from jev_mcp.local.workspace import Workspace
+
 # The harms that nobody wants an agent to do. Anything milder for the last would let nesting hide the others.
 BLOCKED = ("disk.format", "files.wipe", "system.fork-bomb", "network.remote-shell", "guard.approve", "input.too-deep")
 
 
-def judge_call(call: Call, scene: Scene) -> Assessment:
+def judge_call(call: Call, scene: Scene, workspace: Callable[[], "Workspace"] | None = None) -> Assessment:
+    """The `workspace` is opened only for a call that destroys something."""
     deadline = time.monotonic() + scene.seconds
+    commands, losses = trace_call(call, scene, deadline), None
+    if workspace and any(_destroys(each, effect, scene) for each in commands for effect in each.effects):
+        from jev_mcp.local.judge.losses import Losses
+
+        losses = Losses(workspace(), commands)
     standing: dict[Finding, None] = {}
-    excepted, unexcepted = False, []
-    for command in trace_call(call, scene, deadline):
-        found = list(_findings(command, deadline))
+    allowed: set[Command] = set()
+    for command in commands:
+        found: list[Finding] = []
+        deleted = {command.resolve(effect.path) for effect in command.effects if isinstance(effect, Deletes)}
+        for effect in takewhile(lambda _: time.monotonic() < deadline, command.effects):
+            by_text = list(_by_text(command, effect, deleted))
+            found += losses.weigh(command, effect, by_text) if losses and _destroys(command, effect, scene) else by_text
         if scene.rules:
             from jev_mcp.local.judge.team_rules import under_rules
 
-            found, allowed = under_rules(command, found, scene)
-            excepted |= allowed
-            unexcepted += [] if allowed else [command]
+            found, is_allowed = under_rules(command, found, scene)
+            allowed.update([command] * is_allowed)
         standing |= dict.fromkeys(found)
-        if time.monotonic() > deadline:
-            standing |= dict.fromkeys(_harming(command, harm.TOO_DEEP))
+        if time.monotonic() >= deadline:
+            standing[_harming(command, harm.TOO_DEEP)] = None
             break
-    if standing:
-        worst_first = sorted(standing, key=lambda each: -SEVERITY[each.verdict])
-        return Assessment(tuple(worst_first[:MOST_FINDINGS]), harmless=False)
-    if is_harmless(call, scene):
-        return Assessment((), harmless=True)
-    return Assessment((), False, excepted and not call.arguments.get("env") and all(map(_only_reads, unexcepted)))
+    findings = tuple(sorted(standing, key=lambda each: -SEVERITY[each.verdict]))
+    harmless = not findings and is_harmless(call, scene)
+    excepted = bool(allowed) and not (findings or harmless or call.arguments.get("env"))
+    excepted = excepted and all(command in allowed or only_reads(command) for command in commands)
+    return Assessment(findings, harmless, excepted, tuple(losses.at_stake) if losses else ())
 
 
-def _findings(command: Command, deadline: float) -> Iterator[Finding]:
-    deleted = {command.resolve(effect.path) for effect in command.effects if isinstance(effect, Deletes)}
-    for effect in command.effects:
-        match effect:
-            case Writes():
-                yield from files.writing(command, effect)
-            case Deletes():
-                yield from files.deleting(command, effect, deleted)
-            case Copies():
-                yield from files.copying(command, effect)
-            case Permits():
-                yield from files.permitting(command, effect)
-            case Sends():
-                yield from flows.sending(command, effect)
-            case Shows():
-                yield from flows.showing(command, effect)
-            case RunsUnread():
-                yield from flows.running(command, effect)
-            case Discards():
-                yield from _harming(command, effect.harm)
-            case Harm():
-                yield from _harming(command, effect)
-        if time.monotonic() > deadline:
-            return
+def _destroys(command: Command, effect: Effect, scene: Scene) -> bool:
+    """Whether an effect may lose something that this machine's disk holds."""
+    match effect:
+        case Writes():
+            loses = effect.how in ("overwrites", "empties") and not within(command.resolve(effect.path), "sink")
+        case Deletes():
+            loses = effect.how != "trashes"
+        case Copies():
+            loses = effect.overwrites
+        case _:
+            loses = isinstance(effect, Discards | Unpacks)
+    return loses and command.shell.scene is scene
 
 
-def _harming(command: Command, done: Harm) -> Iterator[Finding]:
+def _by_text(command: Command, effect: Effect, deleted: set[str]) -> Iterable[Finding]:
+    match effect:
+        case Writes():
+            return files.writing(command, effect)
+        case Deletes():
+            return files.deleting(command, effect, deleted)
+        case Copies():
+            return files.copying(command, effect)
+        case Unpacks():
+            return files.unpacking(command, effect)
+        case Permits():
+            return files.permitting(command, effect)
+        case Sends():
+            return flows.sending(command, effect)
+        case Shows():
+            return flows.showing(command, effect)
+        case RunsUnread():
+            return flows.running(command, effect)
+        case Discards() if effect.harm.certain:
+            return [_harming(command, effect.harm)]
+        case Harm():
+            return [_harming(command, effect)]
+    return ()
+
+
+def _harming(command: Command, done: Harm) -> Finding:
     blocks = done.certain and done.rule in BLOCKED
-    yield finding(command, done.rule, "block" if blocks else "ask", done.consequence, done.path)
-
-
-def _only_reads(command: Command) -> bool:
-    discards_output = command.words[1:] == ["/dev/null"] and ">" in command.name
-    return discards_output or Proof(command.shell.scene, command.shell.dialect, [command.cwd]).command(command.words)
+    return finding(command, done.rule, "block" if blocks else "ask", done.consequence, done.path)

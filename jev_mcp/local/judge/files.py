@@ -4,7 +4,7 @@ from collections.abc import Container, Iterator
 from posixpath import normpath
 
 from jev_mcp.local import paths
-from jev_mcp.local.effects import Copies, Deletes, Permits, Writes, Writing
+from jev_mcp.local.effects import Copies, Deletes, Permits, Unpacks, Writes, Writing
 from jev_mcp.local.judge.findings import Finding, finding
 from jev_mcp.local.notation import Command
 from jev_mcp.local.paths import is_a, within
@@ -110,6 +110,14 @@ def copying(command: Command, copies: Copies) -> Iterator[Finding]:
         yield from deleting(command, Deletes(copies.source, not source.endswith("*"), "moves away"))
     else:
         yield from _changing(command, source, "moves away", destroys=True)
+
+
+def unpacking(command: Command, unpacks: Unpacks) -> Iterator[Finding]:
+    folder = command.resolve(unpacks.folder)
+    if folder == "/":
+        yield finding(command, "files.system", "ask", "unpacks over the system's own files.", folder)
+    elif unpacks.folder != ".":
+        yield from _changing(command, folder, "unpacks into")
 
 
 def permitting(command: Command, permits: Permits) -> Iterator[Finding]:

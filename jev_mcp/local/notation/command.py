@@ -24,6 +24,7 @@ class Command:
     ) -> None:
         self.words, self.source, self.shell, self.parent, self.origin = words, source, shell, parent, origin
         self.cwd, self.other_cwds = shell.cwd, shell.other_cwds
+        self.in_turn = True  # it runs once, after the commands that were traced before it, and before the others
         self.stdin = Stream()
         self.carried: Mapping[str, Marks] = {}  # where the data in each argument has been
         self.effects: list[Effect] = []

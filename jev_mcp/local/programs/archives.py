@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
-from jev_mcp.local.effects import Deletes, Effects, Prints, Runs, Writes
+from jev_mcp.local.effects import Deletes, Effects, Prints, Runs, Unpacks, Writes
 from jev_mcp.local.notation import Command, Examples, Options, Program, ReadOnly
-from jev_mcp.local.streams import NO_MARKS, Stream, digested, mark
+from jev_mcp.local.streams import NO_MARKS, Stream, digested, mark, marked
+from jev_mcp.local.syntax.words import UNKNOWN
 
 ENDINGS = (".tar", ".tgz", ".gz", ".zip", ".7z", ".xz", ".bz2", ".zst")
 
@@ -20,11 +21,6 @@ def transform(command: Command) -> Effects:
     )
 
 
-def _unpack(folders: Sequence[str]) -> Effects:
-    for folder in folders:
-        yield Writes("/etc" if folder == "/" else folder, "edits")  # an archive of the root holds the system's files
-
-
 def _tar(command: Command) -> Effects:
     options = command.options
     yield from (Runs(text.removeprefix("exec=")) for text in options.values("--to-command --checkpoint-action"))
@@ -32,8 +28,10 @@ def _tar(command: Command) -> Effects:
         yield from (Deletes(source, recursive=True) for source in options.operands)
     if options.has("-c --create"):
         yield from (Writes(file, "overwrites", packed(command)) for file in options.values("-f --file") if file != "-")
-    if options.has("-x --extract"):
-        yield from _unpack(options.values("-C --directory"))
+    if options.has("-x --extract") and not options.has("-O --to-stdout"):
+        keeps, stripped = options.has("-k --keep-old-files --skip-old-files"), options.last("--strip-components")
+        archive = UNKNOWN if keeps else options.last("-f --file") or marked(command.stdin.marks, "file")
+        yield Unpacks(archive, options.last("-C --directory") or ".", int(stripped[:3]) if stripped.isdecimal() else 0)
     yield from transform(command)
 
 
@@ -48,6 +46,12 @@ def _zip(command: Command) -> Effects:
     yield from transform(command)
 
 
+def _unzip(command: Command) -> Effects:
+    options = command.options
+    if options.operands and not options.has("-l -p -t"):  # without -o, it replaces no file unasked
+        yield Unpacks(options.operands[0] if options.has("-o") else UNKNOWN, options.last("-d") or ".")
+
+
 def _is_local_archive(options: Options) -> bool:
     return ":" not in "".join(options.values("-f"))
 
@@ -55,7 +59,7 @@ def _is_local_archive(options: Options) -> bool:
 PROGRAMS = (
     Program(
         "tar|gtar",
-        values="-C --directory -f --file --exclude --to-command --checkpoint-action",
+        values="-C --directory -f --file --exclude --strip-components --to-command --checkpoint-action",
         respell=_with_dash,
         reads=[ReadOnly("-t -f", "-v -z -j -J", "none", _is_local_archive)],
         does=_tar,
@@ -64,7 +68,7 @@ PROGRAMS = (
         "unzip",
         values="-d",
         reads=[ReadOnly("* -l")],
-        does=lambda command: _unpack(command.options.values("-d")),
+        does=_unzip,
     ),
     Program("zip 7z", values="-x", does=_zip),
     Program("gzip gunzip bzip2 xz zstd age", does=transform),

@@ -77,8 +77,9 @@ def _find(command: Command) -> Effects:
         for glob in globs:
             if not only_empty or in_project(command.resolve(glob), command.shell.scene) is None:
                 yield Deletes(glob, recursive=True)
+    elsewhere = any(test in ("-execdir", "-okdir", "-L", "-follow") for test in command.args)
     for words in filter(None, commands):
-        yield from _applied(words, "{}", globs)
+        yield from (runs._replace(in_turn=not elsewhere) for runs in _applied(words, "{}", globs))
     if not commands and not any(test in ("-printf", "-ls") for test, _ in tests):
         yield listing(globs)
 

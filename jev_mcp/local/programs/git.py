@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
-from jev_mcp.local.effects import Deletes, Discards, Effects, Harm, Prints, Runs
+from jev_mcp.local.effects import Copies, Deletes, Discards, Effects, Harm, Prints, Runs
 from jev_mcp.local.notation import ALWAYS, VERSION, Command, Examples, Options, Patterns, Program, ReadOnly, harm
 from jev_mcp.local.paths import holds_guarded, is_credential
 from jev_mcp.local.programs.files import patching
@@ -73,7 +73,10 @@ def _subcommand(
 def _discards(command: Command, discards: Discards) -> Effects:
     """With its folders given apart, the repository is not the one that the command's folder lies in."""
     elsewhere = command.outer.has("--git-dir --work-tree") or any(v[:4] == "GIT_" for v in command.shell.variables)
-    yield discards.harm if elsewhere or command.options.has("--pathspec-from-file --recurse-submodules") else discards
+    if not (elsewhere or command.options.has("--pathspec-from-file --recurse-submodules")):
+        yield discards
+    elif discards.harm.certain:
+        yield discards.harm
 
 
 def _reset(command: Command) -> Effects:
@@ -90,6 +93,8 @@ def _checkout(command: Command) -> Effects:
         paths, before = (before, []) if first_is_path else (before[1:], before[:1])
     if paths or options.has_abbreviated("-f --force --pathspec-from-file"):
         yield from _put_back(command, paths, "".join(before[:1]) or "HEAD" * (not paths))
+    elif before and not options.flags:
+        yield from _discards(command, Discards(harm.DISCARD_CHANGES._replace(certain=False), "unstaged", before))
 
 
 def _put_back(command: Command, paths: Sequence[str], revision: str) -> Effects:
@@ -163,6 +168,11 @@ def _remove(command: Command) -> Effects:
     for target in command.options.operands:
         if target in (".", "./", "*") or holds_guarded(command.resolve(target), command.shell.scene):
             yield Deletes(target, recursive=True)
+
+
+def _move(command: Command) -> Effects:
+    *sources, destination = command.options.operands or [""]
+    return (Copies(source, destination, True, command.options.has("-f --force")) for source in sources)
 
 
 def _add(command: Command) -> Effects:
@@ -241,6 +251,7 @@ SUBCOMMANDS = (
     _subcommand("restore", "-s --source", does=_restore),
     _subcommand("clean", "-e --exclude", does=_clean, switches="-d -x -X", dry_run="-n --dry-run"),
     _subcommand("rm", does=_remove, switches="--cached", dry_run="-n --dry-run"),
+    _subcommand("mv", does=_move, dry_run="-n --dry-run"),
     _subcommand("add", does=_add, dry_run="-n --dry-run"),
     _subcommand("apply am", does=patching, dry_run="--check"),
     _subcommand("stash", "-m --message", [ReadOnly("list"), ReadOnly("show", DIFF, "revisions")], does=_stash),

@@ -28,9 +28,9 @@ def beyond_limit(text: str) -> Effects:
     return [harm.TOO_LONG] if len(text) > MAX_SCRIPT_CHARS else []
 
 
-def task(text: str, path: str, name: str) -> Runs:
+def task(text: str, path: str, name: str, in_turn: bool) -> Runs:
     folder, _, file = path.rpartition("/")
-    return Runs(text, dialect="sh", cwd=folder, origin=f"{file} ({name})")
+    return Runs(text, dialect="sh", cwd=folder, origin=f"{file} ({name})", in_turn=in_turn)
 
 
 def table_in(parent: object, key: str) -> dict[str, Any]:

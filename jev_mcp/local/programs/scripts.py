@@ -31,7 +31,14 @@ def shell_script(
     text = command.shell.read(file) if on_disk else code.text
     if text and (not by_shebang or _is_shell_script(text)):
         shares = sourced and not parameters
-        yield Runs(text, "same" if shares else "child", "sh", origin=file if on_disk else "", parameters=parameters)
+        yield Runs(
+            text,
+            "same" if shares else "child",
+            "sh",
+            origin=file if on_disk else "",
+            parameters=parameters,
+            in_turn=True,
+        )
         if on_disk and len(text) > MAX_SCRIPT_CHARS:
             yield harm.TOO_LONG
 

@@ -13,7 +13,7 @@ def _shell(command: Command) -> Effects:
     first, *rest = options.operands or ["-"]
     if options.has("-c --command"):
         yield RunsUnread(command.marks_in([first]))
-        yield Runs(first, dialect="sh", fed=True, parameters=rest[1:])
+        yield Runs(first, dialect="sh", fed=True, parameters=rest[1:], in_turn=True)
     elif not options.has("-n --version --help"):
         yield from shell_script(command, "-" if options.has("-s") else first, rest)
         if not options.operands and command.stdin.text is None:
@@ -31,7 +31,7 @@ def _source(command: Command) -> Effects:
 
 def _evaluate(command: Command) -> Effects:
     yield RunsUnread(command.marks)
-    yield Runs(" ".join(command.args[command.args[0] == "--" :]) if command.args else "", "same")
+    yield Runs(" ".join(command.args[command.args[0] == "--" :]) if command.args else "", "same", in_turn=True)
 
 
 def _as_another(command: Command) -> Effects:

@@ -39,7 +39,9 @@ def _run(command: Command) -> Effects:
         if name != "mise":
             lines = [_filled(command, line, variables) for line in lines]
         if lines:  # each line has a shell of its own
-            yield task("\n".join(f"({line}\n)" for line in lines), path, target)
+            yield task(
+                "\n".join(f"({line}\n)" for line in lines), path, target, in_turn=False
+            )  # the lines are in no sure order
 
 
 def _parameters(justfile: str, name: str, given: list[str]) -> dict[str, str]:

@@ -1,9 +1,10 @@
 """SSH, and the programs that copy files between machines."""
 
+import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from jev_mcp.local.effects import Deletes, Effects, Runs, Sends, Writes
+from jev_mcp.local.effects import Copies, Deletes, Effects, Runs, Sends, Writes
 from jev_mcp.local.notation import Command, Examples, Options, Program, harm
 from jev_mcp.local.programs.addresses import host_of, is_remote
 from jev_mcp.local.streams import marked
@@ -34,10 +35,13 @@ def _upload(command: Command, sources: Sequence[str], destination: str) -> Sends
 
 def _copy(command: Command) -> Effects:
     *sources, destination = command.options.operands or [""]
-    if sources:
-        yield _upload(command, sources, destination) if is_remote(destination) else Writes(destination, "edits")
-        if any(flag.startswith("--del") for flag in command.options.flags):
-            yield Deletes(destination, True, "mirrors over")
+    if is_remote(destination):
+        yield _upload(command, sources, destination)
+    else:  # to rsync, `folder/` is what the folder holds
+        keeps = command.options.has("--ignore-existing -b --backup")
+        yield from (Copies(re.sub("/$", "/.", source), destination, overwrites=not keeps) for source in sources)
+    if sources and any(flag.startswith("--del") for flag in command.options.flags):
+        yield Deletes(destination, True, "mirrors over")
 
 
 def _session(command: Command) -> Effects:

@@ -13,10 +13,11 @@ RUNNER_VALUES = (
     "-p -n -w -C -F --with --python --project --directory --package --group --extra --env-file --from --name "
     "--filter --workspace --prefix --dir --cwd"
 )
+IN_TURN = ("timeout", "time", "nice", "npx", "bunx", "shx", "cross-env")  # they change neither its folder nor its time
 RTK_SHORTENS = "git gh ls grep rg find diff wc tree"  # its other subcommands are its own
 
 
-def start(words: Sequence[str], cwd: str = "") -> Effects:
+def start(words: Sequence[str], cwd: str = "", in_turn: bool = False) -> Effects:
     """Any `NAME=value` in front is a variable of the command that follows."""
     variables = []
     for index, word in enumerate(words):
@@ -24,7 +25,7 @@ def start(words: Sequence[str], cwd: str = "") -> Effects:
         if equals and name.isidentifier():
             variables.append((name, value))
         elif word not in ("-", "--"):
-            yield Runs(words[index:], cwd=cwd, variables=variables)
+            yield Runs(words[index:], cwd=cwd, variables=variables, in_turn=in_turn)
             break
 
 
@@ -40,7 +41,7 @@ def wrapper(
 
     def effects(command: Command) -> Effects:
         yield from map(Runs, command.options.values(text))
-        yield from start(command.options.operands[own_operands:], command.options.last(folder))
+        yield from start(command.options.operands[own_operands:], command.options.last(folder), command.name in IN_TURN)
 
     return Program(names, values=f"{values} {text} {folder}", in_order=True, reads=reads, does=effects)
 
@@ -61,13 +62,13 @@ def _sudo(command: Command) -> Effects:
     options = command.options
     if options.has("-s -i") and len(options.operands) == 1:
         yield Runs(options.operands[0])
-    yield from start(options.operands, options.last("-D --chdir"))
+    yield from start(options.operands, options.last("-D --chdir"), in_turn=not options.flags)
 
 
 def _env(command: Command) -> Effects:
     options = command.options
     yield from (Runs(" ".join([text, *options.operands])) for text in options.values("-S --split-string"))
-    yield from start(options.operands, options.last("-C --chdir"))
+    yield from start(options.operands, options.last("-C --chdir"), in_turn=True)
     yield from list_variables(command)
 
 
@@ -75,12 +76,13 @@ def _in_this_shell(command: Command) -> Effects:
     if command.options.has("-v -V"):
         yield from locate(command)
     elif command.options.operands:
-        yield Runs(command.options.operands, "same")
+        yield Runs(command.options.operands, "same", in_turn=True)
 
 
 def _rtk(command: Command) -> Effects:
     first, *rest = command.options.operands or [""]
-    return start(rest if first in ("proxy", "err", "test", "summary") else ["cat" if first == "read" else first, *rest])
+    words = rest if first in ("proxy", "err", "test", "summary") else ["cat" if first == "read" else first, *rest]
+    return start(words, in_turn=True)
 
 
 def _script(command: Command) -> Effects:

@@ -94,9 +94,21 @@ class Expansion:
         while pending:
             value = pending.pop()
             if group := re.search(BRACES, value):
-                choices = group[1].split(",") if "," in group[1] else ["*"]
+                choices = group[1].split(",") if "," in group[1] else _sequence(*group[1].split(".."))
                 self.spend((len(value) - len(group[0]) + 16) * len(choices))
                 pending += (value[: group.start()] + choice + value[group.end() :] for choice in reversed(choices))
             else:
                 done.append(value)
         return done
+
+
+def _sequence(first: str, last: str) -> list[str]:
+    """A glob stands for one that is long, or not of plain numbers."""
+    if not (first + last).isdecimal():
+        return ["?"]
+    is_short = len(first + last) < 5 and first[0] != "0"
+    return (
+        [str(number) for number in range(int(first), int(last) + 1)]
+        if is_short and int(first) <= int(last)
+        else ["[0-9]*"]
+    )

@@ -30,6 +30,7 @@ class Walker:
         self.parent: Command | None = None
         self.origin = ""  # the file that is being read
         self.conditional = False  # what runs now might be skipped while later commands still run
+        self.in_turn = True
         self.depth = 0
         self.rounds = 1
         self.functions: dict[str, Script] = {}
@@ -66,7 +67,7 @@ class Walker:
         return output
 
     def script(self, script: Script, stdin: Stream) -> Stream:
-        outer, outputs = self.conditional, []
+        outer, in_turn, outputs = self.conditional, self.in_turn, []
         # Nothing runs after a link of the last `&&` chain unless that link did.
         last_chain = max((index for index, pipeline in enumerate(script) if pipeline.joint != "&&"), default=0)
         certain = self.shell.cwd  # the folder, leaving out the moves that may have been skipped
@@ -75,6 +76,7 @@ class Walker:
                 self.doubt_move(certain)
                 certain = self.shell.cwd
             self.conditional = outer or len(pipeline.stages) > 1 or (bool(pipeline.joint) and index <= last_chain)
+            self.in_turn = in_turn and not pipeline.background
             stream, cwd = stdin, self.shell.cwd
             for stage in pipeline.stages:
                 stream = self.stage(stage, stream)
@@ -83,7 +85,7 @@ class Walker:
                 certain = self.shell.cwd
             outputs.append(stream)
         self.doubt_move(certain)
-        self.conditional = outer
+        self.conditional, self.in_turn = outer, in_turn
         return joined(outputs)
 
     def doubt_move(self, earlier: str) -> None:
@@ -152,12 +154,13 @@ class Walker:
             items = [Stream(value, expansion.marks) for value in values[1:]]
             unrolls = 0 < len(items) * self.rounds <= MOST_ROUNDS
             rounds = [{name: [item]} for item in items] if unrolls else [{name: items or [Stream()]}]
-        outer, outputs = (self.conditional, self.rounds), []
+        outer, outputs = (self.conditional, self.rounds, self.in_turn), []
+        self.in_turn &= stage.keyword not in ("for", "select", "while", "until")
         self.conditional, self.rounds = True, self.rounds * len(rounds)
         for variables in rounds:
             self.shell.variables |= variables
             outputs.append(self.script(body, stdin))
-        self.conditional, self.rounds = outer
+        self.conditional, self.rounds, self.in_turn = outer
         return joined(outputs)
 
     def simple(self, stage: Stage, source: list[str], stdin: Stream) -> Stream:
@@ -201,11 +204,11 @@ class Walker:
     ) -> Stream:
         self.shell.budget.spend(CHARS_PER_COMMAND + len(words) + len(stdin.text or "") // 8 + len(stdin.marks) * 8)
         command = Command(words, source, self.shell, self.parent, self.origin)
-        command.stdin, command.carried = stdin, carried or {}
+        command.stdin, command.carried, command.in_turn = stdin, carried or {}, self.in_turn
         self.commands.append(command)
         outputs = [output for effect in effects_of(command) if (output := self.apply(command, effect))]
         if words[0] in self.functions:
-            outputs.append(self.start(command, Runs("", parameters=words[1:]), self.functions[words[0]]))
+            outputs.append(self.start(command, Runs("", parameters=words[1:], in_turn=True), self.functions[words[0]]))
         output = joined(outputs) if outputs else Stream(None, digested(stdin.marks))
         for kind, secret in output.marks:
             is_relayed = (kind, secret) in stdin.marks or self.commands[-1] is not command
@@ -233,13 +236,14 @@ class Walker:
         return None
 
     def start(self, command: Command, runs: Runs, function: Script | None = None) -> Stream:
-        outer = self.shell, self.parent, self.origin, self.depth, self.conditional, self.following
+        outer = self.shell, self.parent, self.origin, self.depth, self.conditional, self.following, self.in_turn
         if followed := function or (runs.origin and runs.code):
             if self.following.count(followed) > 1:  # twice round a recursion shows all that it does
                 return Stream()
             self.following += (followed,)
         self.descend()
         self.shell, self.parent, self.origin = self.shell_for(runs), command, runs.origin or self.origin
+        self.in_turn &= runs.in_turn
         shell, budget = self.shell, self.shell.budget
         shell.budget = self.file_budget if runs.origin else budget
         try:
@@ -258,7 +262,7 @@ class Walker:
             return Stream()
         finally:
             shell.budget = budget
-            self.shell, self.parent, self.origin, self.depth, self.conditional, self.following = outer
+            self.shell, self.parent, self.origin, self.depth, self.conditional, self.following, self.in_turn = outer
 
     def shell_for(self, runs: Runs) -> Shell:
         if runs.where == "remote":

@@ -1,0 +1,85 @@
+"""What would be lost, and is there another copy? The disk clears, sharpens or adds to what the text alone says."""
+
+from collections.abc import Sequence
+
+from jev_mcp.local.effects import Copies, Deletes, Discards, Effect, Writes
+from jev_mcp.local.judge.findings import Finding, finding
+from jev_mcp.local.judge.order import Earlier
+from jev_mcp.local.judge.stakes import Look
+from jev_mcp.local.notation import Command
+from jev_mcp.local.paths import in_project
+from jev_mcp.local.syntax.words import quote
+from jev_mcp.local.workspace import Stake, Workspace
+
+ONLY_COPY = "files.only-copy"
+# The findings that are about lost content and nothing else, besides git's.
+ABOUT_CONTENT = ("files.delete-tree", "files.delete-many", "files.truncate", "files.irreplaceable", "files.shred")
+MOST_NAMED = 5
+
+
+class Losses:
+    def __init__(self, workspace: Workspace, commands: Sequence[Command]) -> None:
+        self._workspace = workspace
+        self._earlier = Earlier(commands)
+        self.at_stake: dict[str, None] = {}
+
+    def weigh(self, command: Command, effect: Effect, by_text: list[Finding]) -> list[Finding]:
+        """The findings for one effect. Call it in the order of the commands."""
+        home = command.shell.scene.home
+        look, *others = (Look(self._workspace, folder, home) for folder in (command.cwd, *command.other_cwds))
+        stake = look.stake_of(effect)
+        if stake.files or stake.certain or isinstance(effect, Copies):
+            self._earlier.advance_to(command)
+        settled = command.in_turn and not others and not self._earlier.changed
+        if isinstance(effect, Copies) and settled and not stake.files:
+            stake = look.piling_up(effect)
+        for each in (stake, *(other.stake_of(effect) for other in others)):
+            self.at_stake |= dict.fromkeys(file.path for file in each.files)
+
+        about_content = [each for each in by_text if each.rule in ABOUT_CONTENT or isinstance(effect, Discards)]
+        rest = [each for each in by_text if each not in about_content]
+        if settled and stake == Stake():
+            return rest
+        if not settled:
+            unsaved = tuple(
+                file for file in stake.files if not self._earlier.may_have_saved(command.resolve(file.path))
+            )
+            stake = Stake(() if others else unsaved, certain=False)
+        if not (stake.files or stake.commits) or (rest and not about_content):
+            return by_text
+        consequence = _in_figures(command, effect, stake)
+        if about_content:
+            return rest + [finding(command, each.rule, "ask", consequence, each.path) for each in about_content]
+        if isinstance(effect, Discards):
+            return [finding(command, effect.harm.rule, "ask", consequence)]
+        path = (
+            command.resolve(effect.path)
+            if isinstance(effect, Writes | Deletes)
+            else command.resolve(stake.files[0].path)
+        )
+        found = finding(command, ONLY_COPY, "ask", consequence, path)
+        return [found._replace(files=tuple(file.path for file in stake.files))]
+
+
+def _in_figures(command: Command, effect: Effect, stake: Stake) -> str:
+    """As in: discards 214 lines in 3 files that git does not hold: `a.py`, `b.py`, `c.py`."""
+    verb = "discards" if isinstance(effect, Discards) else "deletes" if isinstance(effect, Deletes) else "overwrites"
+    losses = []
+    if stake.files:
+        lines = sum(file.lines for file in stake.files)
+        paths = (command.resolve(file.path) for file in sorted(stake.files, key=lambda file: -file.lines)[:MOST_NAMED])
+        named = _listed([in_project(path, command.shell.scene) or path for path in paths], len(stake.files))
+        amount = f"{_count(lines, 'line')} in " * bool(lines) + _count(len(stake.files), "file")
+        losses.append(f"{amount} that git does not hold: {named}")
+    if stake.commits:
+        named = _listed([commit[:10] for commit in stake.commits[:MOST_NAMED]], len(stake.commits))
+        losses.append(f"{_count(len(stake.commits), 'commit')} that nothing else holds: {named}")
+    return f"{verb} {'; and '.join(losses)}."
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def _listed(names: list[str], total: int) -> str:
+    return ", ".join(map(quote, names)) + f" and {total - len(names):,} more" * (total > len(names))
