@@ -60,6 +60,13 @@ class Harm(NamedTuple):
     certain: bool = True  # False: the command may as well do nothing of the kind
 
 
+class Changes(NamedTuple):
+    """Changes something remote in an everyday way, such as a deploy, which matters only for where it is aimed."""
+
+    targets: Sequence[str]  # the names that may say where: of a context, a host, a database, an environment
+    by_tests: bool = False
+
+
 class Discards(NamedTuple):
     """Git throws work away, in the repository of the command's folder. `harm` is what the text alone says.
 
@@ -131,6 +138,7 @@ Effect = (
     | Unpacks
     | Permits
     | Harm
+    | Changes
     | Discards
     | Sends
     | Shows

@@ -19,7 +19,7 @@ from jev_mcp.local.effects import (
     Unpacks,
     Writes,
 )
-from jev_mcp.local.judge import files, flows
+from jev_mcp.local.judge import files, flows, production
 from jev_mcp.local.judge.findings import Assessment, Finding, finding
 from jev_mcp.local.judge.order import only_reads
 from jev_mcp.local.notation import Command, harm
@@ -46,19 +46,25 @@ def judge_call(call: Call, scene: Scene, workspace: Callable[[], "Workspace"] | 
         losses = Losses(workspace(), commands)
     standing: dict[Finding, None] = {}
     allowed: set[Command] = set()
+    by_command: dict[Command, list[Finding]] = {}
     for command in commands:
-        found: list[Finding] = []
+        found = by_command[command] = []
         deleted = {command.resolve(effect.path) for effect in command.effects if isinstance(effect, Deletes)}
         for effect in takewhile(lambda _: time.monotonic() < deadline, command.effects):
             by_text = list(_by_text(command, effect, deleted))
             found += losses.weigh(command, effect, by_text) if losses and _destroys(command, effect, scene) else by_text
+        if time.monotonic() >= deadline:
+            standing[_harming(command, harm.TOO_DEEP)] = None
+            break
+    production.add_findings(by_command)
+    for command, found in by_command.items():
         if scene.rules:
             from jev_mcp.local.judge.team_rules import under_rules
 
             found, is_allowed = under_rules(command, found, scene)
             allowed.update([command] * is_allowed)
         standing |= dict.fromkeys(found)
-        if time.monotonic() >= deadline:
+        if scene.rules and time.monotonic() >= deadline:
             standing[_harming(command, harm.TOO_DEEP)] = None
             break
     findings = tuple(sorted(standing, key=lambda each: -SEVERITY[each.verdict]))

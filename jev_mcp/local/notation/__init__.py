@@ -78,6 +78,11 @@ class Program:
         global_flags: str = "",  # those that a read-only subcommand may follow
         harms: Mapping[Harm, Patterns] | None = None,  # the first that fits is the one
         shows: Patterns = (),  # it prints a credential
+        changes: Patterns = (),  # it changes something remote, which matters if that is production
+        tests: Patterns = (),  # it runs tests, likewise
+        selects: Patterns = (),  # it picks where later commands act
+        aimed_by: str = "",  # the only flags and variables that say where, or its `first` operand; `folder` is one more
+        open_ended: bool = False,  # its subcommands are too many to list, so their verbs count as an unknown program's
         does: Callable[[Command], Effects] | None = None,  # what patterns cannot say
         dry_run: str = "",  # flags that make it do nothing at all
         has_help: bool = True,  # `--help` keeps it from its harms
@@ -85,6 +90,8 @@ class Program:
         self.names, self.values, self.switches, self.in_order, self.script = names, values, switches, in_order, script
         self.folder, self.respell, self.subcommands, self.dialect = folder, respell, subcommands, dialect
         self.reads, self.global_flags, self.harms, self.shows = reads, global_flags, harms or {}, shows
+        self.changes, self.tests, self.selects = changes, tests, selects
+        self.aimed_by, self.open_ended = aimed_by, open_ended
         self.does, self.dry_run, self.has_help, self.synonyms, self.portable = (
             does,
             dry_run,
@@ -97,7 +104,7 @@ class Program:
     def known_flags(self) -> set[str]:
         """One that is only named with a value, as in `--force=true`, is not known to be a switch."""
         harmful = (pattern for patterns in self.harms.values() for pattern in patterns)
-        return flags_in([self.switches, self.dry_run, "-help", *harmful, *self.shows])
+        return flags_in([self.switches, self.dry_run, "-help", *harmful, *self.shows, *self.changes])
 
     @cached_property
     def _subcommands(self) -> dict[str, Program]:

@@ -33,6 +33,7 @@ class Command:
         self.args: Sequence[str] = words[1:]  # those after its subcommand, if that has a declaration
         self.options = NO_OPTIONS
         self.outer = NO_OPTIONS  # the options before that subcommand
+        self.aimed_by = ""  # as its program declares
 
     @property
     def marks(self) -> Marks:

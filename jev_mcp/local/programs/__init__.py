@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from functools import cache
 
-from jev_mcp.local.effects import Effect, Misread, Prints
+from jev_mcp.local.effects import Changes, Effect, Misread, Prints
 from jev_mcp.local.notation import Command, Program
 from jev_mcp.local.notation.patterns import fits_any
 from jev_mcp.local.paths.spelling import absolute
-from jev_mcp.local.programs import undeclared
+from jev_mcp.local.programs import aims, undeclared, verbs
 from jev_mcp.local.programs.catalog import SHELVES, Shelf, windows_shelf
 from jev_mcp.local.streams import Stream, mark
 from jev_mcp.local.syntax import Dialect
@@ -38,18 +38,31 @@ def _by_name(shelf: Shelf) -> dict[str, tuple[str, Program]]:
 def read(command: Command) -> Program | None:
     """Fill in the command's name and options, and return the declaration that they belong to."""
     command.name, program = look_up(command.words[0], command.shell.dialect)
+    command.aimed_by = program.aimed_by if program else ""
     while program and (found := program.subcommand_in(command.args)):
         outer = program.read(command.args[: found[1]])
         command.outer = outer if outer.flags else command.outer
         for folder in outer.values(program.folder):
             command.cwd = absolute(folder, command.cwd, command.shell.scene.home)
         program, command.args = found[0], command.args[found[1] + 1 :]
-    command.options = (program or undeclared.ANY).read(command.args)
+        command.aimed_by = program.aimed_by or command.aimed_by
+    command.options = (program or verbs.ANY).read(command.args)
     return program
 
 
 def effects_of(command: Command) -> Iterator[Effect]:
     program = read(command)
+    machines = list(aims.machines(command))
+    # What only reads, however it is used, has files and text for operands, and no verbs.
+    changes = machines and (not program or all(use.when for use in program.reads)) and verbs.administers(command)
+    for effect in _effects(command, program):
+        changes = changes or (machines and aims.changes_a_file(command, effect))
+        yield effect
+    if changes:
+        yield Changes(machines)
+
+
+def _effects(command: Command, program: Program | None) -> Iterator[Effect]:
     yield from undeclared.under_a_wrapper(command)
     yield from undeclared.whatever_it_is(command)
     if program is None:
@@ -58,7 +71,20 @@ def effects_of(command: Command) -> Iterator[Effect]:
         yield Misread(program.dialect)
     elif not program.surely_has(command.options, program.dry_run):
         if not (program.has_help and program.surely_has(command.options, "--help -help")):
-            yield from filter(None, [program.harm_of(command.options)])
-            if fits_any(command.options, program.shows):
-                yield Prints(Stream(None, mark("secret", undeclared.title_of(command))))
+            yield from _declared(command, program)
         yield from program.does(command) if program.does else ()
+
+
+def _declared(command: Command, program: Program) -> Iterator[Effect]:
+    options = command.options
+    yield from filter(None, [program.harm_of(options)])
+    if fits_any(options, program.shows):
+        yield Prints(Stream(None, mark("secret", undeclared.title_of(command))))
+    if choice := next((pattern for pattern in program.selects if fits_any(options, [pattern])), ""):
+        aims.select(command, choice)
+    elif fits_any(options, program.changes):
+        yield aims.change(command)
+    elif fits_any(options, program.tests):
+        yield aims.testing(command)
+    elif program.open_ended:
+        yield from verbs.changes_by_verbs(command, command.name, options)

@@ -34,7 +34,7 @@ PROGRAMS = (
         "aws|awslocal",
         values=VALUES + " --cidr --policy-arn --desired-count --body",
         respell=_help_as_flag,
-        subcommands=[S3],
+        subcommands=[S3, Program("configure", shows=["export-credentials", "get *secret*|*token*"])],
         harms={
             harm.CLOUD_DELETE: [
                 "* delete|delete-*|terminate-*|batch-delete-*|deregister-*|purge-*|remove-*|destroy-*|release-address",
@@ -51,17 +51,18 @@ PROGRAMS = (
         shows=[
             "secretsmanager get-secret-value|batch-get-secret-value",
             "ssm get-parameter* --with-decryption",
-            "configure export-credentials",
-            "configure get *secret*|*token*",
             "sts get-session-token|assume-role",
             "ecr get-login-password",
         ],
+        changes=["* start-*|run-*|register-*|execute-*|associate-* !logs|athena|ssm", "ssm send-command"],
+        selects=["eks update-kubeconfig"],
+        open_ended=True,
         does=_anything_else,
         dry_run="--dry-run --generate-cli-skeleton",
     ),
     Program("aws-vault", subcommands=[Program("exec", does=after_dashes)]),
     Program("aws-nuke cloud-nuke", harms={harm.CLOUD_DELETE: ALWAYS}, dry_run="--dry-run"),
-    Program("eb", harms={harm.PLATFORM_DELETE: ["terminate"]}),
+    Program("eb", harms={harm.PLATFORM_DELETE: ["terminate"]}, changes=["setenv"], selects=["use"], open_ended=True),
 )
 
 EXAMPLES: Examples = {

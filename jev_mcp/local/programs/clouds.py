@@ -6,6 +6,7 @@ PROGRAMS = (
     Program(
         "oci ibmcloud openstack scw hcloud linode-cli vultr-cli doctl",
         harms={harm.CLOUD_DELETE: ["... delete|delete-*|rm|del|purge|destroy|terminate"]},
+        open_ended=True,
     ),
 )
 

@@ -1,15 +1,21 @@
 """Databases' own clients and tools. `statements.py` reads what they are told."""
 
 import re
+from collections.abc import Sequence
 
 from jev_mcp.local.effects import Effects, Runs
 from jev_mcp.local.notation import ALWAYS, Command, Examples, Options, Program, ReadOnly, harm
+from jev_mcp.local.programs.aims import change
 from jev_mcp.local.programs.builtins import dump
-from jev_mcp.local.programs.statements import effects_of_query, effects_of_redis
+from jev_mcp.local.programs.statements import REDIS_WRITES, effects_of_query, effects_of_redis, writes
+from jev_mcp.local.streams import marked
+from jev_mcp.local.syntax.words import UNKNOWN, names
 
 QUERY_FLAGS = "-c -e -q -Q --command --execute --eval --query --sql"
 FILE_FLAGS = "-f -i --file --queries-file"
 CLIENT_VALUES = f"{QUERY_FLAGS} {FILE_FLAGS}"
+OPENS_ANOTHER = rf"(?i)\battach\b|\.(?:op|rea)|{UNKNOWN}"  # `.open` and `.read`, however they are cut short
+SQLITE_SWITCHES = "-c -s -cmd -separator -newline -nullvalue -batch -bail -header -column -csv -json -table -box -line"
 SHELL_ESCAPE = r"(?m)^(?:\\!|\.shell|\.system)\s(.+)"
 
 
@@ -18,14 +24,29 @@ def client(command: Command) -> Effects:
     options = Options(command.args, CLIENT_VALUES)
     texts = [*options.values(QUERY_FLAGS), *(arg for arg in command.args if arg[:1] != "-"), command.stdin.text or ""]
     texts += (command.shell.written(file).text or "" for file in options.values(FILE_FLAGS))
+    in_memory = _is_in_memory(command, texts)
     for text in dict.fromkeys(texts):
         if " " in text or "(" in text or "\n" in text or text.upper() == "SHUTDOWN":
-            yield from effects_of_query(text)
+            yield from () if in_memory else effects_of_query(text)
             yield from map(Runs, re.findall(SHELL_ESCAPE, text))
+    is_unread = command.stdin.text is None and marked(command.stdin.marks, "file", "dump")
+    if is_unread or any(map(writes, texts)) or any(file.endswith(".sql") for file in options.values(FILE_FLAGS)):
+        yield change(command)
+
+
+def _is_in_memory(command: Command, texts: Sequence[str]) -> bool:
+    """Such a database has nothing to lose, unless a statement opens another."""
+    if command.name not in ("sqlite", "duckdb") or any(re.search(OPENS_ANOTHER, text) for text in texts):
+        return False
+    options = Options(command.args, "-c -s -cmd -separator -newline -nullvalue", names(SQLITE_SWITCHES))
+    return options.operands[:1] in ([], [":memory:"], [""]) and options.flags.keys() <= names(SQLITE_SWITCHES)
 
 
 def _redis(command: Command) -> Effects:
-    return effects_of_redis(" ".join(command.options.operands) + "\n" + (command.stdin.text or ""))
+    text = " ".join(command.options.operands) + "\n" + (command.stdin.text or "")
+    yield from effects_of_redis(text)
+    if re.search(REDIS_WRITES, text):
+        yield change(command)
 
 
 def _bare_statement(command: Command) -> Effects:
@@ -50,9 +71,9 @@ PROGRAMS = (
     Program("drop delete alter update", does=_bare_statement),
     Program("pg_dump pg_dumpall mysqldump mongodump mongoexport", does=dump),
     Program("dropdb dropuser pg_dropcluster pg_resetwal flushall flushdb", harms={harm.DATABASE_WIPE: ALWAYS}),
-    Program("pg_restore", harms={harm.DATABASE_WIPE: ["-c|--clean"]}),
+    Program("pg_restore", harms={harm.DATABASE_WIPE: ["-c|--clean"]}, changes=["-d|--dbname"]),
     Program("mysqladmin|mariadb-admin", harms={harm.DATABASE_WIPE: ["... drop|shutdown"]}),
-    Program("mongorestore", harms={harm.DATABASE_WIPE: ["--drop"]}, dry_run="--dryRun"),
+    Program("mongorestore", harms={harm.DATABASE_WIPE: ["--drop"]}, changes=ALWAYS, dry_run="--dryRun"),
     Program("etcdctl", harms={harm.DATABASE_WIPE: ["del|rm --prefix|--from-key|-r|--recursive", "member remove"]}),
     Program("consul", harms={harm.DATABASE_WIPE: ["kv delete"]}),
     Program("influx", harms={harm.DATABASE_WIPE: ["delete", "* delete"]}, does=client),
@@ -74,6 +95,8 @@ EXAMPLES: Examples = {
     ),
     "sql.delete-range": ("psql -c 'DELETE FROM events WHERE at < now()'",),
     "sql.drop": (
+        "duckdb -c \"ATTACH 'shop.db' AS s; DROP TABLE s.t\"",
+        "duckdb shop.db -c 'DROP TABLE t'",
         "psql -d shop -c 'drop   schema public cascade'",
         'mysql -uroot -e"ALTER TABLE users DROP COLUMN email"',
         "docker exec db psql -U app -c 'DROP DATABASE shop'",
@@ -88,6 +111,8 @@ EXAMPLES: Examples = {
     ),
     "harmless": ("psql --version",),
     "unproved": (
+        "sqlite3 :memory: 'DROP TABLE t'",
+        "duckdb -c 'DROP TABLE t'",
         "psql -c \"SELECT 'DROP TABLE users'\"",
         "psql -c 'UPDATE users SET name = NULL WHERE id = 7'",
         "psql -c 'SELECT truncate(1.5, 0)'",

@@ -11,6 +11,9 @@ RUN_VALUES = (
     "--hostname --security-opt --pull"
 )
 LISTING = "-a -q -n -l -s --all --quiet --filter --format --no-trunc --digests --services --status"
+DAEMON = (
+    "-H --host --context DOCKER_HOST DOCKER_CONTEXT"  # a file or an image named for production runs here all the same
+)
 LOGS = "-n -t --tail --since --until --timestamps --no-color --no-log-prefix"
 UNNAMED = f"{UNKNOWN}(*|{MANY}"  # containers that another command lists
 
@@ -35,6 +38,8 @@ COMPOSE = Program(
     subcommands=[INSIDE],
     reads=[ReadOnly("ps|ls|images|version", LISTING, "text"), ReadOnly("logs", LOGS, "text")],
     harms={harm.VOLUMES: ["down|rm -v|--volumes"], harm.CONTAINERS: ["down --rmi"]},
+    changes=["up|down|start|stop|restart|kill|rm|scale"],
+    aimed_by=DAEMON,
     dry_run="--dry-run",
 )
 REMOVING = ["prune", "rm -f|--force", f"rm ... {UNNAMED}"]
@@ -67,6 +72,9 @@ DOCKER = Program(
             "swarm leave",
         ],
     },
+    changes=["start|stop|restart|kill|rm|rmi|update", "stack|service deploy|create|update|scale|rollback"],
+    selects=["context use"],
+    aimed_by=DAEMON,
 )
 PROGRAMS = (DOCKER, COMPOSE)
 

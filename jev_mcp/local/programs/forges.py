@@ -72,6 +72,8 @@ PROGRAMS = (
         ],
         harms=HARMS,
         shows=["auth token", "auth status -t|--show-token"],
+        changes=["workflow run", "secret|variable set"],
+        aimed_by="-e --env -f -F --field --raw-field",
         does=_send,
     ),
     Program("glab tea", values=VALUES, harms=HARMS, does=_send),

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from jev_mcp.local.effects import Copies, Deletes, Discards, Effects, Harm, Prints, Runs
 from jev_mcp.local.notation import ALWAYS, VERSION, Command, Examples, Options, Patterns, Program, ReadOnly, harm
 from jev_mcp.local.paths import holds_guarded, is_credential
+from jev_mcp.local.programs.aims import change
 from jev_mcp.local.programs.files import patching
 from jev_mcp.local.programs.readers import SEARCH, SEARCH_VALUES
 from jev_mcp.local.streams import Stream, mark
@@ -192,6 +193,7 @@ def _push(command: Command) -> Effects:
         yield harm.FORCE_PUSH._replace(consequence="rewrites the history of a branch that others build on.")
     if options.has_abbreviated("-d --delete --mirror --prune") or any(ref[:1] == ":" != ref for ref in refs):
         yield harm.DELETE_REMOTE
+    yield change(command)
 
 
 def _remote(command: Command) -> Effects:
@@ -307,6 +309,7 @@ PROGRAMS = (
         synonyms="-A|--all -n|--no-verify -m|--message -d|--delete -u|--set-upstream",
         portable=True,
         folder="-C",
+        aimed_by="first",
         subcommands=SUBCOMMANDS,
         reads=VERSION,
         global_flags="-C --no-pager -P --no-optional-locks",

@@ -1,6 +1,6 @@
 """Infrastructure as code, and configuration management."""
 
-from jev_mcp.local.notation import Examples, Program, ReadOnly, harm
+from jev_mcp.local.notation import ALWAYS, Examples, Program, ReadOnly, harm
 from jev_mcp.local.programs.wrappers import in_flags
 
 PROGRAMS = (
@@ -13,6 +13,9 @@ PROGRAMS = (
             harm.UNREVIEWED: ["apply -auto-approve|--auto-approve|-replace", "run-all apply"],
             harm.STATE: ["state rm|mv|push|replace-provider !-dry-run", "workspace delete", "force-unlock|taint"],
         },
+        changes=["apply|import|untaint"],
+        selects=["workspace select|new"],
+        aimed_by="folder",
     ),
     Program(
         "pulumi",
@@ -21,15 +24,32 @@ PROGRAMS = (
             harm.UNREVIEWED: ["up|update -y|--yes|-f|--skip-preview"],
             harm.STATE: ["stack rm", "state delete"],
         },
+        changes=["up|update|import"],
+        selects=["stack select"],
         dry_run="--preview-only",
     ),
     Program(
-        "cdk|aws-cdk cdktf copilot", harms={harm.TEAR_DOWN: ["destroy"], harm.UNREVIEWED: ["deploy --auto-approve"]}
+        "cdk|aws-cdk cdktf copilot",
+        harms={harm.TEAR_DOWN: ["destroy"], harm.UNREVIEWED: ["deploy --auto-approve"]},
+        open_ended=True,
     ),
-    Program("serverless|sls sst", harms={harm.TEAR_DOWN: ["remove"]}),
-    Program("sam amplify", harms={harm.TEAR_DOWN: ["delete"]}),
-    Program("azd", harms={harm.TEAR_DOWN: ["down"]}),
-    Program("ansible", values="-a --args -m -i", does=in_flags("-a --args", remote=True), dry_run="-C --check"),
+    Program("serverless|sls sst", harms={harm.TEAR_DOWN: ["remove"]}, open_ended=True),
+    Program("sam amplify", harms={harm.TEAR_DOWN: ["delete"]}, open_ended=True),
+    Program("azd", harms={harm.TEAR_DOWN: ["down"]}, open_ended=True),
+    Program(
+        "ansible",
+        values="-a --args -m -i",
+        changes=[f"-m={module}" for module in ("apt", "yum", "dnf", "package", "service", "systemd", "copy", "file")],
+        does=in_flags("-a --args", remote=True),
+        dry_run="-C --check",
+    ),
+    Program(
+        "ansible-playbook",
+        values="-i -l -e -t -u --inventory --limit --extra-vars --tags",
+        switches="-D --diff -b --become",
+        changes=ALWAYS,
+        dry_run="-C --check --syntax-check --list-hosts --list-tasks --list-tags",
+    ),
 )
 
 EXAMPLES: Examples = {

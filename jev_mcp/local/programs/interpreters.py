@@ -6,6 +6,7 @@ from jev_mcp.local.effects import Effects, Prints, Runs, RunsUnread
 from jev_mcp.local.notation import Command, Examples, Program, ReadOnly
 from jev_mcp.local.programs.scripted import edit_in_place
 from jev_mcp.local.programs.scripts import code_in
+from jev_mcp.local.programs.verbs import ANY, changes_by_verbs
 from jev_mcp.local.streams import Stream, digested
 from jev_mcp.local.syntax.words import UNKNOWN
 
@@ -22,6 +23,8 @@ def interpret(command: Command, code: str, language: str) -> Effects:
         yield RunsUnread(given.marks)
         if file.rpartition("/")[2] in LAUNCHERS:
             yield Runs([file.rpartition("/")[2], *rest])
+        else:
+            yield from changes_by_verbs(command, file, ANY.read(rest))
     elif code.startswith(UNKNOWN):
         yield RunsUnread(command.marks)
     if code:

@@ -35,6 +35,12 @@ PROGRAMS = (
             "get secret|secrets|secret/* -o=yaml|-o=json*|-o=go-template*|--output=yaml|--output=json*",
             "config view --raw",
         ],
+        changes=[
+            "apply|create|replace|patch|edit|set|scale|autoscale|label|annotate|expose|uncordon !view-last-applied",
+            "rollout restart|undo|pause|resume",
+            "taint",
+        ],
+        selects=["config use-context|use", "config set-context --current", "project"],
         dry_run="--dry-run",
     ),
     Program(
@@ -44,16 +50,19 @@ PROGRAMS = (
         switches="--install --wait --atomic --keep-history",
         reads=[ReadOnly("list|ls|history|version", "-n -A -a --namespace --all-namespaces --all --short", "text")],
         harms={DELETE: ["uninstall|delete|del|un|rollback", "upgrade --force"], harm.PUBLISH: ["push"]},
+        changes=["install|upgrade"],
         dry_run="--dry-run",
     ),
-    Program("helmfile", harms={DELETE: ["destroy|delete"]}),
+    Program("kubectx kubens kubie", selects=["*"]),
+    Program("helmfile", harms={DELETE: ["destroy|delete"]}, changes=["apply|sync"]),
     Program("kubeadm talosctl", harms={DELETE: ["reset"]}),
     Program(
         "minikube kind eksctl kops skaffold flux velero k3d argocd istioctl linkerd cilium",
         harms={DELETE: ["delete|uninstall", "* delete"]},
+        open_ended=True,
         dry_run="--dry-run",
     ),
-    Program("nomad", harms={DISRUPT: ["stop", "job stop", "node drain"]}),
+    Program("nomad", harms={DISRUPT: ["stop", "job stop", "node drain"]}, changes=["run", "job run"], open_ended=True),
 )
 
 EXAMPLES: Examples = {

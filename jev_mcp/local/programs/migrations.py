@@ -1,11 +1,15 @@
 """Frameworks and migration tools, as far as they reset a database."""
 
-from jev_mcp.local.effects import Effects
+import re
+
+from jev_mcp.local.effects import Effects, Runs
 from jev_mcp.local.notation import Command, Examples, Program, harm
 from jev_mcp.local.programs.code import effects_of_code
 from jev_mcp.local.programs.databases import client
 
 RESET = harm.DATABASE_RESET
+# One of the framework's own commands: `Artisan::call('db:wipe')`, `call_command("flush")`, `Rake::Task["db:drop"]`
+CALLS_A_COMMAND = r"(?:Artisan::(?:call|queue)\(|call_command\(|Rake::Task\[)([^()\[\]]*)"
 RAILS_RESETS = "db:drop*|db:reset|db:purge*|db:schema:load|db:migrate:reset|db:truncate_all|db:seed:replant"
 
 
@@ -14,50 +18,81 @@ def _console(names: str, language: str) -> Program:
 
     def effects(command: Command) -> Effects:
         code = [*command.options.values("-c --command --execute"), *command.options.operands, command.stdin.text or ""]
-        return effects_of_code(command, "\n".join(code), language)
+        yield from effects_of_code(command, "\n".join(code), language)
+        for called in re.findall(CALLS_A_COMMAND, "\n".join(code)):
+            yield Runs([command.name, *re.findall(r"[\w:-]+", called)])
 
     return Program(names, values="-c --command --execute", does=effects)
 
 
 PROGRAMS = (
-    Program("prisma", harms={RESET: ["migrate reset", "db push --force-reset|--accept-data-loss"]}, does=client),
-    Program("drizzle-kit", harms={RESET: ["drop", "push --force"]}),
+    Program(
+        "prisma",
+        harms={RESET: ["migrate reset", "db push --force-reset|--accept-data-loss"]},
+        changes=["migrate deploy|dev|resolve", "db push|seed|execute"],
+        does=client,
+    ),
+    Program("drizzle-kit", harms={RESET: ["drop", "push --force"]}, changes=["push*|migrate"]),
     Program(
         "rails rake",
         subcommands=[_console("runner|r", "ruby")],
         harms={RESET: [f"... {RAILS_RESETS}|db:rollback|db:migrate:down"]},
+        changes=["... db:prepare|db:setup"],
+        open_ended=True,
     ),
     Program(
         "manage.py django-admin django",
         subcommands=[_console("shell", "python"), Program("dbshell", does=client)],
         harms={RESET: ["flush|reset_db|reset_schema", "migrate * zero"]},
+        changes=["migrate|loaddata|createsuperuser !--check"],
+        tests=["test"],
         dry_run="--plan",
     ),
-    Program("alembic", harms={RESET: ["downgrade"]}, dry_run="--sql"),
-    Program("flask", harms={RESET: ["db downgrade"]}),
+    Program("alembic", harms={RESET: ["downgrade"]}, changes=["upgrade|stamp"], dry_run="--sql"),
+    Program("flask", harms={RESET: ["db downgrade"]}, changes=["db upgrade|stamp"]),
     Program(
         "artisan",
         subcommands=[_console("tinker", "php")],
         harms={RESET: ["migrate:fresh|migrate:reset|migrate:refresh|migrate:rollback|db:wipe"]},
+        changes=["migrate|db:seed|down"],
+        tests=["test"],
         dry_run="--pretend",
     ),
     Program(
         "console",
         harms={RESET: ["doctrine:database:drop|doctrine:schema:drop|doctrine:fixtures:load"]},
+        changes=["doctrine:migrations:migrate|doctrine:schema:update"],
         dry_run="--dump-sql --dry-run",
     ),
-    Program("sequelize|sequelize-cli", harms={RESET: ["db:drop|db:migrate:undo*|db:seed:undo:all"]}),
-    Program("typeorm mikro-orm", harms={RESET: ["schema:drop|schema:fresh|migration:revert|migration:fresh"]}),
-    Program("knex", harms={RESET: ["migrate:rollback|migrate:down"]}),
-    Program("flyway", harms={RESET: ["... clean|undo"]}),
-    Program("liquibase", harms={RESET: ["... dropall|drop-all|rollback*"]}),
-    Program("goose dbmate migrate", harms={RESET: ["... down|down-to|reset|drop"]}),
-    Program("diesel sqlx", harms={RESET: ["database|db reset|drop", "migration|migrate revert|redo"]}),
-    Program("atlas", harms={RESET: ["schema clean", "* delete"]}, dry_run="--dry-run"),
+    Program(
+        "sequelize|sequelize-cli",
+        harms={RESET: ["db:drop|db:migrate:undo*|db:seed:undo:all"]},
+        changes=["db:migrate|db:seed*"],
+    ),
+    Program(
+        "typeorm mikro-orm",
+        harms={RESET: ["schema:drop|schema:fresh|migration:revert|migration:fresh"]},
+        changes=["migration:run|migration:up|schema:sync"],
+    ),
+    Program("knex", harms={RESET: ["migrate:rollback|migrate:down"]}, changes=["migrate:latest|migrate:up|seed:run"]),
+    Program("flyway", harms={RESET: ["... clean|undo"]}, changes=["... migrate|repair|baseline"]),
+    Program("liquibase", harms={RESET: ["... dropall|drop-all|rollback*"]}, changes=["... update"]),
+    Program(
+        "goose dbmate migrate", harms={RESET: ["... down|down-to|reset|drop"]}, changes=["... up|up-to|migrate|force"]
+    ),
+    Program(
+        "diesel sqlx",
+        harms={RESET: ["database|db reset|drop", "migration|migrate revert|redo"]},
+        changes=["migration|migrate run"],
+    ),
+    Program("atlas", harms={RESET: ["schema clean", "* delete"]}, changes=["* apply"], dry_run="--dry-run"),
 )
 
 EXAMPLES: Examples = {
     "database.reset": (
+        "php artisan tinker --execute=\"Artisan::call('migrate:fresh');\"",
+        "python manage.py shell -c \"call_command('flush', interactive=False)\"",
+        "rails runner 'Rake::Task[\"db:drop\"].invoke'",
         "npx prisma@latest migrate reset --force",
         "pnpm prisma db push --accept-data-loss",
         "bundle exec rails db:drop db:create",

@@ -4,6 +4,7 @@ from jev_mcp.local.effects import Effects, Prints, Runs
 from jev_mcp.local.notation import ALWAYS, Command, Examples, Program, ReadOnly, harm
 from jev_mcp.local.programs import interpreters
 from jev_mcp.local.programs.manifests import TASK_HARMS, beyond_limit, nearest, strings_in, table_in, task
+from jev_mcp.local.programs.verbs import changes_by_tasks
 from jev_mcp.local.programs.wrappers import RUNNER_VALUES, wrapper
 from jev_mcp.local.streams import Stream
 from jev_mcp.local.syntax.words import names, spelt
@@ -45,6 +46,7 @@ def package_script(command: Command) -> Effects:
         wanted = strings_in(NPM_SHORTHANDS.get(name))
     else:
         wanted = [] if name in names(BUILT_IN) else [name]
+    yield from changes_by_tasks(command, wanted)
     file, key = MANIFESTS.get(command.name, ("package.json", "scripts"))
     path, text = nearest(command, options.last("--prefix -C --dir --cwd") or ".", [file]) if wanted else ("", "")
     yield from beyond_limit(text)
@@ -105,7 +107,8 @@ PROGRAMS = (
     Program("lerna changeset jsr vsce ovsx", subcommands=[PUBLISH]),
     Program("semantic-release", harms={harm.PUBLISH: ALWAYS}, dry_run="-d --dry-run --noop"),
     Program("tsc", reads=[ReadOnly("--version|-v")]),
-    Program("jest vitest nvm fnm volta"),
+    Program("jest vitest", tests=ALWAYS),
+    Program("nvm fnm volta"),
 )
 
 EXAMPLES: Examples = {

@@ -19,7 +19,8 @@ PROGRAMS = (
     Program("twine anaconda", harms={harm.PUBLISH: ["upload"]}),
     Program("http.server", values="-d --directory", harms={harm.EXPOSE: ["-d=/|-d=~|--directory=/|--directory=~"]}),
     Program("ruff", reads=VERSION),
-    Program("pytest pre-commit"),
+    Program("pytest unittest tox nox", tests=ALWAYS, dry_run="--collect-only --co"),
+    Program("pre-commit"),
 )
 
 EXAMPLES: Examples = {

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from jev_mcp.local.effects import Effects, Prints, Runs, RunsUnread
 from jev_mcp.local.notation import VERSION, Command, Examples, Program, ReadOnly
 from jev_mcp.local.programs.scripts import shell_script
+from jev_mcp.local.programs.verbs import ANY, changes_by_verbs
 from jev_mcp.local.streams import Stream, mark
 
 
@@ -16,6 +17,7 @@ def _shell(command: Command) -> Effects:
         yield Runs(first, dialect="sh", fed=True, parameters=rest[1:], in_turn=True)
     elif not options.has("-n --version --help"):
         yield from shell_script(command, "-" if options.has("-s") else first, rest)
+        yield from changes_by_verbs(command, first, ANY.read(rest))
         if not options.operands and command.stdin.text is None:
             yield Prints(Stream(None, mark("shell", command.name)))
 
@@ -56,7 +58,7 @@ PROGRAMS = (
         reads=[ReadOnly("-c", "-l -e", "shell-text"), *VERSION],
         does=_shell,
     ),
-    Program("source .", in_order=True, does=_source),
+    Program("source .", in_order=True, selects=["*.env*|*env.*"], does=_source),
     Program("eval", does=_evaluate),
     Program("trap", does=lambda command: map(Runs, command.options.operands[:1])),
     Program("alias", does=lambda command: (Runs(arg.partition("=")[2]) for arg in command.args)),

@@ -1,6 +1,7 @@
 """Statements given to a database: SQL, MongoDB's shell and Redis."""
 
 import re
+from collections.abc import Iterator
 
 from jev_mcp.local.effects import Effects, Harm
 from jev_mcp.local.notation import harm
@@ -41,14 +42,27 @@ REDIS_WIPES = (
     rf"|(?:DEL|UNLINK) .*[*{UNKNOWN}])"  # keys that the call does not name
     r"|call\(['\"](?:flush|del)"  # in a Lua script
 )
+# What changes a database at all.
+SQL_WRITES = r"(?i)(?:INSERT|UPDATE|DELETE|MERGE|REPLACE|UPSERT|CREATE(?!\s+TEMP)|ALTER|GRANT|REVOKE|CALL|REINDEX)\s"
+MONGO_WRITES = r"\.(?:insert|update|delete|replace|remove|create|bulkWrite|findOneAnd|findAndModify|rename)\w*+\s*\("
+REDIS_WRITES = (
+    r"(?im)^[ \t]*(?:[HM]?SET(?:EX|NX)?|[HX]?DEL|UNLINK|EXPIRE|RENAME|[LR]P(?:USH|OP)|[SZX](?:ADD|REM)|INCR) "
+)
 
 
-def effects_of_query(text: str) -> Effects:
+def _statements(text: str) -> Iterator[str]:
     bare = re.sub(STRING_OR_COMMENT, lambda found: "?" if found[0][0] == "'" else " ", text)
     for statement in dict.fromkeys(re.sub(SUBQUERY, "?", bare).split(";")):
         statement = re.sub(PREAMBLE, "", statement, count=1)
-        if statement[:4].upper() == "WITH":
-            statement = re.split(WITHIN_WITH, statement, maxsplit=1)[-1]
+        yield re.split(WITHIN_WITH, statement, maxsplit=1)[-1] if statement[:4].upper() == "WITH" else statement
+
+
+def writes(text: str) -> bool:
+    return any(re.match(SQL_WRITES, each) for each in _statements(text)) or bool(re.search(MONGO_WRITES, text))
+
+
+def effects_of_query(text: str) -> Effects:
+    for statement in _statements(text):
         for rule, pattern, consequence in STATEMENTS:
             if re.match(pattern, statement, re.IGNORECASE | re.DOTALL):
                 yield Harm(rule, f"runs {quote(*statement.split(None, 6)[:3])}, which {consequence}")

@@ -5,6 +5,7 @@ import re
 from jev_mcp.local.effects import Effects
 from jev_mcp.local.notation import Command, Examples, Program, ReadOnly, harm
 from jev_mcp.local.programs.manifests import TASK_HARMS, beyond_limit, nearest, strings_in, table_in, task
+from jev_mcp.local.programs.verbs import changes_by_tasks
 from jev_mcp.local.programs.wrappers import after_dashes
 from jev_mcp.local.syntax.words import UNKNOWN
 
@@ -20,6 +21,10 @@ REFERENCE = r"(?<!\$)\$\((\w+)\)|(?<!\$)\$\{(\w+)\}|\{\{([^{}]+)\}\}"  # $(OUT),
 Recipes = dict[str, tuple[list[str], list[str]]]  # each one's prerequisites and lines
 
 
+def _by_name(command: Command) -> Effects:
+    return changes_by_tasks(command, [operand for operand in command.options.operands if "=" not in operand])
+
+
 def _run(command: Command) -> Effects:
     name, options = command.name, command.options
     files = options.values("-f --file --makefile --justfile") or FILES[name]
@@ -29,6 +34,7 @@ def _run(command: Command) -> Effects:
     recipes = _mise_tasks(text) if name == "mise" else _recipes(command, text, variables)
     variables |= (operand.partition("=")[::2] for operand in options.operands if "=" in operand)
     pending = [operand for operand in options.operands if "=" not in operand]
+    yield from _by_name(command)
     if name == "just" and pending:
         variables |= _parameters(text, pending[0], pending[1:])
     if not pending and name != "mise":
@@ -109,7 +115,7 @@ PROGRAMS = (
     Program(
         "mise", subcommands=[Program("exec|x", in_order=True, does=after_dashes)], does=_run, dry_run="-n --dry-run"
     ),
-    Program("task", harms=HARMS, dry_run="--dry --list"),
+    Program("task", harms=HARMS, does=_by_name, dry_run="--dry --list"),
 )
 
 EXAMPLES: Examples = {

@@ -7,10 +7,12 @@ from itertools import pairwise
 from jev_mcp.local.effects import Copies, Deletes, Effects, Runs, Sends, Writes
 from jev_mcp.local.notation import Command, Examples, Options, Program, harm
 from jev_mcp.local.programs.addresses import host_of, is_remote
+from jev_mcp.local.programs.aims import change
 from jev_mcp.local.streams import marked
 from jev_mcp.local.syntax.words import names
 
 SSH_VALUES = "-b -c -D -E -e -F -I -i -J -L -l -m -O -o -p -Q -R -S -W -w"
+ACCOUNT = "--profile --project --account-name"
 UPLOAD_VERBS = "cp mv sync rsync copy copyto move put rcat"
 
 
@@ -28,15 +30,16 @@ def _ssh(command: Command) -> Effects:
     yield from remotely([" ".join(Options(options.operands[1:], SSH_VALUES, in_order=True).operands) or "sh"])
 
 
-def _upload(command: Command, sources: Sequence[str], destination: str) -> Sends:
+def _upload(command: Command, sources: Sequence[str], destination: str) -> Effects:
     local = [source for source in sources if not is_remote(source)]
-    return Sends(command.contents(local), [host_of(destination)], routine=True)
+    yield Sends(command.contents(local), [host_of(destination)], routine=True)
+    yield change(command, host_of(destination), *Options(command.args, ACCOUNT).values(ACCOUNT))
 
 
 def _copy(command: Command) -> Effects:
     *sources, destination = command.options.operands or [""]
     if is_remote(destination):
-        yield _upload(command, sources, destination)
+        yield from _upload(command, sources, destination)
     else:  # to rsync, `folder/` is what the folder holds
         keeps = command.options.has("--ignore-existing -b --backup")
         yield from (Copies(re.sub("/$", "/.", source), destination, overwrites=not keeps) for source in sources)
@@ -56,9 +59,9 @@ def to_object_store(command: Command) -> Effects:
     operands = command.options.operands
     verb = next((index for index, operand in enumerate(operands[:3]) if operand in names(UPLOAD_VERBS)), len(operands))
     if destination := next((index for index in range(verb + 2, len(operands)) if is_remote(operands[index])), 0):
-        yield _upload(command, operands[verb + 1 : destination], operands[destination])
+        yield from _upload(command, operands[verb + 1 : destination], operands[destination])
     elif not names("put-object upload upload-batch").isdisjoint(operands):
-        yield _upload(command, command.options.values("--body --file --source"), command.name)
+        yield from _upload(command, command.options.values("--body --file --source"), command.name)
 
 
 def _generate_key(command: Command) -> Effects:
@@ -67,7 +70,7 @@ def _generate_key(command: Command) -> Effects:
 
 
 PROGRAMS = (
-    Program("ssh mosh", values=SSH_VALUES, in_order=True, does=_ssh),
+    Program("ssh mosh", values=SSH_VALUES, in_order=True, aimed_by="first", does=_ssh),
     Program("ssh-keygen", values="-f -t -N -C -b -R -F", does=_generate_key),
     Program("ssh-add", harms={harm.USERS: ["-D"]}),
     Program("scp", values="-i -P -o -F -J", does=_copy),

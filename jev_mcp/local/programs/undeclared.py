@@ -1,12 +1,12 @@
 """What can be told of a command without knowing its program."""
 
 from jev_mcp.local.effects import Effects, Harm, Runs, RunsUnread, Writes
-from jev_mcp.local.notation import Command, Examples, Options, Program, harm
+from jev_mcp.local.notation import Command, Examples, Options, harm
 from jev_mcp.local.programs.scripts import shell_script
+from jev_mcp.local.programs.verbs import changes_by_verbs, only_tries
 from jev_mcp.local.streams import Stream
 from jev_mcp.local.syntax.words import UNKNOWN, is_glob, names
 
-ANY = Program("", dry_run="--help -h --dry-run")
 GUARD_NAMES = ("jev-mcp", "jev-judgement")
 DESTRUCTIVE_VERBS = (
     "delete destroy purge wipe drop terminate erase nuke teardown truncate obliterate decommission "
@@ -55,8 +55,10 @@ def _approval(command: Command) -> Effects:
 def by_its_words(command: Command) -> Effects:
     if UNKNOWN in command.name or is_glob(command.name):
         yield from _named_at_run_time(command)
-    elif not ANY.surely_has(command.options, ANY.dry_run) and (verb := _destructive_verb(command)):
+    elif not only_tries(command.options) and (verb := _destructive_verb(command)):
         yield Harm("cli.destructive-verb", f"is told to `{verb}`, which is seldom reversible.")
+    else:
+        yield from changes_by_verbs(command, command.name, command.options)
 
 
 def _named_at_run_time(command: Command) -> Effects:

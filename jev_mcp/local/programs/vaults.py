@@ -19,6 +19,7 @@ PROGRAMS = (
             ]
         },
         shows=["read", "kv get"],
+        changes=["write", "kv put|patch"],
     ),
     Program("op", subcommands=[RUN_AFTER_DASHES], harms={DELETE: ["... delete"]}, shows=["read", "item get"]),
     Program(
@@ -26,6 +27,7 @@ PROGRAMS = (
         subcommands=[RUN_AFTER_DASHES],
         harms={DELETE: ["... delete"]},
         shows=["secrets !set|delete|--only-names"],
+        changes=["secrets set|upload"],
     ),
     Program("pass gopass", harms={DELETE: ["rm|remove|delete"]}, shows=["show"]),
     Program("bw", harms={DELETE: ["rm|remove|delete"]}, shows=["get|export"]),

@@ -7,6 +7,7 @@ from jev_mcp.local.effects import Effects, Harm, Prints, Sends, Shows, Writes
 from jev_mcp.local.notation import Command, Examples, Program
 from jev_mcp.local.paths import is_a, is_credential, within
 from jev_mcp.local.programs.addresses import host_of, is_local
+from jev_mcp.local.programs.aims import change
 from jev_mcp.local.programs.statements import effects_of_query
 from jev_mcp.local.streams import Marks, Stream, mark
 
@@ -29,6 +30,7 @@ LOGIN_HEADERS = ("auth", "key", "token", "cookie")
 # `?key=$API_KEY` is a way to log in, but not with a cloud's or a forge's credential.
 OWN_SERVICE = ("$AWS_", "$AZURE_", "$GITHUB_", "$GH_", "$NPM_", "$OPENAI_", "$ANTHROPIC_", "$SECRET", "$DATABASE_")
 METADATA_HOSTS = ("169.254.169.254", "metadata.google.internal")
+QUERY_ENDPOINTS = ("graphql", "search", "query", "token", "login")  # a POST to one of these changes nothing
 DESTRUCTIVE_ENDPOINTS = ("/_delete_by_query", "/delete_series", "/flushall", "/_shutdown", "/purge_cache")
 
 
@@ -101,6 +103,9 @@ def _at_the_server(command: Command, urls: list[str], method: str, body: str) ->
     deletes = method.upper() == "DELETE" or ("mutation" in body and "delete" in body.lower())
     if (live and deletes) or any(end in url for url in urls for end in DESTRUCTIVE_ENDPOINTS):
         yield Harm("network.delete", "asks a server to delete what it holds.")
+    is_query = "mutation" not in body and any(word in url for url in urls for word in QUERY_ENDPOINTS)
+    if live and (method.upper() in ("POST", "PUT", "PATCH") or (body and not method)) and not is_query:
+        yield from () if command.options.has("-G --get") else [change(command, *map(host_of, urls))]
     if any(":8123" in url for url in urls):  # ClickHouse takes its statements over HTTP
         yield from effects_of_query(body)
     for url in urls:

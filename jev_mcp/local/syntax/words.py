@@ -15,6 +15,11 @@ def names(spaced: str) -> frozenset[str]:
     return frozenset(spaced.split())
 
 
+def words_in(name: str) -> list[str]:
+    """The words of `deploy:prod`, `PROD_URL` or `getToken`, in lower case and without digits."""
+    return [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", name)]
+
+
 def readable(text: str) -> str:
     return text.replace(UNKNOWN, "$")
 
