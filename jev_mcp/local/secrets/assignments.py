@@ -27,7 +27,7 @@ _PHRASE = Shape(
     "Blue Horse42",
     unlike=("At least 12",),
 )
-_ARN = Ending("an Amazon resource name", r"\barn:[\w:*-]*", "arn:aws:secretsmanager:")
+_RESOURCE = Ending("a resource's name", r"\b[au]rn:[\w:*-]*", "arn:aws:secretsmanager:")
 # Most names are followed by something far too short to count, and these turn those away cheaply.
 _OR_BELOW = r"""|(?:[|>\[][-+]?|["']{3})?\r?\n"""
 _OPENINGS = {
@@ -94,7 +94,7 @@ def _role_at(text: str, start: int, name: str) -> Role | None:
     """The plainest names take their meaning from what is around them: `API key`, `page token`, `?key=`, `PASS:`."""
     if name == "PASS" and not text.startswith("=", start + 4):
         return None
-    if text[start - 1 : start] == ":" and _ARN.fits(line_before(text, start, 80)):
+    if text[start - 1 : start] == ":" and _RESOURCE.fits(line_before(text, start, 80)):
         return None
     if name.lower() in ("key", "token") and start:
         if text[start - 1] == " " and text[start - 2 : start - 1].isalpha():

@@ -130,6 +130,8 @@ def _is_code(pair: Pair) -> bool:
     if is_expression(word) or (pair.link == ":" and pair.reads(_GREP_LINE)):
         return True
     in_statement = pair.precedes(_STATEMENT)
+    if word.isdigit() and pair.name.count("_") > 1 and pair.name.rpartition(".")[2].isupper():  # an error's number
+        return pair.link == " = " or (in_statement and not pair.text.startswith('"', pair.start + len(pair.name)))
     if pair.reads(_NUMBERED_NAME) and not pair.generated:  # `hunter2` is a password, and `password2` or `arg1` is not
         if role_of(word):
             return in_statement or " =" in pair.link

@@ -60,6 +60,8 @@ def prefixed_at(text: str, at: int) -> Secret | None:
     body = token["body"][:200]
     if not is_random(body) or is_stand_in(token[0]) or _NO_TOKEN.fits(body) or _is_named_otherwise(text, at):
         return None
+    if len(set(token[0])) == len(token[0]) >= 62:  # an alphabet
+        return None
     sure = _certainty(token["prefix"].lower(), body)
     return None if sure is None else Secret("token", at, token.end(), sure)
 

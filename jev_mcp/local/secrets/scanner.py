@@ -10,13 +10,10 @@ from .positions import find_by_position
 from .printed import find_printed
 from .private_keys import find_private_keys
 from .repeats import Repeats
-from .sections import find_in_sections
 from .shapes import Part, Shape, Whole
-from .structures import find_in_structures
-from .tables import find_in_tables
+from .signs import telling_places
 from .text import BLANK, Secret, line_before, narrow, occurrences, regex
 from .vendors import find_tokens
-from .written import find_written
 
 PLACEHOLDER = r"\[masked:[a-z0-9-]{1,32}#(\d{1,9})\]"
 _SHOWS_ENVIRONMENT = Part(
@@ -89,10 +86,19 @@ def _find_all(text: str, command: str) -> Iterator[Secret]:
     yield from find_flagged(text)
     yield from find_assigned(text, cues, {token.start for token in tokens})
     yield from find_generated_variables(text)
-    yield from find_in_tables(text, lower, cues)
-    yield from find_in_sections(text, lower, cues)
-    yield from find_in_structures(text, lower, command, cues)
-    yield from find_written(text) if cues else ()
+    if cues:  # most commands have none, and a hook then loads less
+        from .sections import find_in_sections
+        from .tables import find_in_tables
+        from .written import find_written
+
+        yield from find_in_tables(text, lower, cues)
+        yield from find_in_sections(text, lower, cues)
+        yield from find_written(text)
+    places, lists_secrets = telling_places(text, lower, cues), "get secret" in command
+    if places or lists_secrets:
+        from .structures import find_in_structures
+
+        yield from find_in_structures(text, lower, places, lists_secrets)
     yield from find_printed(text, command)
 
 

@@ -11,7 +11,7 @@ from .labels import NAME_LABEL, VALUE_LABEL, is_label, judge_named
 from .reading import Value
 from .records import Record, records_around
 from .shapes import Part, Whole
-from .signs import is_manifest, telling_places
+from .signs import is_manifest
 from .text import Secret, from_base64
 from .values import is_literal, is_random, is_wordy
 
@@ -36,7 +36,7 @@ _PUBLIC_ENTRY = Whole(
 )
 _GO_MAP_ENTRY = Part("an entry of a map as Go prints it", r"(?:^map\[| )([\w.-]++):([\w+/=]++)", "map[a:Yg==]")
 _BASE64 = Whole("base64", r"(?:[A-Za-z0-9+/]{4})++(?:[A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?", "{encoded}")
-_IDENTIFIER = Whole("a name in a list of names", r"[A-Za-z]+\d?(?:[-_.][A-Za-z]+\d{0,3})*|[a-z]+\d{3}", "user_id2")
+_IDENTIFIER = Whole("a name in a list of names", r"[A-Za-z]+\d?(?:[-_.*]++[A-Za-z]+\d{0,3})*|[a-z]+\d{3}", "user_id2")
 
 
 class Structure(NamedTuple):
@@ -46,9 +46,8 @@ class Structure(NamedTuple):
     unlike: tuple[str, ...]
 
 
-def find_in_structures(text: str, lower: str, command: str, cues: list[int]) -> Iterator[Secret]:
-    lists_secrets = "get secret" in command
-    places = telling_places(text, lower, cues)
+def find_in_structures(text: str, lower: str, places: list[int], lists_secrets: bool) -> Iterator[Secret]:
+    """`lists_secrets` says that the text is what `kubectl get secret` printed."""
     for record in records_around(text, places, everywhere=lists_secrets or is_manifest(lower, places)):
         for structure in STRUCTURES:
             yield from structure.find(text, record)

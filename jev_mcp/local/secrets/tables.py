@@ -26,7 +26,7 @@ _CODE_OR_NUMBER = Whole("a number or a piece of code", r"[\d.]+|.*[()=:;]\w*", "
 
 
 def find_in_tables(text: str, lower: str, cues: list[int]) -> Iterator[Secret]:
-    if not cues or "\n" not in lower:
+    if "\n" not in lower:
         return
     done = 0
     for at in sorted([*cues, *occurrences(lower, "val")]):

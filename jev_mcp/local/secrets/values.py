@@ -122,19 +122,25 @@ _DIGEST = Whole.any_of(
 _WORDS = Whole("letters and what joins them", r"[A-Za-z_./:-]+", "same-origin")
 _NAME = r"[!&*(\[{@+-]*(?:[A-Za-z_]{1,2}\d?|[A-Za-z_$][\w$]+)"
 _CODE = Shape.any_of(
-    Shape("a call, an index or a type's parameter", _NAME + r"(?:[(\[{]|<[\w\[])", "getpass()", "a[0]", "Vec<u8>"),
+    Shape(
+        "a call, an index or a type's parameter", _NAME + r"(?:[(\[{]|<[\w\[{\"]|<$)", "getpass()", "a[0]", "Vec<u8>"
+    ),
     Shape("an attribute", _NAME + r"(?:[?!]?\.[A-Za-z_#]|::|->)", "config?.key", "utils$1.get", "Foo::new"),
     Shape("an operator", _NAME + r"(?:\|[|A-Za-z]|\?\?|&&|==[A-Za-z=])", "a||b", "a??b"),
     Shape("the end of a call", _NAME + r"[)\]][:;{)]*$|[\w$]{1,2}\}[),;}]", "pw):", "X}),f"),
     Shape("an opening bracket or an escape", r"[(\[{\\]", "(a"),
     Shape("a negation or a pointer", r"[!/*]!?[\^A-Za-z_(\[\\-]*$", "!!ok", "*pw"),
+    Shape("true or false, minified", r"![01][},;)]", "!0}"),
     Shape("a regular expression, or Perl's quotes", r"/[\^\[(\\]|q[qrw]?[/{(]", "/^a/", "qw(a)"),
     Shape("arithmetic", r"\d+<<|0x[0-9a-fA-F]{1,16}\b|\w[-+]\d\b", "1<<4", "0xFF", "n+1"),
     Shape("a name that a bundler has numbered", r"[A-Za-z_]{3,}+(?:\$\d)++$", "writeKey$1"),
 )
 _SURELY_CODE = Part.any_of(
     Part(
-        "a word that is called or indexed", r"[a-z]{3}(?:\$\d)?[(\[]|[a-z]{2}\([a-z]{3}|\(\)|^\w+\($|<\[", "get(", "x()"
+        "a word that is called or indexed",
+        r"[a-z]{3}(?:\$\d)?[(\[]|[a-z]{2}\([a-z]{3}|\(\)|^\w+\($|<\[|[a-z]{4}<",
+        "get(",
+        "x()",
     ),
     Part("words joined as in a name", r"[a-z]{3}(?:\$\d)*\.[A-Za-z][a-z]{2}|_[a-z]{4}", "cfg.key", "a_name"),
     Part("an open bracket", r"^\(\w+$|\(\w*$(?<=[A-Z]{3})|\}\)[,;]", "(xK9", "f(KEY", "X}),"),
