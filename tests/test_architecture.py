@@ -9,6 +9,7 @@ LAYERS = [  # a module imports from its own layer or from one below it
     {"checks", "records"},
     {"policies", "journal"},
     {"client"},
+    {"disk"},
     {"local"},
     {"questions", "results"},
     {"config"},

@@ -1,0 +1,90 @@
+"""What this machine's folders and repositories hold. Looking runs nothing but git itself, and writes nothing."""
+
+import os
+from collections.abc import Callable
+
+from jev_mcp.disk import listing
+from jev_mcp.disk.content import read
+from jev_mcp.disk.discard import Discard
+from jev_mcp.disk.limits import TROUBLE, Allowance, Unsure
+from jev_mcp.disk.places import is_folder, real, real_entry
+from jev_mcp.disk.removal import Removal
+from jev_mcp.disk.repository import Repository
+from jev_mcp.disk.tally import Tally
+from jev_mcp.local.effects import Discards
+from jev_mcp.local.workspace import IsDisposable, Stake
+
+__all__ = ["Disk"]
+
+
+class Disk:
+    """The `Workspace` of one judgement. The deadline is on `time.monotonic()`."""
+
+    def __init__(self, is_disposable: IsDisposable, deadline: float) -> None:
+        self._is_disposable, self._allowance = is_disposable, Allowance(deadline)
+        self._repositories: dict[str, Repository] = {}
+
+    def kind_of(self, path: str) -> str:
+        return "folder" if os.path.isdir(path) else "file" if os.path.exists(path) else "missing"
+
+    def expand(self, glob: str) -> list[str] | None:
+        return self._list(listing.expand, glob)
+
+    def files_in(self, path: str) -> list[str] | None:
+        return self._list(listing.files_in, path)
+
+    def deleting(self, paths: list[str], recursive: bool) -> Stake:
+        tally = self._tally()
+        with tally.attempt():
+            present = []
+            for path in paths:
+                self._allowance.spend(entries=1)
+                with tally.attempt():
+                    present.append(_to_delete(path, recursive))
+            Removal(tally, self._repository, present).weigh()
+        return tally.stake()
+
+    def overwriting(self, path: str, text: str | None) -> Stake:
+        return self._overwrite(path, lambda: None if text is None else text.encode(errors="replace"))
+
+    def replacing(self, path: str, source: str) -> Stake:
+        return self._overwrite(path, lambda: read(real(source), self._allowance))
+
+    def discarding(self, folder: str, discards: Discards) -> Stake:
+        tally = self._tally()
+        with tally.attempt():
+            Discard(tally, self._repository, real(folder)).weigh(discards)
+        return tally.stake()
+
+    def _overwrite(self, path: str, replacement: Callable[[], bytes | None]) -> Stake:
+        if not os.path.isfile(path):
+            return Stake(certain=False)
+        tally = self._tally()
+        with tally.attempt():
+            tally.replacement = replacement()
+        with tally.attempt():
+            Removal(tally, self._repository, [real(path)]).weigh()
+        return tally.stake()
+
+    def _list(self, lister: Callable[[str, Allowance], list[str]], path: str) -> list[str] | None:
+        try:
+            return lister(path, self._allowance)
+        except TROUBLE:
+            return None
+
+    def _tally(self) -> Tally:
+        return Tally(self._is_disposable, self._allowance)
+
+    def _repository(self, root: str) -> Repository:
+        if root not in self._repositories:
+            self._repositories[root] = Repository(root, self._allowance)
+        return self._repositories[root]
+
+
+def _to_delete(path: str, recursive: bool) -> str:
+    if not os.path.lexists(path):
+        raise Unsure("it is not there")
+    path = real_entry(path)
+    if not recursive and is_folder(path):
+        raise Unsure("some programs refuse a folder, and some delete the files in it")
+    return path

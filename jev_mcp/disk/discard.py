@@ -1,0 +1,154 @@
+"""What goes when git throws work away."""
+
+import os
+import posixpath
+import re
+from collections.abc import Sequence
+
+from jev_mcp.disk import history
+from jev_mcp.disk.limits import Unsure
+from jev_mcp.disk.listing import is_glob
+from jev_mcp.disk.places import is_folder, real, roots_around
+from jev_mcp.disk.removal import Removal, Repositories, is_only_staged
+from jev_mcp.disk.repository import Survey
+from jev_mcp.disk.tally import Held, Tally
+from jev_mcp.local.effects import Discards
+
+CLEAN_FLAGS = ("-d", "-x", "-X", "-ff", "--exclude")
+STASH = r"(\d+)|(?:refs/)?stash@\{(\d+)\}"  # `1` or `stash@{1}`
+
+
+class Discard:
+    def __init__(self, tally: Tally, repositories: Repositories, folder: str) -> None:
+        root = next(roots_around(folder), "")
+        if not root or not is_folder(folder) or ".git" in folder[len(root) :].split("/"):
+            raise Unsure("no working tree")
+        self._tally, self._repositories, self._folder = tally, repositories, folder
+        self._repository = repositories(root)
+
+    def weigh(self, discards: Discards) -> None:
+        match discards.what:
+            case "unstaged":
+                self._unstaged(discards.names)
+            case "changes" | "reset":
+                self._changes(discards.names, discards.revision, moves_branch=discards.what == "reset")
+            case "untracked":
+                self._untracked(discards.names, discards.flags)
+            case "stashes":
+                self._stashes(discards.names)
+            case "branches":
+                self._branches(discards.names)
+            case "worktree":
+                self._worktrees(discards.names)
+
+    def _unstaged(self, names: Sequence[str]) -> None:
+        survey = self._survey(names)
+        files = {
+            path: Held([versions.head, versions.staged, *versions.conflict])
+            for path, versions in survey.suspects.items()
+            if versions.unstaged
+        }
+        self._put_back(survey, files)
+
+    def _changes(self, names: Sequence[str], revision: str, moves_branch: bool) -> None:
+        commit = ""
+        if revision != "HEAD":
+            with self._tally.attempt():
+                commit = history.commit_of(self._repository, revision)
+        survey = self._survey(names, commit or "HEAD")
+        incoming = self._incoming(survey, commit, names) if commit else {}
+        files = {path: Held([blob], tracked=False) for path, blob in incoming.items() if blob}
+        for path, versions in survey.suspects.items():
+            files[path] = Held([versions.head, incoming.get(path, ""), *versions.conflict])
+            self._tally.certain &= not is_only_staged(versions)
+        self._put_back(survey, files)
+        if names:  # `git rm` has this effect too, and takes a submodule's folder with it
+            self._doubt_submodules(survey)
+        elif commit:
+            gone = [history.current_branch(self._repository)] if moves_branch else []
+            kept = [commit, *history.stashes(self._repository)]
+            self._tally.commits += history.abandoned(self._repository, ["HEAD"], gone, kept)
+
+    def _survey(self, names: Sequence[str], revision: str = "") -> Survey:
+        folder = self._folder if names else ""
+        if names:
+            with self._tally.attempt():
+                also = [f"--with-tree={revision}"] if revision else []
+                self._repository.git.ask("ls-files", "--error-unmatch", *also, "--", *names, folder=folder)
+        survey = self._repository.survey(names, folder)
+        if "submodule.recurse" in self._repository.settings:
+            self._doubt_submodules(survey)
+        return survey
+
+    def _incoming(self, survey: Survey, commit: str, names: Sequence[str]) -> dict[str, str]:
+        """The commit's blobs for the paths that need a look: those that are not tracked, or are suspect."""
+        differences = self._repository.differences("diff-index", "--cached", commit, "--", *names, folder=self._folder)
+        survey.suspect_filtered(path for path, _, _ in differences)
+        incoming = {path: versions.staged for path, versions in survey.suspects.items()}
+        return incoming | {path: blob for path, blob, staged in differences if not staged or path in incoming}
+
+    def _put_back(self, survey: Survey, files: dict[str, Held]) -> None:
+        """Git also clears away a folder that stands where a file belongs, and the other way round."""
+        overwritten, in_the_way = {}, set()
+        for path, held in files.items():
+            self._tally.allowance.spend(entries=1)
+            if obstacle := self._repository.obstacle(path) or path * is_folder(path):
+                in_the_way.add(obstacle)
+            elif os.path.lexists(path):
+                overwritten[path] = held
+        self._tally.add_held(self._repository, overwritten)
+        if in_the_way:
+            Removal(self._tally, self._repositories, in_the_way).sweep(in_the_way, survey.tracked)
+
+    def _doubt_submodules(self, survey: Survey) -> None:
+        """The effect may or may not reach into them, which matters only if they hold something."""
+        inside = Tally(self._tally.is_disposable, self._tally.allowance)
+        Removal(inside, self._repositories, filter(is_folder, survey.submodules)).weigh()
+        files, _, certain = inside.stake()
+        self._tally.certain &= certain and not files
+
+    def _untracked(self, names: Sequence[str], flags: Sequence[str]) -> None:
+        if any(flag.partition("=")[0] not in CLEAN_FLAGS for flag in flags):
+            raise Unsure("a flag that could undo the dry run")
+        answer = self._repository.git.ask("clean", "--dry-run", *flags, "--", *names, folder=self._folder)
+        listed = [_unquoted(name) for name in re.findall(rb"(?m)^Would remove (.+)$", answer)]
+        paths = [posixpath.normpath(posixpath.join(self._folder, name)) for name in listed]
+        Removal(self._tally, self._repositories, paths).sweep(paths, {})
+        for name in names:
+            path = posixpath.join(self._folder, name)
+            is_pattern = name.startswith(":") or is_glob(name)  # git matches those at any depth
+            self._tally.certain &= is_pattern or os.path.lexists(path)
+
+    def _stashes(self, names: Sequence[str]) -> None:
+        stashes = dict(enumerate(history.stashes(self._repository)))
+        matches = (re.fullmatch(STASH, name) for name in names)
+        numbers = {int(match[1] or match[2]) if match else -1 for match in matches} or set(stashes)
+        self._tally.certain &= numbers <= stashes.keys()
+        dropped = [stash for number, stash in stashes.items() if number in numbers]
+        kept = [stash for number, stash in stashes.items() if number not in numbers]
+        if dropped:
+            self._tally.commits += history.dropped_with(self._repository, dropped, kept, self._tally.allowance)
+
+    def _branches(self, names: Sequence[str]) -> None:
+        branches = history.branches(self._repository)
+        gone = [name for name in names if name in branches]
+        self._tally.certain &= 0 < len(gone) == len(names)
+        if gone:
+            tips = [branches[name] for name in gone]
+            self._tally.commits += history.abandoned(self._repository, tips, gone, history.stashes(self._repository))
+
+    def _worktrees(self, names: Sequence[str]) -> None:
+        lines = self._repository.git.lines("worktree", "list", "--porcelain")
+        trees = [line.removeprefix("worktree ") for line in lines if line.startswith("worktree ")]
+        chosen = []
+        for name in names:  # as git does: by the end of its path if only one ends so, and else by its path
+            by_ending = [tree for tree in trees if tree.endswith("/" + name)]
+            chosen.append(real(by_ending[0] if len(by_ending) == 1 else os.path.join(self._folder, name)))
+        linked = [tree for tree in chosen if tree in map(real, trees[1:]) and is_folder(tree)]
+        self._tally.certain &= 0 < len(linked) == len(names)
+        Removal(self._tally, self._repositories, linked).weigh()
+
+
+def _unquoted(name: bytes) -> str:
+    r"""Git writes an unusual name as C would: `"caf\303\251"`."""
+    return os.fsdecode(name[1:-1].decode("unicode_escape").encode("latin-1") if name.startswith(b'"') else name)

@@ -1,0 +1,103 @@
+"""Asks git, in such a way that it runs nothing else and writes nothing."""
+
+import os
+from collections.abc import Sequence
+from contextlib import suppress
+
+from jev_mcp.disk import limits
+from jev_mcp.disk.limits import Allowance, Unsure
+from jev_mcp.disk.places import real, roots_around, upwards
+
+ENVIRONMENT = {
+    "GIT_OPTIONAL_LOCKS": "0",  # or `status` rewrites the index
+    "GIT_NO_LAZY_FETCH": "1",  # or a partial clone fetches what it lacks
+    "GIT_ALLOW_PROTOCOL": "",  # the same, for a git that is too old to know that
+    "LC_ALL": "C",
+}
+SETTINGS = ("core.fsmonitor=", f"core.hooksPath={os.devnull}")
+
+
+class Git:
+    """Whatever reads a working file runs its filters, so `switch_off` comes before any such question."""
+
+    def __init__(self, root: str, allowance: Allowance) -> None:
+        self._root, self._allowance = root, allowance
+        self._program = _installed_git(root)
+        self._settings = list(SETTINGS)
+        inherited = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
+        self._environment = inherited | ENVIRONMENT | {"PATH": os.path.dirname(self._program)}
+
+    def switch_off(self, filters: set[str]) -> None:
+        if any("=" in name for name in filters):
+            raise Unsure("a filter that `-c` cannot name")
+        for name in filters:
+            self._settings += (f"filter.{name}.{key}=" for key in ("clean", "smudge", "process", "required"))
+
+    def ask(self, *words: str, folder: str = "", stdin: str = "") -> bytes:
+        return self.ask_together([words], folder, stdin)[0]
+
+    def lines(self, *words: str, stdin: str = "") -> list[str]:
+        return os.fsdecode(self.ask(*words, stdin=stdin)).split("\n")[:-1]
+
+    def ask_together(self, questions: Sequence[Sequence[str]], folder: str = "", stdin: str = "") -> list[bytes]:
+        self._allowance.spend()
+        start = [self._program, "--no-pager", "-C", folder or self._root]
+        start += (word for setting in self._settings for word in ("-c", setting))
+        running: list[_Process] = []
+        try:
+            for words in questions:
+                running.append(_Process([*start, *words], self._environment, os.fsencode(stdin)))
+            return [process.answer(self._allowance) for process in running]
+        finally:
+            for process in running:
+                process.stop()
+
+
+class _Process:
+    """Threads serve its pipes, so that neither a stalled git nor an endless answer holds up the caller."""
+
+    def __init__(self, command: list[str], environment: dict[str, str], stdin: bytes) -> None:
+        from subprocess import DEVNULL, PIPE, Popen  # slow to load, and many questions need no git
+        from threading import Thread
+
+        self._process = Popen(command, env=environment, stdin=PIPE if stdin else DEVNULL, stdout=PIPE, stderr=DEVNULL)
+        self._output: bytes | None = None
+        self._reader = Thread(target=self._read, daemon=True)
+        self._reader.start()
+        if stdin:
+            Thread(target=self._write, args=[stdin], daemon=True).start()
+
+    def _write(self, data: bytes) -> None:
+        assert self._process.stdin
+        with suppress(OSError), self._process.stdin as pipe:
+            pipe.write(data)
+
+    def _read(self) -> None:
+        assert self._process.stdout
+        with self._process.stdout as pipe:
+            output = pipe.read(limits.MAX_BYTES)
+        if len(output) < limits.MAX_BYTES and self._process.wait() == 0:
+            self._output = output
+
+    def answer(self, allowance: Allowance) -> bytes:
+        self._reader.join(min(allowance.seconds_left(), 3600))  # a deadline may be infinite, and a wait may not
+        if self._output is None:
+            raise Unsure("git gave no answer")
+        return self._output
+
+    def stop(self) -> None:
+        self._process.kill()
+        self._process.wait()
+
+
+def _installed_git(root: str) -> str:
+    """The first on the PATH that a project cannot have put there."""
+    projects = set(roots_around(root))
+    with suppress(OSError):
+        projects |= {real(os.getcwd())} - set(upwards(real(os.path.expanduser("~"))))
+    for folder in filter(os.path.isabs, os.get_exec_path()):
+        program = os.path.join(folder, "git.exe" if os.name == "nt" else "git")
+        runnable = os.path.isfile(program) and os.access(program, os.X_OK)
+        if runnable and projects.isdisjoint([*upwards(real(folder)), *upwards(real(program))]):
+            return program
+    raise Unsure("git is not installed")

@@ -1,0 +1,103 @@
+"""What goes when files and folders are deleted."""
+
+import os
+import posixpath
+from collections.abc import Callable, Iterable, Mapping
+
+from jev_mcp.disk import history
+from jev_mcp.disk.limits import Unsure
+from jev_mcp.disk.places import entries, is_folder, roots_around, upwards
+from jev_mcp.disk.repository import Repository, Survey, Versions
+from jev_mcp.disk.tally import Held, Tally
+
+Repositories = Callable[[str], Repository]  # by the top folder
+
+
+class Removal:
+    """The paths exist, and have no link among their folders. They go together, so none can save another."""
+
+    def __init__(self, tally: Tally, repositories: Repositories, paths: Iterable[str]) -> None:
+        self._tally, self._repositories, self._paths = tally, repositories, set(paths)
+
+    def weigh(self) -> None:
+        by_root: dict[str, list[str]] = {}
+        for path in sorted(self._paths):
+            self._tally.allowance.spend(entries=1)
+            if not self._takes(os.path.dirname(path)) or path == os.path.dirname(path):
+                start = path if is_folder(path) else os.path.dirname(path)
+                by_root.setdefault(next(roots_around(start), ""), []).append(path)
+        for root, paths in by_root.items():
+            with self._tally.attempt():
+                if root:
+                    self._weigh_in(self._repositories(root), paths)
+                else:
+                    self.sweep(paths, {})
+
+    def sweep(self, paths: Iterable[str], tracked: Mapping[str, set[str]], root: str = "") -> None:
+        """Adds all at or below the paths that is not tracked, and hands other repositories than `root` on."""
+        folders = []
+        for path in paths:
+            folder, name = os.path.split(path)
+            if is_folder(path):
+                folders.append(path)
+            elif name not in tracked.get(folder, ()):
+                self._tally.add_untracked(path)
+        while folders:
+            self._tally.allowance.spend()
+            folder = folders.pop()
+            if folder not in tracked and self._tally.is_disposable(folder):
+                continue
+            with self._tally.attempt():
+                inner, files = entries(folder, self._tally.allowance)
+                if folder != root and (".git" in inner or ".git" in files):
+                    self._weigh_in(self._repositories(folder), [folder])
+                    continue
+                top = posixpath.join(folder, "")
+                folders += (top + name for name in inner if name != ".git")
+                for name in sorted(set(files).difference(tracked.get(folder, ()), [".git"])):
+                    self._tally.add_untracked(top + name)
+
+    def _takes(self, path: str) -> bool:
+        return not self._paths.isdisjoint(upwards(path))
+
+    def _weigh_in(self, repository: Repository, paths: list[str]) -> None:
+        link = repository.top + ".git"
+        loses_history = self._takes(repository.history_folder)
+        loses_index = loses_history or self._takes(link)
+        working = [path for path in paths if link not in upwards(path)]
+        if any(path != link for path in set(paths).difference(working)):
+            self._tally.certain = False  # only git knows what its own files are worth
+        if not (working or loses_index):
+            return
+        survey = repository.survey([] if loses_index else repository.pathspecs(working))
+        if loses_index:
+            with self._tally.attempt():
+                self._weigh_commits(repository, loses_history)
+            self._tally.certain &= not any(map(is_only_staged, survey.suspects.values()))
+        head_stays = not loses_history or history.is_head_pushed(repository)
+        if working:
+            self._weigh_suspects(repository, survey, head_stays, index_stays=not loses_index)
+            self.sweep(working, survey.tracked if head_stays else {}, repository.root)
+
+    def _weigh_suspects(self, repository: Repository, survey: Survey, head_stays: bool, index_stays: bool) -> None:
+        survey.suspect_filtered()
+        files = {
+            path: Held([versions.head] * head_stays + [versions.staged, *versions.conflict] * index_stays)
+            for path, versions in survey.suspects.items()
+            if self._takes(path) and os.path.lexists(path) and not (repository.obstacle(path) or is_folder(path))
+        }
+        self._tally.add_held(repository, files)
+
+    def _weigh_commits(self, repository: Repository, loses_history: bool) -> None:
+        if not loses_history:
+            if repository.git_folder != repository.history_folder:  # a linked worktree, whose HEAD may be detached
+                self._tally.commits += history.abandoned(repository, ["HEAD"], [], history.stashes(repository))
+        elif not self._tally.is_disposable(repository.root):
+            self._tally.commits += history.unpushed(repository)
+            if os.path.exists(repository.history_folder + "/modules"):
+                raise Unsure("it may hold the history of submodules that are not checked out")
+
+
+def is_only_staged(versions: Versions) -> bool:
+    """The index alone holds this version, so no file can be named for it."""
+    return versions.unstaged and versions.staged not in ("", versions.head)
