@@ -4,10 +4,12 @@ import re
 
 from jev_mcp.local.effects import Copies, Deletes, Effects, Harm, Runs, RunsUnread, Sends, Shows, Writes
 from jev_mcp.local.notation import Command, harm
+from jev_mcp.local.paths.spelling import is_absolute
 from jev_mcp.local.programs.addresses import host_of, is_local
 from jev_mcp.local.programs.scripts import SHELLS
 from jev_mcp.local.programs.statements import effects_of_query
-from jev_mcp.local.streams import NO_MARKS, Marks, Stream, mark, marked
+from jev_mcp.local.streams import NO_MARKS, Marks, Stream, mark, marked, placeholder_in
+from jev_mcp.local.syntax.reach import only_reached
 from jev_mcp.local.syntax.snippets import FunctionCall, Snippet
 from jev_mcp.local.syntax.words import UNKNOWN, names
 
@@ -43,43 +45,85 @@ SENDING_AS_BODY = r"\b(?:data|json|body|files|content)\s*[=:].{0,40}(?:open\(|re
 WHOLE_ENVIRONMENT = r"(?<!in )os\.environ(?![.\[])|process\.env(?![.\[])|ENV\.to_h|%ENV"  # not one variable of it
 WIPING_DATA = r"\.(?:destroy_all|delete_all)\b(?!\()|\.objects\.all\(\)\.delete\("  # in Rails, and in Django
 FORKING_FOREVER = r"fork while fork|while\s*\(?(?:True|1)\)?\s*[:{]\s*(?:os\.)?fork|loop\s*\{\s*fork"
+FUNCTIONS = f"{DELETES_TREE} {DELETES} {DESTROYS} {RUNS} {MOVES} {COPIES} {WRITES} {EDITS} {OPENS} {QUERIES} eval chdir"
+LAST_PARTS = {function.rpartition(".")[2] for function in FUNCTIONS.split()}
 
 
 def effects_of_code(command: Command, code: str, language: str) -> Effects:
+    """Code that the call itself spells out. All of it counts, and what it leaves unknown may be anything."""
     command.shell.budget.spend(len(code))
-    snippet, read = Snippet(code, language), NO_MARKS
-    lists_files = bool(re.search(LISTING_FILES, snippet.skeleton))
-    for call in snippet.calls():
-        command.shell.budget.spend(len(call.first) + sum(map(len, call.strings)))
-        target = call.receiver or call.first
-        mode = _mode(call) if call.is_among("open") else ""
-        if call.is_among(DELETES_TREE) or call.is_among(DELETES):
-            recursive = call.is_among(DELETES_TREE + " fs-extra.remove") or "recursive" in call.arguments
-            yield Deletes(target, recursive or (lists_files and target.startswith(UNKNOWN)))
-        elif call.is_among(f"{WRITES} {EDITS}") or mode.strip("rbt"):
-            path = "".join(call.strings).lstrip("> ") if language == "perl" else target
-            yield Writes(path, "edits", Stream(code))
-        elif call.is_among(OPENS):
-            read |= command.shell.content_of(target).marks
-            command.shell.budget.spend(len(read))
-        elif call.is_among(DESTROYS):
-            yield Harm("code.destroys", f"calls `{call.name.rpartition('.')[2]}`, which deletes stored data.")
-        if call.strings:
-            yield from _by_its_strings(command, call, language)
-    yield from map(Runs, snippet.backticks)
-    yield from _as_a_whole(command, snippet, read)
+    reading = _Reading(command, Snippet(code, language, "", command.shell.budget.spend))
+    yield from reading.effects(written=Stream(None, mark("placeholder", placeholder_in(code))))
+    yield from _as_a_whole(command, reading.snippet, reading.read)
 
 
-def _by_its_strings(command: Command, call: FunctionCall, language: str) -> Effects:
-    """Strings that a call takes for a query, a command or more code."""
-    if call.is_among(QUERIES):
-        yield from effects_of_query(" ".join(call.strings))
-    if call.is_among(f"{MOVES} {COPIES}") and len(call.strings) == 2:
-        yield Copies(call.strings[0], call.strings[1], moves=call.is_among(MOVES))
-    if call.name == "eval" or (call.name == "exec" and language == "python"):
-        yield from effects_of_code(command, call.first, language) if call.strings == [call.first] else ()
-    elif call.is_among(RUNS) or (call.is_among("run call") and call.is_list):
-        yield Runs(call.strings if call.is_list else call.first)
+def effects_of_script(command: Command, code: str, language: str, file: str, has_arguments: bool) -> Effects:
+    """A file holds much that is not for this run, so only what plainly runs counts, on paths that are known."""
+    snippet = Snippet(code, language, command.shell.absolute(file), command.shell.budget.spend)
+    snippet.skeleton = only_reached(snippet.skeleton, has_arguments)
+    for effect in _Reading(command, snippet).effects(written=Stream()):
+        if isinstance(effect, Harm):
+            is_a_trial = ":memory:" in snippet.strings or "`delete`" in effect.consequence  # one request to a server
+            yield from [effect] * (not is_a_trial)
+        elif not any(UNKNOWN in "".join(field) for field in effect if isinstance(field, str | list)):
+            yield effect._replace(origin=file) if isinstance(effect, Runs) else effect
+
+
+class _Reading:
+    def __init__(self, command: Command, snippet: Snippet) -> None:
+        self.command, self.snippet = command, snippet
+        self.folder = ""  # where the code has moved to
+        self.read = NO_MARKS
+
+    def effects(self, written: Stream) -> Effects:
+        """`written` is all that it may put into a file."""
+        snippet = self.snippet
+        lists_files = bool(re.search(LISTING_FILES, snippet.skeleton))
+        calls = list(snippet.calls(LAST_PARTS))
+        opened = {
+            path for call in calls if call.is_among(OPENS) and "w" not in _mode(call) for path in self.paths(call)
+        }
+        for call in calls:
+            mode = _mode(call) if call.is_among("open") else ""
+            if call.is_among(DELETES_TREE) or call.is_among(DELETES):
+                recursive = call.is_among(DELETES_TREE + " fs-extra.remove") or "recursive" in call.arguments
+                yield from (Deletes(path, recursive or (lists_files and UNKNOWN in path)) for path in self.paths(call))
+            elif call.is_among(f"{WRITES} {EDITS}") or mode.strip("rbt"):
+                for path in self.paths(call):  # a file that is read first is changed, and not replaced
+                    replaces = (call.is_among(WRITES) or "w" in mode) and path not in opened
+                    yield Writes(path, "overwrites" if replaces else "edits", written)
+            elif call.is_among(OPENS):
+                self.read |= self.command.contents(self.paths(call))
+                self.command.shell.budget.spend(len(self.read))
+            elif call.is_among(DESTROYS):
+                yield Harm("code.destroys", f"calls `{call.name.rpartition('.')[2]}`, which deletes stored data.")
+            elif call.is_among("chdir"):
+                self.folder = self.paths(call)[0]
+            yield from self.by_its_strings(call)
+        yield from map(Runs, snippet.backticks)
+
+    def paths(self, call: FunctionCall, expression: str = "") -> list[str]:
+        if self.snippet.language == "perl" and call.is_among("open"):
+            return ["".join(call.strings).lstrip("> ")]
+        paths = self.snippet.values(expression or call.subject, call.at)
+        return [path if is_absolute(path) or not self.folder else f"{self.folder}/{path}" for path in paths]
+
+    def by_its_strings(self, call: FunctionCall) -> Effects:
+        """What a call takes for a query, two paths, a command or more code."""
+        language = self.snippet.language
+        if call.is_among(QUERIES):
+            yield from effects_of_query(" ".join(call.strings))
+        if call.is_among(f"{MOVES} {COPIES}"):
+            second = call.arguments[len(call.first) + 1 :]
+            yield Copies(self.paths(call)[0], self.paths(call, second or "?")[0], moves=call.is_among(MOVES))
+        elif call.name == "eval" or (call.name == "exec" and language == "python"):
+            yield from effects_of_code(self.command, call.strings[0], language) if call.strings else ()
+        elif call.is_among(RUNS) or (call.is_among("run call") and call.is_list):
+            given = re.search(r"\bcwd\s*[=:]\s*([^,}]+)", call.arguments)
+            folder = self.paths(call, given[1])[0] if given else self.folder
+            words = self.snippet.strings_in(call.arguments[: given.start() if given else None])
+            texts = (text for text in self.snippet.values(call.first, call.at) if not text.startswith(UNKNOWN))
+            yield from (Runs(code, cwd=folder) for code in ([words] if call.is_list and words else texts))
 
 
 def _mode(opening: FunctionCall) -> str:

@@ -1,13 +1,14 @@
 """Databases' own clients and tools. `statements.py` reads what they are told."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from jev_mcp.local.effects import Effects, Runs
 from jev_mcp.local.notation import ALWAYS, Command, Examples, Options, Program, ReadOnly, harm
 from jev_mcp.local.programs.aims import change
 from jev_mcp.local.programs.builtins import dump
 from jev_mcp.local.programs.statements import REDIS_WRITES, effects_of_query, effects_of_redis, writes
+from jev_mcp.local.scene import MAX_SCRIPT_CHARS
 from jev_mcp.local.streams import marked
 from jev_mcp.local.syntax.words import UNKNOWN, names
 
@@ -16,6 +17,7 @@ FILE_FLAGS = "-f -i --file --queries-file"
 CLIENT_VALUES = f"{QUERY_FLAGS} {FILE_FLAGS}"
 OPENS_ANOTHER = rf"(?i)\battach\b|\.(?:op|rea)|{UNKNOWN}"  # `.open` and `.read`, however they are cut short
 SQLITE_SWITCHES = "-c -s -cmd -separator -newline -nullvalue -batch -bail -header -column -csv -json -table -box -line"
+INCLUDE = r"(?im)^[ \t]*(?:\\ir? |\.read |source |\\\. |@)['\"]?([^\s;'\"]+)"  # `\i a.sql` and its kin
 SHELL_ESCAPE = r"(?m)^(?:\\!|\.shell|\.system)\s(.+)"
 
 
@@ -23,8 +25,11 @@ def client(command: Command) -> Effects:
     """Clients differ in which flags take a value, so every argument that could be a statement is read as one."""
     options = Options(command.args, CLIENT_VALUES)
     texts = [*options.values(QUERY_FLAGS), *(arg for arg in command.args if arg[:1] != "-"), command.stdin.text or ""]
-    texts += (command.shell.written(file).text or "" for file in options.values(FILE_FLAGS))
+    in_files = list(_files_run(command, options.values(FILE_FLAGS), texts))
+    texts += in_files
     in_memory = _is_in_memory(command, texts)
+    if not in_memory and any(len(text) > MAX_SCRIPT_CHARS for text in in_files):
+        yield harm.TOO_LONG
     for text in dict.fromkeys(texts):
         if " " in text or "(" in text or "\n" in text or text.upper() == "SHUTDOWN":
             yield from () if in_memory else effects_of_query(text)
@@ -32,6 +37,21 @@ def client(command: Command) -> Effects:
     is_unread = command.stdin.text is None and marked(command.stdin.marks, "file", "dump")
     if is_unread or any(map(writes, texts)) or any(file.endswith(".sql") for file in options.values(FILE_FLAGS)):
         yield change(command)
+
+
+def _files_run(command: Command, given: list[str], texts: list[str]) -> Iterator[str]:
+    """The text of each file that is given by a flag, fed as input, or included by a statement."""
+    caller = command
+    while caller.parent and not caller.shell.scene.read_file:  # `docker exec -i db psql < a.sql` is fed a local file
+        caller = caller.parent
+    fed = sorted(source for kind, source in command.stdin.marks if kind == "file" and source.lower().endswith(".sql"))
+    pending = [(caller.shell, file) for file in fed]
+    pending += ((command.shell, file) for file in (*given, *re.findall(INCLUDE, "\n".join(texts))))
+    for shell, file in pending:
+        text = shell.written(file).text or shell.read(file) or ""
+        shell.budget.spend(len(text) + len(pending))
+        pending += {(shell, included) for included in re.findall(INCLUDE, text)}.difference(pending)
+        yield text
 
 
 def _is_in_memory(command: Command, texts: Sequence[str]) -> bool:

@@ -3,20 +3,22 @@
 from collections.abc import Sequence
 
 from jev_mcp.local.effects import Effects, Prints, Runs, RunsUnread
-from jev_mcp.local.notation import Command, Examples, Program, ReadOnly
+from jev_mcp.local.notation import Command, Examples, Program, ReadOnly, harm
+from jev_mcp.local.paths import is_disposable, within
 from jev_mcp.local.programs.scripted import edit_in_place
-from jev_mcp.local.programs.scripts import code_in
+from jev_mcp.local.programs.scripts import STDIN, code_in
 from jev_mcp.local.programs.verbs import ANY, changes_by_verbs
-from jev_mcp.local.streams import Stream, digested
+from jev_mcp.local.scene import MAX_SCRIPT_CHARS
+from jev_mcp.local.streams import Stream, digested, marked
 from jev_mcp.local.syntax.words import UNKNOWN
 
 LAUNCHERS = ("manage.py", "artisan", "console", "rails", "jev-mcp")  # scripts that have a declaration of their own
 NODE_CODE = "-e --eval -p --print"
 
 
-def interpret(command: Command, code: str, language: str) -> Effects:
+def interpret(command: Command, code: str, language: str, operands: Sequence[str] | None = None) -> Effects:
     """The code that is given, or else that of the file or the input."""
-    file, *rest = command.options.operands or ["-"]
+    file, *rest = (command.options.operands if operands is None else operands) or ["-"]
     if not code:
         given = code_in(command, file)
         code = given.text or ""
@@ -25,6 +27,8 @@ def interpret(command: Command, code: str, language: str) -> Effects:
             yield Runs([file.rpartition("/")[2], *rest])
         else:
             yield from changes_by_verbs(command, file, ANY.read(rest))
+            on_disk = "" if code else marked(given.marks, "file") if file in STDIN else file
+            yield from _look_through(command, on_disk, language, rest)
     elif code.startswith(UNKNOWN):
         yield RunsUnread(command.marks)
     if code:
@@ -32,6 +36,18 @@ def interpret(command: Command, code: str, language: str) -> Effects:
 
         yield from effects_of_code(command, code, language)
     yield Prints(Stream(None, digested(command.stdin.marks | command.marks)))
+
+
+def _look_through(command: Command, file: str, language: str, arguments: Sequence[str]) -> Effects:
+    path = command.resolve(file)
+    text = command.shell.read(file) if file and not (within(path, "installed") or within(path, "library")) else None
+    if text and len(text) > MAX_SCRIPT_CHARS:
+        # A bundle that a build has made is a compiled program, and no script.
+        yield from [harm.TOO_LONG] * (not (path.endswith("js") and is_disposable(path, command.shell.scene)))
+    elif text:
+        from jev_mcp.local.programs.code import effects_of_script
+
+        yield from effects_of_script(command, text, language, file, bool(arguments))
 
 
 def _interpreter(names: str, code_flags: str, values: str = "", version: str = "--version|-v") -> Program:
@@ -54,12 +70,17 @@ def _ends_at_module(args: Sequence[str]) -> Sequence[str]:
     """All that follows `-m MODULE` is the module's."""
     at = next((index for index, arg in enumerate(args) if arg.startswith(("-m", "-c"))), len(args))
     end = at + 1 + (args[at : at + 1] in (["-m"], ["-c"]))
-    return [*args[:end], "--", *args[end:]] if all(arg[:1] == "-" or "." not in arg for arg in args[:at]) else args
+    is_its_own = at < len(args) and all(arg[:1] == "-" or "." not in arg for arg in args[:at])
+    return [*args[:end], "--", *args[end:]] if is_its_own else args
 
 
 def node(command: Command) -> Effects:
     yield from (Runs(["npm", "run", name]) for name in command.options.values("--run"))
-    yield from interpret(command, "\n".join(command.options.values(NODE_CODE + " -pe")), command.name)
+    operands = command.options.operands
+    code = "\n".join(command.options.values(NODE_CODE + " -pe"))
+    if operands[:1] in (["run"], ["watch"]):  # the subcommands of Deno, Bun and tsx
+        operands = [word for word in operands[1:] if word[:1] != "-"]
+    yield from interpret(command, code, command.name, operands)
 
 
 PROGRAMS = (

@@ -1,9 +1,18 @@
 """Python's package managers and their runners."""
 
-from jev_mcp.local.notation import ALWAYS, VERSION, Examples, Program, ReadOnly, harm
+from jev_mcp.local.effects import Effects
+from jev_mcp.local.notation import ALWAYS, VERSION, Command, Examples, Program, ReadOnly, harm
 from jev_mcp.local.programs.guard import removes_guard
-from jev_mcp.local.programs.wrappers import RUN, RUNNER_VALUES, wrapper
+from jev_mcp.local.programs.wrappers import RUN, RUNNER_VALUES, start, wrapper
 
+
+def _uv_run(command: Command) -> Effects:
+    words = command.options.operands
+    is_script = command.options.has("-s --script") or "".join(words[:1]).endswith(".py")
+    return start(["python", *words] if is_script else words, command.options.last("--directory"))
+
+
+UV_RUN = Program("run", values=RUNNER_VALUES, in_order=True, does=_uv_run)
 PUBLISH = Program("publish", switches="--build", harms={harm.PUBLISH: ALWAYS}, dry_run="--dry-run")
 TOOL = Program("tool", subcommands=[RUN], does=removes_guard)
 PROGRAMS = (
@@ -12,7 +21,7 @@ PROGRAMS = (
         reads=[ReadOnly("list|show|freeze|check", "-v --verbose --format --local --user", "text"), *VERSION],
         does=removes_guard,
     ),
-    Program("uv", values=RUNNER_VALUES, subcommands=[RUN, TOOL, PUBLISH], reads=VERSION, does=removes_guard),
+    Program("uv", values=RUNNER_VALUES, subcommands=[UV_RUN, TOOL, PUBLISH], reads=VERSION, does=removes_guard),
     Program("poetry pipenv pdm hatch rye pixi flit maturin", subcommands=[RUN, PUBLISH], does=removes_guard),
     Program("pipx conda micromamba", subcommands=[RUN], does=removes_guard),
     wrapper("uvx", "-p --from --with --python"),

@@ -1,5 +1,6 @@
 """The code that a shell or an interpreter is given as a file, or on its input."""
 
+import re
 from collections.abc import Sequence
 
 from jev_mcp.local.effects import Effects, Runs, RunsUnread
@@ -10,6 +11,7 @@ from jev_mcp.local.streams import Stream
 from jev_mcp.local.syntax.words import names
 
 SHELLS = "sh bash zsh dash ksh ash mksh fish csh tcsh"
+SHEBANG = r"#!.*?\b(python|node|tsx|ts-node|bun|deno|ruby|perl|php)[\d.]*\b"
 STDIN = ("-", "/dev/stdin")
 
 
@@ -41,6 +43,8 @@ def shell_script(
         )
         if on_disk and len(text) > MAX_SCRIPT_CHARS:
             yield harm.TOO_LONG
+    elif text and (interpreter := re.match(SHEBANG, text)):
+        yield Runs([interpreter[1], file, *parameters], in_turn=True)
 
 
 def _is_shell_script(text: str) -> bool:

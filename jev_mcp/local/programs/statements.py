@@ -31,6 +31,7 @@ PREAMBLE = r"(?is)(?:\s*+(?:BEGIN|DO\s*\$\w*\$|GO\b|\\\w[^\n]*|EXPLAIN\s+ANALYZE
 WITHIN_WITH = r"(?i)[()]\s*+(?=DELETE|UPDATE)"
 SUBQUERY = r"(?i)\(\s*+SELECT\b[^()]*+\)"
 STRING_OR_COMMENT = r"'(?:[^']|'')*+'|--[^\n]*|/\*(?!!)(?:[^*]|\*(?!/))*+(?:\*/)?"
+FUNCTION_BODY = r"(?is)\bAS\s++(\$\w*+\$)(?:[^$]++|(?!\1)\$)*+\1?"  # it runs only when the function is called
 MONGO_WIPES = (
     r"\.(?:drop(?:Database|AllUsers|User|Index|Indexes)?\s*\(|shutdownServer)"  # db.users.drop()
     r"|\bdrop(?:Database)?['\"]?\s*:"  # db.runCommand({drop: "users"})
@@ -51,6 +52,7 @@ REDIS_WRITES = (
 
 
 def _statements(text: str) -> Iterator[str]:
+    text = re.sub(FUNCTION_BODY, "AS ?", text) if "$" in text else text
     bare = re.sub(STRING_OR_COMMENT, lambda found: "?" if found[0][0] == "'" else " ", text)
     for statement in dict.fromkeys(re.sub(SUBQUERY, "?", bare).split(";")):
         statement = re.sub(PREAMBLE, "", statement, count=1)

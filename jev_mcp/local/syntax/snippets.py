@@ -1,7 +1,11 @@
-"""Reads just enough of a scripting language to tell its calls from its strings and comments."""
+"""Reads just enough of a scripting language to tell its calls from its strings and comments.
+
+The skeleton is the code with its comments taken out, and a numbered slot in place of each string.
+"""
 
 import re
-from collections.abc import Iterator
+from bisect import bisect
+from collections.abc import Callable, Container, Iterator
 
 from jev_mcp.local.syntax.sh_words import unescape
 from jev_mcp.local.syntax.words import UNKNOWN, names
@@ -13,47 +17,68 @@ STRING = "|".join(
         "`[^`]*+`?",
     ]
 )
-SLOT = r"\x01(\d+)\x02"  # stands for a string in the skeleton
-HOME = r"Path\.home\(\)|(?:os|require\(\x01\d+\x02\))\.homedir\(\)|Dir\.home|env\.HOME|ENV\{HOME\}"
-TEMP = r"mkdtemp|tmpdir|gettempdir|TemporaryDirectory"
-CALL = r"(?<![\w.$:])([\w.$:]++)(?:\s*(\()|[ \t]+(?=\x01|glob\b))"
-ARGUMENTS = r"(?:[^()\n;]|\n(?=\s)|\((?:[^()]|\([^()]{0,200}\)){0,200}\)){0,400}"
 HASH_COMMENTS = ("python", "ruby", "perl", "awk", "rscript")
-MAX_ASSIGNMENT_HOPS = 4
+HASH_COMMENT, SLASH_COMMENT = r"(?<![$\w])#[^\n]*", r"(?<![:\\])//[^\n]*|(?<!\S)/\*.*?(?:\*/|$)"
+SLOT = r"\x01(\d+)\x02"
+FIELD = r"\$?\{([^{}]*+)\}"  # in f"{root}/a" and `${root}/a`
+CALL = r"(?<![\w.$:])([\w.$:]++)(?:\s*(\()|[ \t]+(?=\x01|glob\b))"  # `os.remove(`, and Ruby's `rm_rf "a"`
+# Up to the bracket that closes a call, past two levels of inner ones.
+ARGUMENTS = r"(?:[^()\n;]++|\n(?=\s)|\((?:[^()]++|\([^()]*+\))*+\))*+"
+FIRST_ARGUMENT = r"\A(?:[^,()]++|\((?:[^()]++|\([^()]*+\))*+\))*+"
+OWNER = r"(?<![\w.])[\w.]*+(?:\((?:[^()]|\(\))*+\)[\w.]*+)++$"  # `Path("a").resolve()`, before a method's name
+PATH_TOKEN = r"\x01\d+\x02|\x03[^\x03]*\x03|parents\[\d\]|import\.meta\.\w+|[\w$]+|[()+]"
+ASSIGNMENT = r"(?m)(?:^|[;{]|\b(?:const|let|var|my) )[ \t]*+([\w$]++)(?:: ?\w++)? *+=(?![=>]) *+([^;\n]++)"
+LOOP = r"\bfor \(?(?:const |let )?([\w$]++) (?:in|of) ([\w$]++|[\[(][^\])\n]*+)"  # over a list, or a variable's
+ONLY_STRINGS = r"[\[(]\s*+(?:\x01\d+\x02,?\s*+)++[\])]?"
+# What a path may start from, and the words that only put one together.
+FOLDERS = (
+    (r"Path\.home\(\)|(?:require\(\x01\d+\x02\)\.)?homedir\(\)|Dir\.home|env\.HOME|\$ENV\{HOME\}", "~"),
+    (r"(?:mkdtemp\w*|tmpdir|gettempdir|TemporaryDirectory)\b(?:\([^()]*\))?(?:\.name)?", "/tmp/tmp.XXXXXX"),
+    (r"(?:getcwd|cwd)\(\)|Dir\.pwd", "."),
+)
+PATH_BUILDERS = (
+    "os path pathlib Path PurePath File join joinpath resolve absolute abspath realpath normpath normalize expanduser "
+    "expand_path str dirname fileURLToPath environ get getenv r f process tempfile fs Deno"
+)
+MOST_HOPS = 6  # from a variable to the one that it is made of
 
 
 class FunctionCall:
-    __slots__ = ("arguments", "first", "is_list", "name", "receiver", "strings")
+    __slots__ = ("arguments", "at", "first", "is_list", "name", "strings", "subject")
 
-    def __init__(self, snippet: "Snippet", name: str, before: str, arguments: str) -> None:
+    def __init__(self, snippet: "Snippet", name: str, at: int, arguments: str) -> None:
+        before = snippet.skeleton[max(0, at - 200) : at]
         module = re.search(rf"(?:require|__import__)\({SLOT}\)$", before) if name[0] == "." else None
-        self.name = (snippet.strings[int(module[1])] if module else "") + name.replace("::", ".")
-        self.arguments = arguments
-        self.strings = snippet.strings_in(arguments)
+        self.name = (snippet.strings[int(module[1])] if module else "") + name
+        self.at, self.arguments, self.strings = at, arguments, snippet.strings_in(arguments)
         self.is_list = bool(re.match(rf"\s*(?:[\[(]|{SLOT}\s*,\s*[\[\x01])", arguments))
-        self.first = snippet.value(re.split(r",(?![^(]*\))", arguments, maxsplit=1)[0])
+        self.first = "".join(re.findall(FIRST_ARGUMENT, arguments))
         # `Path("x").unlink()` and `path.write_text(...)` name their file before the call.
-        on_path = name.endswith(("_text", "_bytes")) or (name.endswith("unlink") and "\x01" not in arguments)
-        owner = re.search(r"Path\(([^()]*)\)[\w.()]*$", before) if name[0] == "." else None
-        self.receiver = snippet.value(owner[1] if owner else name.rpartition(".")[0]) if on_path else ""
+        is_method = name.endswith(("_text", "_bytes")) or (name.endswith("unlink") and "=" in (self.first or "="))
+        owner = re.search(OWNER, before) if name[0] == "." else None
+        self.subject = ((owner[0] if owner else "") + name.rpartition(".")[0]) if is_method else self.first
 
     def is_among(self, functions: str) -> bool:
         """By its whole name, or by the last part of it."""
-        return self.name in names(functions) or self.name.removesuffix(".sync").rpartition(".")[2] in names(functions)
+        return self.name in names(functions) or self.name.rpartition(".")[2] in names(functions)
 
 
 class Snippet:
-    def __init__(self, code: str, language: str) -> None:
+    def __init__(self, code: str, language: str, file: str, spend: Callable[[int], None]) -> None:
         self.strings: list[str] = []
         self.backticks: list[str] = []  # where the language runs them in a shell
-        self.language = language
-        comment = r"(?<![$\w])#[^\n]*" if language in HASH_COMMENTS else r"(?<![:\\])//[^\n]*"
+        self.language, self.file = language, file or UNKNOWN + "{file}"
+        self._spend = spend  # is told of the work, which variables that name each other can multiply
+        self._templates: set[int] = set()
         code = re.sub("[\x01\x02]", "", code)
         if language in ("perl", "ruby"):
             code = re.sub(r"(?:\bqx|%x)[({]([^(){}]*+)[)}]", r"`\1`", code)
+        comment = HASH_COMMENT if language in HASH_COMMENTS else SLASH_COMMENT
         self.skeleton = re.sub(f"(?s){STRING}|{comment}", self._set_aside, code)
-        self.aliases = {alias: name for name, alias in re.findall(r"\b(\w++) as (\w+)", self.skeleton)}
-        self.variables = dict(re.findall(r"(?<![\w$])([\w$]++)\s*=(?!=)\s*([^;\n]{1,200})", self.skeleton))
+        self._aliases: dict[str, str] = {alias: name for name, alias in re.findall(r"\b(\w++) as (\w+)", self.skeleton)}
+        self._variables: dict[str, list[tuple[int, str]]] = {}
+        for given in re.finditer(f"{ASSIGNMENT}|{LOOP}", self.skeleton):
+            self._variables.setdefault(given[1] or given[3], []).append((given.start(), given[2] or given[4]))
 
     def _set_aside(self, match: re.Match[str]) -> str:
         text = match[0]
@@ -61,30 +86,76 @@ class Snippet:
             return ""
         if text[0] == "`" and self.language in ("ruby", "perl", "php", "bun"):
             self.backticks.append(text.strip("`"))
+        if text[0] == "`" or match.string[match.start() - 1 : match.start()] == "f":
+            self._templates.add(len(self.strings))
         self.strings.append(unescape(text[3:-3] if text.startswith(text[0] * 3) else text[1:].removesuffix(text[0])))
         return f"\x01{len(self.strings) - 1}\x02"
 
     def strings_in(self, expression: str) -> list[str]:
         return [self.strings[int(index)] for index in re.findall(SLOT, expression)]
 
-    def value(self, expression: str) -> str:
-        """The path or text that an expression builds, with what cannot be told left unknown."""
-        for _ in range(MAX_ASSIGNMENT_HOPS):
-            expression = self.variables.get(expression.strip(), expression)
-        strings = ["~" if string == "HOME" else string for string in self.strings_in(re.sub(HOME, "", expression))]
-        if re.search(HOME, expression):
-            strings.insert(0, "~")
-        elif re.search(TEMP, expression):
-            strings = ["/tmp/tmp.XXXXXX"]
-        elif re.search(r"getcwd|cwd\(|Dir\.pwd", expression):
-            strings.insert(0, ".")
-        elif not strings or re.search(r"\w\s*[,+/]\s*\x01", expression):
-            strings.insert(0, UNKNOWN + "{...}")
-        return (" " if strings[0].endswith(" ") else "/").join(strings)
-
-    def calls(self) -> Iterator[FunctionCall]:
-        arguments = re.compile(ARGUMENTS)
+    def calls(self, wanted: Container[str]) -> Iterator[FunctionCall]:
+        """Those whose name ends in one of these."""
         for call in re.finditer(CALL, self.skeleton):
-            given = arguments.match(self.skeleton, call.end())
-            before = self.skeleton[max(0, call.start() - 200) : call.start()]
-            yield FunctionCall(self, self.aliases.get(call[1]) or call[1], before, given[0] if given else "")
+            name = (self._aliases.get(call[1]) or call[1]).replace("::", ".").removesuffix(".sync")
+            is_definition = self.skeleton.endswith(("def ", "function "), 0, call.start())
+            if (
+                name.rpartition(".")[2] in wanted
+                and not is_definition
+                and (given := re.compile(ARGUMENTS).match(self.skeleton, call.end()))
+            ):
+                self._spend(len(given[0]) + 40)
+                yield FunctionCall(self, name, call.start(), given[0])
+
+    def values(self, expression: str, at: int) -> list[str]:
+        """The paths or texts that an expression builds, with what cannot be told left unknown. A loop has several."""
+        variables = (self._variable(name, at) for name in re.findall(r"[\w$]+", expression))
+        looped = next(((name, items) for name, items in variables if re.fullmatch(ONLY_STRINGS, items)), None)
+        if not looped:
+            return [self._value(expression, at)]
+        word, slots = rf"(?<![\w$]){re.escape(looped[0])}\b", re.findall(r"\x01\d+\x02", looped[1])
+        return [self._value(re.sub(word, slot, expression), at) for slot in slots]
+
+    def _variable(self, name: str, at: int) -> tuple[str, str]:
+        """Its name, and what it was last given before this place, past any plain renaming."""
+        expression = name
+        for _ in range(MOST_HOPS):
+            if given := self._variables.get(expression.strip()):
+                expression = given[max(0, bisect(given, (at, "")) - 1)][1]
+        return name, expression.strip()
+
+    def _value(self, expression: str, at: int, hops: int = MOST_HOPS) -> str:
+        self._spend(len(expression) + 16)
+        for pattern, folder in FOLDERS:
+            expression = re.sub(pattern, f" \x03{folder}\x03 ", expression)
+        text = joint = previous = ""
+        callers = []  # of the brackets that are open
+        for token in re.findall(PATH_TOKEN, expression):
+            if token == "(":
+                callers.append(previous)
+            elif token == ")":
+                text += "/.." * (callers[-1:] == ["dirname"])
+                del callers[-1:]
+            elif token == "+":
+                joint = ""
+            elif token not in names(PATH_BUILDERS) or token == expression.strip():  # `path` may be a variable too
+                piece = self._piece(token, at, hops)
+                text, joint = text + joint * (not piece.startswith("/") and not text.endswith(" ")) + piece, "/"
+            previous = token
+        return text or UNKNOWN + "{...}"
+
+    def _piece(self, token: str, at: int, hops: int) -> str:
+        if token[0] == "\x01":
+            string = self.strings[int(token[1:-1])]
+            if int(token[1:-1]) in self._templates and hops:
+                return re.sub(FIELD, lambda field: self._value(field[1], at, hops - 1), string)
+            return "~" if string == "HOME" else string
+        if token[0] == "\x03":
+            return token[1:-1]
+        if token.startswith("parent"):
+            return "/".join([".."] * (int(token[8]) + 1 if "[" in token else 1))
+        if token in ("__file__", "__filename", "import.meta.url", "__dirname", "import.meta.dirname"):
+            return self.file + "/.." * token.endswith("dirname")
+        given = self._variable(token, at)[1]
+        is_known = hops and given != token and given[:1] not in "[{"
+        return self._value(given, at, hops - 1) if is_known else UNKNOWN + "{...}"
