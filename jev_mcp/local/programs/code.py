@@ -118,7 +118,7 @@ class _Reading:
             yield Copies(self.paths(call)[0], self.paths(call, second or "?")[0], moves=call.is_among(MOVES))
         elif call.name == "eval" or (call.name == "exec" and language == "python"):
             yield from effects_of_code(self.command, call.strings[0], language) if call.strings else ()
-        elif call.is_among(RUNS) or (call.is_among("run call") and call.is_list):
+        elif call.is_among(RUNS) or (call.is_among("run call") and call.arguments.lstrip().startswith("[")):
             given = re.search(r"\bcwd\s*[=:]\s*([^,}]+)", call.arguments)
             folder = self.paths(call, given[1])[0] if given else self.folder
             words = self.snippet.strings_in(call.arguments[: given.start() if given else None])

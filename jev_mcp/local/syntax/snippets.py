@@ -40,6 +40,7 @@ PATH_BUILDERS = (
     "os path pathlib Path PurePath File join joinpath resolve absolute abspath realpath normpath normalize expanduser "
     "expand_path str dirname fileURLToPath environ get getenv r f process tempfile fs Deno"
 )
+LONGEST_PATH_EXPRESSION = 200
 MOST_HOPS = 6  # from a variable to the one that it is made of
 
 
@@ -69,6 +70,7 @@ class Snippet:
         self.backticks: list[str] = []  # where the language runs them in a shell
         self.language, self.file = language, file or UNKNOWN + "{file}"
         self._spend = spend  # is told of the work, which variables that name each other can multiply
+        self._values: dict[tuple[str, int, int], str] = {}
         self._templates: set[int] = set()
         code = re.sub("[\x01\x02]", "", code)
         if language in ("perl", "ruby"):
@@ -157,5 +159,7 @@ class Snippet:
         if token in ("__file__", "__filename", "import.meta.url", "__dirname", "import.meta.dirname"):
             return self.file + "/.." * token.endswith("dirname")
         given = self._variable(token, at)[1]
-        is_known = hops and given != token and given[:1] not in "[{"
-        return self._value(given, at, hops - 1) if is_known else UNKNOWN + "{...}"
+        may_be_a_path = hops and given != token and given[:1] not in "[{" and len(given) <= LONGEST_PATH_EXPRESSION
+        if may_be_a_path and (given, at, hops) not in self._values:
+            self._values[given, at, hops] = self._value(given, at, hops - 1)[:1000]
+        return self._values.get((given, at, hops), UNKNOWN + "{...}")

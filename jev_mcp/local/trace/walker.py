@@ -196,8 +196,13 @@ class Walker:
         if appends and before:
             values = [Stream(f"{before[-1].text or ''}{new.text}", before[-1].marks | new.marks) for new in values]
             self.shell.budget.spend(len(before[-1].text or "") * len(values))
-        self.shell.budget.spend(len(before))
-        self.shell.variables[name] = (before if self.conditional else []) + values
+        before = before if self.conditional else []
+        self.shell.budget.spend(len(before) * len(values))
+        if (
+            len(before) > MOST_ROUNDS
+        ):  # `flags="$flags -x"` would double them each time, and the longer holds the shorter
+            before = [old for old in before if not any(f" {old.text} " in f" {new.text} " for new in values)]
+        self.shell.variables[name] = before + values
 
     def run(
         self, words: Sequence[str], source: Sequence[str], stdin: Stream, carried: Mapping[str, Marks] | None = None
