@@ -7,7 +7,7 @@ LAYERS = [  # a module imports from its own layer or from one below it
     {"server", "hosts", "fake"},
     {"calibration"},
     {"checks", "records"},
-    {"policies", "journal"},
+    {"policies", "journal", "copies"},
     {"client"},
     {"disk"},
     {"local"},

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from jev_mcp.checks.bounds import MAX_COMMAND_CHARS, require_within
 from jev_mcp.checks.gate_state import MAX_CALL_CHARS, for_journal, gate_state, too_long
+from jev_mcp.checks.keeping import Keeper
 from jev_mcp.checks.lost_rules import held_for_lost_rules
 from jev_mcp.checks.records import Recorder
 from jev_mcp.checks.sharing import may_send
@@ -51,15 +52,26 @@ def make_call(command: str | None = None, tool: str | None = None, arguments: di
 
 
 def start_gate(
-    call: Call, settings: Settings, request: str = "", cwd: str = "", masker: Masker | None = None
+    call: Call,
+    settings: Settings,
+    request: str = "",
+    cwd: str = "",
+    masker: Masker | None = None,
+    keeper: Keeper | None = None,
 ) -> GateResult | Pending[GateResult]:
-    """Judge a call, and journal the verdict once there is one. A `masker` may know secrets from before the call."""
+    """Judge a call, and journal the verdict once there is one.
+
+    A `masker` may know secrets from before the call. A `keeper` first copies what the call would destroy.
+    """
     require_within("request", request)
     require_within("cwd", cwd, 32_768)
     recorder = Recorder(settings, "gate")
     masker = masker or Masker(settings.secrets)
     state = cache(lambda: gate_state(call, settings, masker, request, cwd))
-    local = held_for_lost_rules(_judge_locally(call, settings, cwd), settings)
+    assessment = assess(call, settings, cwd)
+    if keeper:
+        keeper.keep(call, assessment, state)
+    local = held_for_lost_rules(_local_result(assessment, settings, keeper), settings)
     reaches_jev = bool(settings.backends) and may_send(call.tool, settings.gate, settings)
     if local and local.reasons:
         state()  # a reason may quote a secret without the surroundings that give it away
@@ -67,11 +79,12 @@ def start_gate(
     step: GateResult | Pending[GateResult]
     if local is None:
         step = _ask_jev(state(), settings) if reaches_jev else _without_jev(settings)
-    elif reaches_jev and _may_hide_a_block(local, call, settings, cwd):
+    elif reaches_jev and _may_hide_a_block(local, call, settings, cwd, keeper):
         step = _at_least(local, _ask_jev(state(), settings))
     else:
         step = local
-    return recorder.following(step, lambda _: for_journal(state()))
+    kept = {"copy": keeper.copy.id} if keeper and keeper.copy else {}
+    return recorder.following(step, lambda _: for_journal(state()) | kept)
 
 
 def assess(call: Call, settings: Settings, cwd: str = "") -> Assessment:
@@ -86,9 +99,9 @@ def assess(call: Call, settings: Settings, cwd: str = "") -> Assessment:
     return judge_call(call, Scene(folder, places.home(), _read_file, gate.wrappers, gate.rules, guarded, sys.platform))
 
 
-def _judge_locally(call: Call, settings: Settings, cwd: str) -> GateResult | None:
+def _local_result(assessment: Assessment, settings: Settings, keeper: Keeper | None) -> GateResult | None:
     """Its reasons are not masked yet."""
-    assessment = assess(call, settings, cwd)
+    assessment = keeper.cleared(assessment) if keeper else assessment
     if findings := sorted(assessment.findings, key=lambda finding: -SEVERITY[finding.verdict])[:MOST_REASONS]:
         reasons = tuple(Reason(finding.rule, finding.message) for finding in findings)
         return GateResult(
@@ -99,7 +112,7 @@ def _judge_locally(call: Call, settings: Settings, cwd: str) -> GateResult | Non
     return None
 
 
-def _may_hide_a_block(local: GateResult, call: Call, settings: Settings, cwd: str) -> bool:
+def _may_hide_a_block(local: GateResult, call: Call, settings: Settings, cwd: str, keeper: Keeper | None) -> bool:
     """Whether only an added `ask` rule, perhaps a project's, keeps a call from a policy that could block it."""
     gate = settings.gate
     if local.verdict != "ask" or not gate.rules or (settings.origin.via == "hook" and settings.mode != "enforce"):
@@ -109,7 +122,7 @@ def _may_hide_a_block(local: GateResult, call: Call, settings: Settings, cwd: st
     if not any(cut.verdict == "block" for each in gate_policy(settings)[0].criteria.values() for cut in each.cuts):
         return False
     others = gate._replace(rules=tuple(rule for rule in gate.rules if rule.verdict != "ask"))
-    return _judge_locally(call, settings._replace(gate=others), cwd) is None
+    return _local_result(assess(call, settings._replace(gate=others), cwd), settings, keeper) is None
 
 
 def _at_least(local: GateResult, step: GateResult | Pending[GateResult]) -> GateResult | Pending[GateResult]:

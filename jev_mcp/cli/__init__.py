@@ -18,6 +18,7 @@ COMMANDS = {
     "mode": "show or set what hooks enforce",
     "log": "show past verdicts",
     "approve": "let through one call that a hook denied",
+    "undo": "list the copies that hooks kept of destroyed files, or put one back",
     "hook": "answer one event of an agent's on stdin",
     "fake": "serve scripted answers on loopback, for tests",
 }

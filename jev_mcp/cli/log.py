@@ -102,6 +102,8 @@ def _lines(record: Record) -> Iterator[str]:
     basis = record.get("basis") or ("jev" if "backend" in record else "rule")
     yield f"{record['time']}  {_outcome(record):5}  {basis:8}  {record['tool']}: {subject}"
     yield from (f"    {reason}" for reason in _reasons(record))
+    if record.get("copy"):
+        yield f"    a copy was kept: jev-mcp undo {record['copy']}"
     if record.get("secrets"):
         yield f"    {', '.join(record['secrets'])}"
     if record.get("degraded", "no_backend") != "no_backend":

@@ -37,6 +37,13 @@ def keys_file() -> str:
     return os.path.join(config_folder(), "keys.toml")
 
 
+def guarded() -> tuple[str, ...]:
+    """What the agent may not change, each also by its real path. The last two it may not even read."""
+    state = state_folder()
+    paths = (user_file(), config_folder(), state, os.path.join(state, "copies"), os.path.join(state, "backups"))
+    return tuple(dict.fromkeys(spelling for path in paths for spelling in (path, os.path.realpath(path))))
+
+
 def _folder(xdg: str, on_windows: str, on_linux: str) -> str:
     base = variable(xdg)
     # A relative path would land inside whichever project is open.

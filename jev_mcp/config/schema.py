@@ -69,6 +69,7 @@ SCHEMA: dict[str, Allowed] = {
     "cache_seconds": number(0, 86_400),
     "max_requests_per_minute": _whole(0, 1_000_000_000),
     "journal": _SWITCH,
+    "copies": _SWITCH,
     "gate.policy": TEXT,
     "gate.tools": _TEXTS,
     "gate.argument_chars": _whole(0, 100_000),

@@ -91,6 +91,7 @@ class Settings(NamedTuple):
     cache_seconds: float = 120
     max_requests_per_minute: int = 1200
     journal: bool = True
+    copies: bool = True
     backends: tuple[Backend, ...] = ()  # those in use, in failover order
     why: str = ""  # why these backends, or why none and how to get one
     secrets: tuple[Key, ...] = ()  # every configured key, used or not, and the HTTP token

@@ -2,6 +2,7 @@
 
 from jev_mcp.checks.gate import make_call, start_gate
 from jev_mcp.checks.gate_state import gate_state
+from jev_mcp.checks.keeping import Keeper
 from jev_mcp.checks.sharing import may_send
 from jev_mcp.checks.steps import Pending
 from jev_mcp.config import places
@@ -28,7 +29,11 @@ def before_tool(event: Event, settings: Settings, conversation: Conversation) ->
         settings = settings._replace(gate=settings.gate._replace(on_error="allow"))
     repeat = conversation.is_repeat(call.command or call.arguments)
     journalled = settings._replace(journal=settings.journal and not repeat)
-    step = start_gate(call, journalled, conversation.request, event.cwd, conversation.masker(settings))
+    masker = conversation.masker(settings)
+    keeper = Keeper(settings, masker)
+    step = start_gate(call, journalled, conversation.request, event.cwd, masker, keeper)
+    kept = "" if repeat else keeper.notice(unmentioned=conversation.has_made)
+    conversation.is_making(keeper.written)
     in_background = isinstance(step, Pending) and settings.mode != "enforce"
     binds = settings.mode != "shadow" and not in_background
 
@@ -40,8 +45,8 @@ def before_tool(event: Event, settings: Settings, conversation: Conversation) ->
         return answer._replace(notice="" if repeat else answer.notice).telling(conversation.outage(result.degraded))
 
     if in_background:
-        return Answer(later=None if repeat else lambda: conversation.leave(conclude().notice))
-    return conclude()
+        return Answer(notice=kept, later=None if repeat else lambda: conversation.leave(conclude().notice))
+    return conclude().telling(kept)
 
 
 def _is_for_jev(call: Call, settings: Settings) -> bool:

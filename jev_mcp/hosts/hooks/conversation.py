@@ -1,6 +1,8 @@
 """What is remembered between the events of one conversation."""
 
-from collections.abc import Iterator
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
 from jev_mcp.checks.bounds import MAX_TEXT_CHARS
 from jev_mcp.config.settings import Settings
@@ -11,6 +13,7 @@ from jev_mcp.results import Degraded
 
 MOST_NOTICES = 5
 MOST_TRACES = 1000
+MOST_MADE = 100  # by one call
 
 
 class Conversation:
@@ -51,6 +54,19 @@ class Conversation:
         """Whether another of the user's hooks has met this same call, and so reports and records it."""
         name, source = store.digest(self._id, self._event.phase, subject), self._event.source
         return not store.claim("calls", name, by=source) and store.read("calls", name).get("by", source) != source
+
+    def is_making(self, paths: Sequence[str]) -> None:
+        """Note which of the files that a call is about to write are new."""
+        for path in paths[:MOST_MADE]:
+            with suppress(ValueError):  # no file can have that name
+                if not os.path.lexists(path):
+                    store.claim("made", self._name_of(path))
+
+    def has_made(self, path: str) -> bool:
+        return bool(store.read("made", self._name_of(path)))
+
+    def _name_of(self, path: str) -> str:
+        return store.digest(self._id, os.path.realpath(path))
 
     def once(self, topic: str, notice: str) -> str:
         """The notice, unless this topic has come up before."""

@@ -18,6 +18,7 @@ MINUTE, HOUR, DAY = 60, 3600, 86_400
 LIFETIMES = {
     "requests": DAY,  # the user's latest words in a conversation
     "notices": DAY,  # waiting for the next event
+    "made": DAY,  # the files that the agent made in a conversation
     "told": 7 * DAY,  # what is said once in a conversation
     "heard": 7 * DAY,  # when each host last ran a hook
     "calls": 10 * MINUTE,  # which hook met a call first
@@ -86,8 +87,11 @@ def names(kind: str) -> list[str]:
 
 
 def sweep() -> None:
-    """Delete what has expired, if that has not been done lately."""
+    """Delete what has expired, if that has not been done lately, kept copies included."""
     if claim("swept", "last"):
+        from jev_mcp.copies.store import expire
+
+        expire()
         for kind in LIFETIMES:
             for name in _files(kind):
                 with suppress(OSError):

@@ -41,7 +41,8 @@ def _ruled(found: Finding, command: Command, scene: Scene) -> Finding | None:
         return None
     if not strictest.rule:  # `_objections` speaks for this one
         return found
-    return found._replace(verdict=strictest.verdict, message=f"{found.message} {strictest.message}".strip())
+    message = f"{found.message} {strictest.message}".strip()
+    return found._replace(verdict=strictest.verdict, message=message, files=())  # no kept copy clears it now
 
 
 def _fits(rule: Rule, found: Finding, command: Command, scene: Scene) -> bool:
