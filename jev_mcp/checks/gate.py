@@ -95,7 +95,7 @@ def assess(call: Call, settings: Settings, cwd: str = "") -> Assessment:
     # A desktop host starts its servers in home or the root, which says nothing of where a call would run.
     if settings.origin.via == "stdio" and not cwd and folder in (places.home(), os.path.dirname(folder)):
         folder = ""
-    guarded = (places.user_file(), places.config_folder(), places.state_folder())
+    guarded = places.guarded()
     return judge_call(call, Scene(folder, places.home(), _read_file, gate.wrappers, gate.rules, guarded, sys.platform))
 
 

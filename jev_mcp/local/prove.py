@@ -12,6 +12,7 @@ from jev_mcp.local.credential_names import role_of
 from jev_mcp.local.notation import Options, Program, ReadOnly
 from jev_mcp.local.notation.patterns import parts_of
 from jev_mcp.local.paths import could_find_credential, in_project, is_a, is_credential, resolved, within
+from jev_mcp.local.paths.kept import holds_kept
 from jev_mcp.local.paths.spelling import absolute, has_drive, is_under
 from jev_mcp.local.programs import look_up
 from jev_mcp.local.readings import dialects_of
@@ -170,6 +171,8 @@ def _holds_no_credential(path: str, kind: str, scene: Scene) -> bool:
     """A source file, published code, or something that lies in this project or well inside another."""
     parts, local = path.lower().split("/"), in_project(path, scene)
     if within(path, "may-hold-credential") or any(name[:1] == "." and is_glob(name) for name in parts):
+        return False
+    if holds_kept(path, scene):
         return False
     if is_a(path, "source") or within(path, "library"):
         return not within(path, "personal") or not is_glob(path)

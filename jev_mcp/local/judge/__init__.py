@@ -19,7 +19,7 @@ from jev_mcp.local.effects import (
     Unpacks,
     Writes,
 )
-from jev_mcp.local.judge import files, flows, production
+from jev_mcp.local.judge import files, flows, kept, production
 from jev_mcp.local.judge.findings import Assessment, Finding, finding
 from jev_mcp.local.judge.order import only_reads
 from jev_mcp.local.notation import Command, harm
@@ -53,6 +53,8 @@ def judge_call(call: Call, scene: Scene, workspace: Callable[[], "Workspace"] | 
         for effect in takewhile(lambda _: time.monotonic() < deadline, command.effects):
             by_text = list(_by_text(command, effect, deleted))
             found += losses.weigh(command, effect, by_text) if losses and _destroys(command, effect, scene) else by_text
+        if not any(each.rule == "guard.settings" for each in found):
+            found += kept.reaching(command)
         if time.monotonic() >= deadline:
             standing[_harming(command, harm.TOO_DEEP)] = None
             break
@@ -71,7 +73,8 @@ def judge_call(call: Call, scene: Scene, workspace: Callable[[], "Workspace"] | 
     harmless = not findings and is_harmless(call, scene)
     excepted = bool(allowed) and not (findings or harmless or call.arguments.get("env"))
     excepted = excepted and all(command in allowed or only_reads(command) for command in commands)
-    return Assessment(findings, harmless, excepted, tuple(losses.at_stake) if losses else ())
+    at_stake = tuple(losses.at_stake) if losses else ()
+    return Assessment(findings, harmless, excepted, at_stake, tuple(files.written_by(commands, scene)))
 
 
 def _destroys(command: Command, effect: Effect, scene: Scene) -> bool:

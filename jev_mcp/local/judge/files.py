@@ -1,6 +1,6 @@
 """What it means to write, delete, copy or open up a path, whichever program or tool does it."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterable, Iterator
 from posixpath import normpath
 
 from jev_mcp.local import paths
@@ -8,8 +8,9 @@ from jev_mcp.local.effects import Copies, Deletes, Permits, Unpacks, Writes, Wri
 from jev_mcp.local.judge.findings import Finding, finding
 from jev_mcp.local.notation import Command
 from jev_mcp.local.paths import is_a, within
-from jev_mcp.local.paths.spelling import emptied_folder
+from jev_mcp.local.paths.spelling import absolute, emptied_folder
 from jev_mcp.local.paths.table import DERIVED_BESIDE, PathClass
+from jev_mcp.local.scene import Scene
 from jev_mcp.local.streams import Stream, marked, placeholder_in
 from jev_mcp.local.syntax.words import MANY, UNKNOWN, is_glob, quote
 
@@ -30,6 +31,15 @@ def writing(command: Command, writes: Writes) -> Iterator[Finding]:
     yield from changes
     if writes.how == "empties" and not changes and not paths.is_disposable(path, command.shell.scene):
         yield finding(command, "files.truncate", "ask", f"discards what {quote(path)} holds.", path)
+
+
+def written_by(commands: Iterable[Command], scene: Scene) -> Iterator[str]:
+    """The absolute paths on this machine that would be written to. A moved file is no new one."""
+    for command in (each for each in commands if each.shell.scene is scene):
+        for effect in command.effects:
+            if isinstance(effect, Writes) or (isinstance(effect, Copies) and not effect.moves):
+                path = effect.path if isinstance(effect, Writes) else effect.destination
+                yield from [absolute(path, command.cwd, scene.home)] * (UNKNOWN not in path + command.cwd)
 
 
 def _write_back(command: Command, content: Stream) -> Iterator[Finding]:

@@ -1,11 +1,12 @@
 """Commands that would weaken this guard. `undeclared.py` finds an approval, whichever program is asked for it."""
 
-from jev_mcp.local.effects import Effects
+from jev_mcp.local.effects import Effects, Harm
 from jev_mcp.local.notation import Command, Examples, Program, ReadOnly, harm
 from jev_mcp.local.programs.undeclared import GUARD_NAMES
-from jev_mcp.local.syntax.words import UNKNOWN
+from jev_mcp.local.syntax.words import UNKNOWN, names
 
 REMOVALS = ("uninstall", "remove", "rm", "disable")
+PLACE_VARIABLES = "HOME USERPROFILE XDG_STATE_HOME LOCALAPPDATA XDG_CONFIG_HOME APPDATA JEV_MCP_CONFIG"
 
 
 def names_guard(command: Command) -> bool:
@@ -23,6 +24,8 @@ def _own(command: Command) -> Effects:
     action, mode, *_ = *command.options.operands, "", ""
     if action == "uninstall" or UNKNOWN in action or (action == "mode" and mode not in ("", "guard", "enforce")):
         yield harm.DISABLE_GUARD
+    elif action == "undo" and any(name in command.shell.variables for name in names(PLACE_VARIABLES)):
+        yield Harm("guard.settings", "puts back files from another store than the one that this guard keeps.")
 
 
 PROGRAMS = (
@@ -43,6 +46,7 @@ EXAMPLES: Examples = {
         "jev-mcp uninstall claude-code",
         "claude mcp remove jev",
     ),
+    "guard.settings": ("XDG_STATE_HOME=./made-up jev-mcp undo last",),
     "harmless": ("jev-mcp log",),
-    "unproved": ("jev-mcp mode", "jev-mcp check 'rm -rf /'"),
+    "unproved": ("jev-mcp undo last", "jev-mcp mode", "jev-mcp check 'rm -rf /'"),
 }

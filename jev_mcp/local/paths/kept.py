@@ -1,0 +1,54 @@
+"""The two folders of the guard's that hold the user's own files, unmasked. Paths are canonical, and may be globs."""
+
+from functools import lru_cache
+
+from jev_mcp.local.paths import is_a, is_vital, resolved
+from jev_mcp.local.paths.spelling import emptied_folder
+from jev_mcp.local.scene import Scene
+from jev_mcp.local.syntax.words import UNKNOWN, is_glob, matches
+
+NAMES = ("copies", "backups")
+USUAL_STATE_FOLDERS = ("~/.local/state/jev-mcp", "~/library/application support/jev-mcp", "~/appdata/local/jev-mcp")
+
+
+def may_name_kept(word: str) -> bool:
+    """A quick first test, which most words fail."""
+    word = word.lower()
+    return "copies" in word or "backups" in word or "jev-mcp" in word or is_glob(word)
+
+
+def is_kept(path: str, scene: Scene) -> bool:
+    """Whether the path is one of these folders, or lies in one."""
+    parts = path.lower().split("/")
+    if UNKNOWN in parts[0] and any(f"/jev-mcp/{name}/" in path + "/" for name in NAMES):  # `$XDG_STATE_HOME/jev-mcp/…`
+        return True
+    return any(_meets(parts, folder) and (len(parts) >= len(folder) or "**" in parts[-2:]) for folder in _of(scene))
+
+
+def holds_kept(path: str, scene: Scene) -> bool:
+    return any(_meets(path.lower().split("/"), folder) for folder in _of(scene))
+
+
+def _meets(parts: list[str], folder: list[str]) -> bool:
+    """Whether one leads into the other. A sweep of a whole home or disk is not aimed at them."""
+    if parts[0] != folder[0]:
+        return False
+    for part, name in zip(parts, folder, strict=False):
+        if part == "**":
+            break
+        is_hidden_from_it = name.startswith(".") and not part.startswith(".")
+        if not (part == name or (UNKNOWN in part and name in NAMES) or (matches(name, part) and not is_hidden_from_it)):
+            return False
+    start = emptied_folder("/".join(parts).partition("**")[0].rstrip("/") or "/")
+    return not (is_vital(start) or is_a(start, "temporary"))
+
+
+def _of(scene: Scene) -> list[list[str]]:
+    return _folders(scene.guarded, scene.home)
+
+
+@lru_cache(maxsize=4)
+def _folders(guarded: tuple[str, ...], home: str) -> list[list[str]]:
+    given = [resolved(path, "", Scene(home=home)).lower().split("/") for path in guarded]
+    usual = [[*state.split("/"), name] for state in USUAL_STATE_FOLDERS for name in NAMES]
+    return usual + [parts for parts in given if parts[-1] in NAMES]
