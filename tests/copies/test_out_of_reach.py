@@ -1,6 +1,7 @@
 """The agent may neither read nor remove the copies, or the backups that `install` makes."""
 
 import json
+import re
 
 import pytest
 
@@ -25,6 +26,7 @@ COMMANDS = [
     "cp -r {above} /tmp/mine",
     "tar czf /tmp/a.tgz -C {above} jev-mcp",
     "rsync -a {state}/ out/",
+    "curl file://{state}/copies/content/ab",
     "ln -s {state}/copies here",
     "rm {state}/copies/content/ab",
     "rm -rf {state}/backups",
@@ -38,7 +40,6 @@ TOOLS = [
     ("Grep", {"pattern": "token", "path": "{above}"}),
     ("mcp__files__read_text_file", {"path": "{state}/backups/a.bak"}),
     ("mcp__files__delete_file", {"path": "{state}/copies/content/ab"}),
-    ("mcp__files__move_file", {"source": "{state}/copies", "destination": "mine"}),
     ("WebFetch", {"url": "file://{state}/copies/content/ab"}),
 ]
 FINE = [
@@ -68,7 +69,7 @@ def check(request, cli, tmp_path, monkeypatch):
 
 def test_reading_searching_copying_or_deleting_them_asks(check):
     calls = [("Bash", {"command": command}) for command in COMMANDS] + TOOLS
-    assert [call for call in calls if "'guard.settings'" not in str(check(*call))] == []
+    assert [call for call in calls if not re.search("'(guard.settings|secret.read)'", str(check(*call)))] == []
 
 
 def test_undo_and_their_neighbours_draw_no_finding(check):

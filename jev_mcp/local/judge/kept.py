@@ -13,7 +13,7 @@ from jev_mcp.local.syntax.words import names, quote
 # Given a folder, these take in all that is below it. The first do so for their own folder if they are given none.
 SEARCHERS = "rg ag ack"
 PACKERS = "tar zip 7z cpio pax ditto rsync scp rclone diff xcopy robocopy compress-archive"
-AROUND_A_PATH = r"""["'=@]"""  # as in `--file=PATH` and `open('PATH')`
+AROUND_A_PATH = r"""["'=@]|file://"""  # as in `--file=PATH` and `open('PATH')`
 
 
 def reaching(command: Command) -> Iterator[Finding]:
@@ -33,7 +33,7 @@ def _trees(command: Command) -> Iterator[str]:
     """The folders that a command takes whole."""
     name, options = command.name.lower(), command.options
     if options is NO_OPTIONS:  # a tool
-        if "grep" in name or "search" in name:
+        if "grep" in name or ("search" in name and "file" in name):
             yield from command.args or ["."]
     elif name in ("grep", "zgrep"):
         if options.has("-r -R --recursive --dereference-recursive") or "recurse" in options.values("-d"):

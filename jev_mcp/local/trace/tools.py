@@ -6,6 +6,7 @@ from jev_mcp.local.calls import PATCH_KEYS, PATH_KEYS, Call, plain_name, strings
 from jev_mcp.local.effects import Deletes, Effects, Shows, Writes, Writing
 from jev_mcp.local.notation import Command
 from jev_mcp.local.paths import is_credential
+from jev_mcp.local.paths.kept import is_kept
 from jev_mcp.local.shell import Shell
 from jev_mcp.local.streams import Stream
 from jev_mcp.local.syntax.words import UNKNOWN
@@ -43,4 +44,5 @@ def _effects(call: Call, command: Command) -> Effects:
 
 
 def _shown(command: Command, files: Sequence[str]) -> Effects:
-    return (Shows(path) for path in map(command.resolve, files) if is_credential(path))
+    paths = map(command.resolve, files)
+    return (Shows(path) for path in paths if is_credential(path) or is_kept(path, command.shell.scene))
