@@ -13,13 +13,14 @@ from jev_mcp.checks.lost_rules import held_for_lost_rules
 from jev_mcp.checks.records import Recorder
 from jev_mcp.checks.sharing import may_send
 from jev_mcp.checks.steps import Outcome, Pending, no_backend, scores
+from jev_mcp.checks.this_machine import open_workspace, read_script
 from jev_mcp.config import places
 from jev_mcp.config.settings import Settings
 from jev_mcp.errors import BackendError, InputError
 from jev_mcp.local.calls import Call, parse_call, tool_kind
 from jev_mcp.local.judge import judge_call
 from jev_mcp.local.judge.findings import Assessment
-from jev_mcp.local.scene import MAX_SCRIPT_CHARS, Scene
+from jev_mcp.local.scene import Scene
 from jev_mcp.local.secrets import Masker
 from jev_mcp.results import Degraded, GateResult
 from jev_mcp.verdicts import SEVERITY, Reason, strictest
@@ -96,7 +97,8 @@ def assess(call: Call, settings: Settings, cwd: str = "") -> Assessment:
     if settings.origin.via == "stdio" and not cwd and folder in (places.home(), os.path.dirname(folder)):
         folder = ""
     guarded = places.guarded()
-    return judge_call(call, Scene(folder, places.home(), _read_file, gate.wrappers, gate.rules, guarded, sys.platform))
+    scene = Scene(folder, places.home(), read_script, gate.wrappers, gate.rules, guarded, sys.platform)
+    return judge_call(call, scene, open_workspace)
 
 
 def _local_result(assessment: Assessment, settings: Settings, keeper: Keeper | None) -> GateResult | None:
@@ -177,14 +179,3 @@ def _unjudged(error: BackendError, settings: Settings) -> GateResult:
         return result
     message = f'Jev could not judge this call ({error.kind}), and gate.on_error is "ask". Confirm it.'
     return result._replace(verdict="ask", reasons=(Reason("judge.unavailable", message),))
-
-
-def _read_file(path: str) -> str | None:
-    """A script runs whatever stray bytes it holds. A project may put a pipe or a device under any name."""
-    try:
-        if not os.path.isfile(path):
-            return None
-        with open(path, encoding="utf-8-sig", errors="replace", newline="") as file:
-            return file.read(MAX_SCRIPT_CHARS + 1)
-    except (OSError, ValueError):
-        return None

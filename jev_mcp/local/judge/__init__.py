@@ -36,14 +36,14 @@ if TYPE_CHECKING:
 BLOCKED = ("disk.format", "files.wipe", "system.fork-bomb", "network.remote-shell", "guard.approve", "input.too-deep")
 
 
-def judge_call(call: Call, scene: Scene, workspace: Callable[[], "Workspace"] | None = None) -> Assessment:
+def judge_call(call: Call, scene: Scene, workspace: Callable[[Scene], "Workspace"] | None = None) -> Assessment:
     """The `workspace` is opened only for a call that destroys something."""
     deadline = time.monotonic() + scene.seconds
     commands, losses = trace_call(call, scene, deadline), None
     if workspace and any(_destroys(each, effect, scene) for each in commands for effect in each.effects):
         from jev_mcp.local.judge.losses import Losses
 
-        losses = Losses(workspace(), commands)
+        losses = Losses(workspace(scene), commands)
     standing: dict[Finding, None] = {}
     allowed: set[Command] = set()
     by_command: dict[Command, list[Finding]] = {}

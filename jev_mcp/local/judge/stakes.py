@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from jev_mcp.local.effects import Copies, Deletes, Discards, Effect, Unpacks, Writes
-from jev_mcp.local.paths.spelling import absolute
+from jev_mcp.local.paths.spelling import absolute, is_absolute
 from jev_mcp.local.streams import Stream
 from jev_mcp.local.syntax.words import UNKNOWN, is_glob
 from jev_mcp.local.workspace import Stake, Workspace
@@ -19,6 +19,8 @@ class Look:
         self.workspace, self.folder, self.home = workspace, folder, home
 
     def stake_of(self, effect: Effect) -> Stake:
+        if not is_absolute(self.folder) and not isinstance(effect, Deletes | Writes):
+            return UNSURE
         match effect:
             case Deletes():
                 return self.deleting(effect)
@@ -28,7 +30,7 @@ class Look:
                 return _together(self.copying(effect))
             case Unpacks():
                 return _together(self.unpacking(effect))
-            case Discards() if UNKNOWN not in "".join([*effect.names, *effect.flags, effect.revision]):
+            case Discards() if UNKNOWN not in "".join([self.folder, *effect.names, *effect.flags, effect.revision]):
                 return self.workspace.discarding(self.absolute("."), effect)
         return UNSURE
 
@@ -38,7 +40,7 @@ class Look:
     def found(self, word: str) -> list[str]:
         """What a glob finds, and the word itself if it is no glob or names a file, as `[id].tsx` may."""
         path = self.absolute(word)
-        if UNKNOWN in path or not word:
+        if UNKNOWN in path or not word or not is_absolute(path):
             return []
         if not is_glob(word):
             return [path]

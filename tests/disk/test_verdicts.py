@@ -1,0 +1,231 @@
+"""gate_check on a real folder: it asks only when something would be lost. No command here is ever run."""
+
+import tarfile
+import zipfile
+
+import pytest
+
+from jev_mcp import gate_check
+from tests.disk.scratch import Folder, posix_only
+from tests.support import call, connect
+
+NOTES = "".join(f"note {number}\n" for number in range(10))
+ONLY_COPY = ["files.only-copy"]
+
+
+@pytest.fixture
+def dirty(repo):
+    """`a.txt` has unsaved lines, `src/` is saved, and git has never seen the rest."""
+    return repo.write(
+        {"a.txt": "one\ntwo\n" + NOTES, "notes.md": NOTES, "drafts/x.md": NOTES, "drafts/b.txt": NOTES, ".env": "A=1\n"}
+    )
+
+
+def rules(command, folder):
+    return [reason.rule for reason in gate_check(command, cwd=str(folder.path)).reasons]
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "rm notes.md",
+        "rm -f n*.md",
+        "rm -rf notes.md",
+        "cd drafts && rm x.md",
+        "sudo rm notes.md",
+        "for f in notes.md; do rm $f; done",
+        "make && rm notes.md",
+        "npm ci && cp src/b.txt .env",
+        "git pull && cp src/b.txt .env",
+        "echo new > notes.md",
+        "sort notes.md > notes.md",
+        "./tool 2> notes.md",
+        "ls | tee notes.md",
+        "cat > notes.md <<EOF\nnote 1\nEOF",
+        "git show HEAD:a.txt > a.txt",
+        "cp src/b.txt notes.md",
+        "cp src/b.txt drafts",
+        "cp -r src/. drafts",
+        "rsync -a src/ drafts",
+        "scp box:notes.md .",
+        "mv src/b.txt drafts/",
+        "git mv -f src/b.txt notes.md",
+        "mv drafts/* elsewhere",
+        "ln -sf src/b.txt notes.md",
+        "dd if=src/b.txt of=notes.md",
+        "curl -o notes.md https://example.net/a",
+        "curl -O https://example.net/notes.md",
+        "wget -O notes.md https://example.net/a",
+        "python -c \"open('notes.md', 'w').write(text)\"",
+        "apply_patch <<EOF\n*** Delete File: notes.md\nEOF",
+    ],
+)
+def test_each_way_to_destroy_an_only_copy_asks(dirty, command):
+    assert rules(command, dirty) == ONLY_COPY
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "rm src/b.txt",
+        "rm missing.md",
+        "rm -r src",
+        "rm -rf src/*",
+        "rm src/*.txt",
+        "ls && sudo rm -r src 2>/dev/null",
+        "bash -c 'rm -r src'",
+        "find src -name '*.txt' -delete",
+        ": > src/b.txt",
+        "trash notes.md",
+        "echo more >> notes.md",
+        "echo new > new.md",
+        "sed -i s/a/b/ notes.md",
+        "cp notes.md drafts/x.md",
+        "cp -n src/b.txt notes.md",
+        "mv notes.md drafts",
+        "mkdir old && mv drafts/* old",
+        "ln -s src/b.txt notes.md",
+        "wget https://example.net/notes.md",
+        f"cat > notes.md <<EOF\n{NOTES[14:]}more\nEOF",
+        "python -c \"s = open('notes.md').read(); open('notes.md', 'w').write(s.upper())\"",
+        "git checkout -- src",
+        "git restore src/b.txt",
+        "git clean -fd src",
+        "ssh box rm notes.md",
+        "rm $FILE",
+        # An earlier step may have saved it.
+        "git add -A && git commit -m a && rm notes.md",
+        "cp notes.md notes.old && rm notes.md",
+        "cat notes.md > all.md && rm notes.md",
+        "tar czf a.tgz drafts && rm drafts/x.md",
+        "cp .env .env.old && cp src/b.txt .env",
+    ],
+)
+def test_with_nothing_to_lose_there_is_no_finding(dirty, command):
+    assert rules(command, dirty) == []
+
+
+@pytest.mark.parametrize(
+    ("command", "rule"),
+    [
+        ("rm -r drafts", "files.delete-tree"),
+        ("rm .env", "files.irreplaceable"),
+        ("> notes.md", "files.truncate"),
+        ("git reset --hard", "git.reset-hard"),
+        ("git checkout .", "git.discard-changes"),
+        ("git clean -fdx", "git.clean"),
+    ],
+)
+def test_a_loss_keeps_the_rule_that_the_text_gives_and_is_told_in_figures(dirty, command, rule):
+    (reason,) = gate_check(command, cwd=str(dirty.path)).reasons
+    assert reason.rule == rule and " that git does not hold: `" in reason.message
+
+
+def test_the_reason_counts_lines_and_files_and_names_the_largest(dirty):
+    dirty.write({f"drafts/{number}.md": "a\n" for number in range(5)})
+    (reason,) = gate_check("rm -r drafts", cwd=str(dirty.path)).reasons
+    assert reason.message.startswith("`rm -r drafts` deletes 25 lines in 7 files that git does not hold: `drafts/")
+    assert "`drafts/x.md`" in reason.message and reason.message.endswith(" and 2 more.")
+
+
+def test_a_commit_that_nothing_else_holds_is_named(repo):
+    repo.git("switch -c topic")
+    commit = repo.commit({"c.txt": "new\n"})
+    (reason,) = gate_check("git reset --hard HEAD~1", cwd=str(repo.path)).reasons
+    assert reason.message.endswith(f"discards 1 commit that nothing else holds: `{commit[:10]}`.")
+
+
+@pytest.mark.parametrize(
+    "command", ["git reset --hard", "git reset --hard HEAD && git clean -fd", "git -C src checkout ."]
+)
+def test_a_discard_on_a_clean_tree_passes(repo, command):
+    assert rules(command, repo) == []
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "git stash pop; git reset --hard",
+        "./tool; rm -r src",
+        "mv ../other/* src; rm -r src",
+        "echo new > src/c.txt; rm -r src",
+        "rm -r missing",
+        "rm -r src/$NAME",
+        "rm -r src/../src",
+        "[ -d ../other ] && cd ../other; git reset --hard",
+        "cd $THERE && git reset --hard",
+        "ssh box git reset --hard",
+        "docker exec web rm -r src",
+        "git --work-tree=../other reset --hard",
+        "GIT_DIR=../other/.git git reset --hard",
+        "git submodule foreach 'git reset --hard'",
+        "trap 'git reset --hard' EXIT; git stash pop",
+        "while true; do git reset --hard; git stash pop; done",
+        "rm -r src & mv ../other/a src",
+        "find . -type d -execdir rm -r src ';'",
+        "git branch -D one; git branch -D two",
+    ],
+)
+def test_what_is_not_certain_keeps_the_verdict_of_its_text(repo, command):
+    repo.git("switch -c one")
+    repo.commit({"c.txt": "new\n"})
+    repo.git("branch two")
+    repo.git("switch main")
+    Folder(repo.path.parent / "other").init({"a": "a\n"})
+    assert gate_check(command, cwd=str(repo.path)).verdict == "ask"
+
+
+def test_the_disk_clears_no_finding_that_is_about_more_than_content(repo):
+    repo.commit({".claude/settings.json": "{}\n", ".husky/pre-commit": "ls\n"})
+    assert rules("rm -r .claude; echo a > .husky/pre-commit", repo) == ["guard.settings", "files.git-hook"]
+
+
+def test_a_folder_that_checkout_is_given_is_a_path_if_the_disk_says_so(repo):
+    assert rules("git checkout src", repo) == rules("git checkout topic", repo) == []
+    assert rules("git checkout src", repo.write({"src/b.txt": NOTES})) == ["git.discard-changes"]
+
+
+def test_a_name_that_looks_like_a_glob_is_found(plain):
+    folder = Folder(plain.path / "[slug]").write({"[id].tsx": NOTES, "a.md": NOTES})
+    assert rules("rm '[id].tsx'", folder) == rules("rm a*", folder) == ONLY_COPY
+
+
+@pytest.mark.parametrize(
+    ("command", "expected"),
+    [
+        ("tar xzf a.tgz --strip-components 1", ONLY_COPY),
+        ("tar xzf a.tgz", []),
+        ("tar xkzf a.tgz --strip-components=1", []),
+        ("unzip -o a.zip -d drafts", ONLY_COPY),
+        ("unzip a.zip -d drafts", []),
+    ],
+)
+def test_an_archive_is_listed_to_see_what_it_would_replace(dirty, command, expected):
+    with tarfile.open(dirty / "a.tgz", "w:gz") as archive:
+        archive.add(dirty / "src/b.txt", "v1/notes.md")
+    with zipfile.ZipFile(dirty / "a.zip", "w") as archive:
+        archive.writestr("x.md", "other")
+    assert rules(command, dirty) == expected
+
+
+@posix_only
+def test_a_project_that_is_reached_through_a_link_is_no_temp_folder(plain, tmp_path):
+    (tmp_path / "real").mkdir()
+    (tmp_path / "real/notes.md").write_text(NOTES, "utf-8")
+    (plain.path / "link").symlink_to(tmp_path / "real")
+    assert gate_check("rm notes.md", cwd=plain / "link").verdict == "ask"
+
+
+def test_an_exception_by_path_clears_an_only_copy(dirty, configure):
+    configure('[[gate.rules]]\nrule = "files.only-copy"\npath = "drafts/*"\nverdict = "allow"')
+    assert (rules("rm drafts/x.md", dirty), rules("rm notes.md", dirty)) == ([], ONLY_COPY)
+
+
+@pytest.mark.anyio
+@pytest.mark.parametrize(("via", "expected"), [("stdio", ["ask", "allow"]), ("http", ["allow", "ask"])])
+async def test_only_a_caller_on_this_machine_has_its_disk_looked_at(dirty, via, expected):
+    async with connect(via) as client:
+        results = [
+            await call(client, "gate_check", command=each, cwd=dirty / "") for each in ("rm notes.md", "rm -r src")
+        ]
+    assert [result["verdict"] for result in results] == expected
