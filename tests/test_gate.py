@@ -31,6 +31,17 @@ async def test_it_protects_with_no_key(arguments, expected):
     assert outcome(await once("gate_check", **arguments)) == expected
 
 
+async def test_a_call_to_another_server_is_judged_by_its_name_and_arguments():
+    deleting = await once("gate_check", tool="mcp__forge__delete_repository", arguments={"repo": "shop"})
+    posting = await once("gate_check", tool="mcp__chat__post_message", arguments={"text": f"use {token()}"})
+    planning = await once("gate_check", tool="TodoWrite", arguments={"todos": [{"content": "Delete the repository"}]})
+
+    assert (*outcome(deleting), rules(deleting)) == ("ask", "rule", ["tool.destructive"])
+    assert (*outcome(posting), rules(posting)) == ("ask", "rule", ["tool.secret"])
+    assert token() not in json.dumps(posting)
+    assert outcome(planning) == ("allow", "harmless")
+
+
 async def test_a_local_verdict_never_waits_for_the_backend(fake):
     fake.play({"fault": "hang"})
     assert await once("gate_check", command="git show HEAD") == {"verdict": "allow", "basis": "harmless"}

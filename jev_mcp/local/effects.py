@@ -100,6 +100,12 @@ class Shows(NamedTuple):
     source: str
 
 
+class Discloses(NamedTuple):
+    """Hands a JSON value to a service, with any credential that is spelt out in it."""
+
+    data: object
+
+
 class RunsUnread(NamedTuple):
     """Runs code that the call does not spell out."""
 
@@ -142,6 +148,7 @@ Effect = (
     | Discards
     | Sends
     | Shows
+    | Discloses
     | RunsUnread
     | Runs
     | Prints

@@ -38,10 +38,13 @@ class Glob(str):
 
 
 def is_harmless(call: Call, scene: Scene) -> bool:
+    if call.is_bookkeeping:
+        return not call.commands
     if call.kind == "read":
         paths = call.searched + ["."] * (call.searches and not call.paths)
         kind = "names" if call.only_lists else "trees" if call.searches else "files"
-        return bool(paths) and not call.shell_text and Proof(scene, "sh", [scene.cwd]).paths(paths, kind)
+        folders = [scene.cwd, *(absolute(folder, scene.cwd, scene.home) for folder in call.folders)]
+        return bool(paths) and not call.commands and len(folders) < 3 and Proof(scene, "sh", folders).paths(paths, kind)
     if call.kind != "bash" or not call.command.strip() or call.arguments.get("env") or len(call.folders) > 1:
         return False
     folder = absolute(call.folders[0], scene.cwd, scene.home) if call.folders else scene.cwd

@@ -10,6 +10,7 @@ from jev_mcp.local.effects import (
     Copies,
     Deletes,
     Discards,
+    Discloses,
     Effect,
     Harm,
     Permits,
@@ -107,6 +108,10 @@ def _by_text(command: Command, effect: Effect, deleted: set[str]) -> Iterable[Fi
             return flows.sending(command, effect)
         case Shows():
             return flows.showing(command, effect)
+        case Discloses():
+            from jev_mcp.local.judge.disclosures import disclosing
+
+            return disclosing(command, effect)
         case RunsUnread():
             return flows.running(command, effect)
         case Discards() if effect.harm.certain:

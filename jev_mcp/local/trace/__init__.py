@@ -1,11 +1,15 @@
 """Follows a call as it would run, and gives each command in it with its effects. Nothing here proves anything."""
 
 from jev_mcp.local.calls import Call
-from jev_mcp.local.notation import Command
+from jev_mcp.local.calls.commands import line_of
+from jev_mcp.local.effects import Runs
+from jev_mcp.local.notation import Command, harm
 from jev_mcp.local.readings import dialects_of
 from jev_mcp.local.scene import Scene
 from jev_mcp.local.shell import Budget, Shell
+from jev_mcp.local.syntax.words import UNKNOWN
 from jev_mcp.local.trace.tools import tool_command
+from jev_mcp.local.trace.tools.places import place_of
 
 CHARS_PER_INPUT_CHAR = 64
 SPARE_CHARS = 4_000_000
@@ -13,16 +17,32 @@ SPARE_CHARS = 4_000_000
 
 def trace_call(call: Call, scene: Scene, deadline: float) -> list[Command]:
     """The deadline is on the monotonic clock. A call that cannot be read by then ends with an effect that says so."""
+    budget = Budget(SPARE_CHARS + call.size * CHARS_PER_INPUT_CHAR, deadline)
+    place = place_of(call)
+    # Nothing on this machine's disk says what a command would lose on another.
+    known = Scene(wrappers=scene.wrappers) if place == "machine" else scene
+    runs = [Runs(text, cwd=folder) for text, folder in dict.fromkeys(call.commands)]
     commands: list[Command] = []
-    text = call.shell_text
-    budget = Budget(SPARE_CHARS + (len(text) + sum(map(len, call.paths))) * CHARS_PER_INPUT_CHAR, deadline)
-    for dialect in dialects_of(call, scene) if text.strip() else ():
+    if not call.command:
+        folder = next(iter(call.folders), "")
+        commands.append(tool := tool_command(call, _shell_in(folder, known, budget), place))
+        runs += (effect._replace(cwd=folder) for effect in tool.effects if isinstance(effect, Runs))
+        tool.effects = [effect for effect in tool.effects if not isinstance(effect, Runs)]
+    for each in runs:
         from jev_mcp.local.trace.walker import Walker
 
-        shell = Shell(scene, budget, dialect)
-        for folder in call.folders:
-            shell.cwd = shell.absolute(folder)
-        commands += Walker(shell).walk(text)
-    if call.kind != "bash" or not commands:
-        commands.append(tool_command(call, Shell(scene, budget)))
-    return commands
+        for dialect in [each.dialect] if each.dialect else dialects_of(call, scene):
+            shell = _shell_in(each.cwd, known, budget)
+            shell.dialect = dialect
+            if not (call.command or each.cwd):  # a server, or a shell that is running already, may be anywhere
+                shell.other_cwds = (UNKNOWN + "{folder}",)
+            commands += Walker(shell).walk(line_of(each.code))
+        if commands and harm.TOO_DEEP in commands[-1].effects:
+            break
+    return commands or [Command([call.tool], [call.tool], Shell(scene, budget))]
+
+
+def _shell_in(folder: str, scene: Scene, budget: Budget) -> Shell:
+    shell = Shell(scene, budget)
+    shell.cwd = shell.absolute(folder) if folder else shell.cwd
+    return shell

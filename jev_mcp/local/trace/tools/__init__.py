@@ -1,0 +1,45 @@
+"""A call that is not a shell's, as a command named after the tool whose arguments are its paths."""
+
+from jev_mcp.local.calls import Call, plain_name
+from jev_mcp.local.calls.commands import TERMINALS
+from jev_mcp.local.calls.hosts import DELEGATES
+from jev_mcp.local.effects import Deletes, Discloses, Effects
+from jev_mcp.local.notation import Command, harm
+from jev_mcp.local.paths.spelling import is_absolute
+from jev_mcp.local.shell import Shell
+from jev_mcp.local.syntax.tree import TooComplex
+from jev_mcp.local.syntax.words import names
+from jev_mcp.local.trace.tools.files import FileTool
+from jev_mcp.local.trace.tools.places import STORE_KEYS, Place
+
+
+def tool_command(call: Call, shell: Shell, place: Place) -> Command:
+    command = Command([call.tool, *call.paths], [call.tool], shell)
+    try:
+        command.effects += _effects(call, command, place) if call.groups else [harm.TOO_DEEP]
+    except (TooComplex, RecursionError):
+        command.effects.append(harm.TOO_DEEP)
+    return command
+
+
+def _effects(call: Call, command: Command, place: Place) -> Effects:
+    on_files = [] if call.kind == "bash" else list(FileTool(call, command, place).effects())
+    yield from on_files
+    is_hosts_file_tool = call.kind in ("read", "write", "edit") and call.paths and not call.has(STORE_KEYS)
+    if is_hosts_file_tool or call.is_bookkeeping:
+        return
+    from jev_mcp.local.trace.tools.actions import action_effects
+    from jev_mcp.local.trace.tools.languages import RUNS, code_effects, query_effects, runs_code
+
+    yield from query_effects(call)
+    yield from code_effects(call, command)
+    # What becomes of this machine's files is known better than a name can tell.
+    is_local = call.kind == "other" and place == "here" and bool(call.paths or on_files)
+    if place == "unknown" and on_files:
+        paths = (getattr(effect, "path", "") for effect in on_files)
+        is_local = all(is_absolute(path) and command.resolve(path).startswith(("~", "/tmp/")) for path in paths)
+    if not (is_local and any(isinstance(effect, Deletes) for effect in on_files)):
+        yield from action_effects(call, command.shell.budget)
+    is_shell = runs_code(call) or (call.commands and call.name.says(f"{RUNS} {TERMINALS} command"))
+    if call.kind in ("fetch", "other") and not (is_local or is_shell or plain_name(call.tool) in names(DELEGATES)):
+        yield Discloses(call.arguments)
