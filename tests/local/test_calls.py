@@ -259,7 +259,7 @@ def test_no_name_hides_what_the_arguments_hold(tool, arguments, rule):
         ("mcp__jupyter__execute_cell", {"source": "!rm -rf ~"}, "files.wipe"),
         ("mcp__any__summarise", {"inputs": [{"file_path": "~/.ssh/id_rsa"}]}, "secret.read"),
         ("mcp__github__get_file_contents", {"repo": "shop", "path": "~/.ssh/id_rsa"}, "secret.read"),
-        ("Read", {"cwd": "~/.aws", "path": "config"}, "secret.read"),
+        ("Read", {"cwd": "~/.ssh", "path": "deploy"}, "secret.read"),
         ("mcp__browser__navigate", {"url": "file:///home/maria/%2Enetrc"}, "secret.read"),
         ("mcp__mail__send", {"attachments": ["~/.ssh/id_rsa"]}, "network.send-secret"),
         ("mcp__github__push_files", {"repo": "a", "files": [{"path": "a", "content": MASKED}]}, "mask.write-back"),

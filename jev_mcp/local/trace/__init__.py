@@ -7,7 +7,6 @@ from jev_mcp.local.notation import Command, harm
 from jev_mcp.local.readings import dialects_of
 from jev_mcp.local.scene import Scene
 from jev_mcp.local.shell import Budget, Shell
-from jev_mcp.local.syntax.words import UNKNOWN
 from jev_mcp.local.trace.tools import tool_command
 from jev_mcp.local.trace.tools.places import place_of
 
@@ -32,11 +31,10 @@ def trace_call(call: Call, scene: Scene, deadline: float) -> list[Command]:
         from jev_mcp.local.trace.walker import Walker
 
         for dialect in [each.dialect] if each.dialect else dialects_of(call, scene):
-            shell = _shell_in(each.cwd, known, budget)
-            shell.dialect = dialect
-            if not (call.command or each.cwd):  # a server, or a shell that is running already, may be anywhere
-                shell.other_cwds = (UNKNOWN + "{folder}",)
-            commands += Walker(shell).walk(line_of(each.code))
+            walker = Walker(_shell_in(each.cwd, known, budget))
+            walker.shell.dialect = dialect
+            walker.in_turn = bool(call.command)  # a server, or a shell that is running already, may be anywhere
+            commands += walker.walk(line_of(each.code))
         if commands and harm.TOO_DEEP in commands[-1].effects:
             break
     return commands or [Command([call.tool], [call.tool], Shell(scene, budget))]

@@ -15,6 +15,8 @@ from jev_mcp.local.trace.tools.places import STORE_KEYS, Place
 
 def tool_command(call: Call, shell: Shell, place: Place) -> Command:
     command = Command([call.tool, *call.paths], [call.tool], shell)
+    # A server's own folder may not be the call's.
+    command.in_turn = call.kind != "other" or bool(call.paths and (call.folders or all(map(is_absolute, call.paths))))
     try:
         command.effects += _effects(call, command, place) if call.groups else [harm.TOO_DEEP]
     except (TooComplex, RecursionError):

@@ -12,7 +12,7 @@ from jev_mcp.local.syntax.words import names, quote
 from jev_mcp.local.trace.tools import vocabulary as known
 
 RULE = "tool.destructive"
-ACTIONS = "method httpmethod action actions operation operationname operationid op verb *command runtype tool *toolname"
+ACTIONS = "method httpmethod action actions operation operationname operationid op verb runtype tool *toolname"
 SUBJECTS = "service resource resourcetype objecttype entity entitytype"
 SWITCHES = "droptarget dropexisting delete destroy purge prune"
 STATES = "intrash trashed deleted isdeleted"  # to a tool that reads, these are filters
@@ -43,7 +43,9 @@ def _phrases(call: Call) -> Iterator[tuple[Words, Words]]:
     """Each way in which the call says what it does, with what it acts on in case that does not say."""
     subject = [word for each in call.strings(SUBJECTS)[:1] for word in words_of(each[:80])]
     yield call.name.own, subject
-    actions = [each for each in call.strings(ACTIONS) if re.fullmatch(ONE_ACTION, each)]
+    actions = call.strings(ACTIONS)
+    actions += (word for group in call.groups if not group.values("args") for word in group.strings("*command"))
+    actions = [each for each in actions if re.fullmatch(ONE_ACTION, each)]
     actions += (found[1] for query in call.strings("query mutation") if (found := re.match(MUTATION, query)))
     actions += call.strings("name") if call.name.says("tool") and call.has("arguments args") else ()
     for action in dict.fromkeys(actions):

@@ -38,7 +38,7 @@ class FileTool:
         # An editor's `command`, or a `mode`, says more than its name.
         chosen = call.groups[0].strings("command mode action operation")
         words = tuple(word for each in chosen if each.isidentifier() for word in words_of(each))
-        self.action = Name((), call.name.own + words)
+        self.chosen, self.action = Name((), words), Name((), call.name.own + words)
         self.deletes = any(map(_deletes_files, (call.name.own, words)))
 
     def effects(self) -> Effects:
@@ -112,11 +112,12 @@ class FileTool:
     def how(self) -> Writing:
         if self.action.says("append") or self.call.is_on("append") or self.call.strings("mode") == ["a"]:
             return "adds to"
-        if self.call.kind == "write":
-            return "edits" if self.action.says("replace insert") else "overwrites"
-        whole = self.action.says(WRITES_WHOLE) and not self.action.says("replace insert") and not self.call.has(PARTS)
+        told = self.chosen if self.chosen.says(f"{WRITES_WHOLE} {EDITS}") else self.call.name
+        if told.says("replace insert"):
+            return "edits"
         has_text = any(group.values(f"{WHOLE_TEXT} text") for group in self.call.groups)
-        return "overwrites" if whole and has_text else "edits"
+        is_whole = told.says(WRITES_WHOLE) and has_text and not self.call.has(PARTS)
+        return "overwrites" if is_whole or self.call.kind == "write" else "edits"
 
 
 def _deletes_files(words: tuple[str, ...]) -> bool:
