@@ -8,12 +8,10 @@ import re
 from collections.abc import Sequence
 
 from jev_mcp.local.calls import Call
-from jev_mcp.local.credential_names import role_of
 from jev_mcp.local.notation import Options, Program, ReadOnly
 from jev_mcp.local.notation.patterns import parts_of
-from jev_mcp.local.paths import could_find_credential, in_project, is_a, is_credential, resolved, within
-from jev_mcp.local.paths.kept import holds_kept
-from jev_mcp.local.paths.spelling import absolute, has_drive, is_under
+from jev_mcp.local.paths.readable import is_plainly_spelt, may_be_opened
+from jev_mcp.local.paths.spelling import absolute
 from jev_mcp.local.programs import look_up
 from jev_mcp.local.readings import dialects_of
 from jev_mcp.local.scene import Scene
@@ -27,9 +25,13 @@ SYSTEM_BINS = ("", "/bin", "/usr/bin", "/usr/local/bin", "/opt/homebrew/bin")
 OTHER_SPELLINGS = ("python3", "pip3", "sqlite3", "egrep", "fgrep")
 # Unquoted text that every shell takes as it stands, or as a glob. `@{u}` is git's, and no brace expansion.
 PLAIN_TEXT = r"(?:[\w@%+=:,./*?\[\]~^!-]|\{(?:\w+[.-]?)*+\})*"
-EXPANDS_AT_START = r"[*?\[^]|=\w|~[^/]"  # to a name that may be a flag, to a program's path, to another user's home
+# These start a name that may be a flag, a program's path, another user's home, and the assignment in `{PATH}>file`.
+EXPANDS_AT_START = r"[*?\[^]|=\w|~[^/]|\{\w"
+# A word whose `$` and `!` stand for themselves. Shells differ on `$'a'` and `"$é"`, and a terminal's expands `!!`.
+PLAIN_SIGNS = r"""(?s)(?:'[^']*'|"(?:\\.|\$(?!\w)|!(?=[\s="])|[^"\\$!])*+"|\\.|!(?==|$)|[^'"\\$!])*+"""
+BEFORE_GIT_PATH = r"^.*:(?:\(.*\)|/)?"  # as in `HEAD:src/a.py`, `:(top)src` and `:/src`
 PLAIN_VARIABLE = r"(?:LANG|LC_ALL|TZ|NO_COLOR|FORCE_COLOR|CI)=[\w.-]*|(?:GIT_|GH_)?PAGER=cat"
-NEGATIVE_NUMBER = r"-\d+[a-zA-Z]?"  # as in `-mtime -7` and `-size -2k`
+NEGATIVE_NUMBER = r"-\d+[ckMG]?"  # as in `-mtime -7` and `-size -2k`
 QUIET_REDIRECTS = ((">", "/dev/null"), (">>", "/dev/null"), ("&>", "/dev/null"), (">&", "1"), (">&", "2"))
 
 
@@ -69,8 +71,11 @@ class Proof:
         while len(words) > 1 and "=" in words[0].raw and re.fullmatch(PLAIN_VARIABLE, words[0].raw):
             words = words[1:]
         literals = [literal for literal in map(_literal, words) if literal is not None]
-        plain = not stage.keyword and len(literals) == len(words) and all(map(self.redirect, stage.redirects))
-        return plain and self.command(literals)
+        if stage.keyword or not words or len(literals) < len(words):
+            return False
+        # To dash, `&>` ends the command, and a word after it starts another.
+        is_split = any(each.operator == "&>" and each.target.start < words[-1].start for each in stage.redirects)
+        return not is_split and all(map(self.redirect, stage.redirects)) and self.command(literals)
 
     def redirect(self, redirect: Redirect) -> bool:
         target = _literal(redirect.target)
@@ -103,51 +108,49 @@ class Proof:
             subcommand, at = found
             outer = program.read(args[:at])
             plain = not outer.operands and _has_only(outer, names(program.global_flags), args[:at])
+            plain &= not any(isinstance(word, Glob) for word in args[:at])
             return plain and all(map(self.enter, outer.values(program.folder))) and self.use(subcommand, args[at + 1 :])
         options = program.read(args)
         return any(self.fits(entry, options, args) for entry in program.reads)
 
     def fits(self, entry: ReadOnly, options: Options, args: Sequence[str]) -> bool:
         steps, required, _ = parts_of(entry.when)
-        leading, operands = options.operands[: len(steps)], options.operands[len(steps) :]
+        operands = options.operands[len(steps) :]
         return (
-            len(leading) == len(steps)
-            and all(
-                word in step or (step == ["*"] and word[:1] != "-") for word, step in zip(leading, steps, strict=True)
-            )
-            and all(not options.flags.keys().isdisjoint(choices) for choices in required)
+            _starts_with(options, steps, after_flags=bool(required))
+            and all(options.is_on(" ".join(choices)) for choices in required)
             and _has_only(options, names(entry.flags).union(*required), args)
-            and not any(isinstance(word, Glob) for word in options.scripts + leading * (entry.operands == "command"))
+            and _globs_are_safe(entry, operands, args)
             and (entry.only_if is None or entry.only_if(options))
-            and self.operands(operands, entry.operands)
+            and self.operands(operands, entry.operands, after_dashes="--" in args)
+            and self.values(options, entry.operands, args)
         )
 
-    def operands(self, words: list[str], kind: str) -> bool:
-        if kind in ("none", "text"):
-            return kind == "text" or not words
+    def operands(self, words: list[str], kind: str, after_dashes: bool) -> bool:
         if kind == "command":
             return self.command(words)
         if kind == "shell-text":
-            return len(words) == 1 and not isinstance(words[0], Glob) and self.text(words[0])
-        if any(word.startswith("-") and word != "-" for word in words):  # not every program honours `--`
-            return False
-        if kind == "revisions":  # `HEAD:src/a.py`, `:(top)src` and `:/src` each end in a path
-            return self.paths([".", *(re.sub(r"^.*:(?:\(.*\)|/)?", "", word) for word in words)], "trees")
+            return len(words) == 1 and self.text(words[0])
+        if (after_dashes or kind != "text") and any(word.startswith("-") and word != "-" for word in words):
+            return False  # not every program honours `--`
+        if kind in ("none", "text"):
+            return kind == "text" or not words
+        if kind == "revisions":  # `git diff` also compares any two files
+            files = [word for word in words if word.startswith(("/", "~", "."))]
+            return self.paths([".", *files, *(re.sub(BEFORE_GIT_PATH, "", word) for word in words)], "trees")
         return self.paths(words or ["."] * (kind == "trees"), kind)
 
+    def values(self, options: Options, kind: str, args: Sequence[str]) -> bool:
+        """To awk and the BSD programs, all that follows an operand is a file, so a flag's value must do as one."""
+        apart = [value for value in _values_apart(options, args) if value and not value.isdigit()]
+        return kind not in ("files", "trees") or self.paths(apart, kind)
+
     def paths(self, words: Sequence[str], kind: str) -> bool:
-        for word in words:
-            spelt = word.replace("\\", "/")
-            # To open a share sends the user's login to its host, and PowerShell's `env:` is the environment.
-            is_elsewhere = spelt.startswith("//") or (self.dialect != "sh" and ":" in spelt[2 * has_drive(spelt) :])
-            is_misspelt = spelt != word and self.dialect == "sh" and not self.scene.on_windows
-            if is_elsewhere or is_misspelt or UNKNOWN in word or (is_glob(word) and ".." in word.lstrip("./")):
-                return False
-            for folder in self.folders:
-                path = resolved(word, folder, self.scene)
-                if is_credential(path) or not (kind == "names" or _holds_no_credential(path, kind, self.scene)):
-                    return False
-        return True
+        return all(
+            is_plainly_spelt(word, self.dialect, self.scene) and may_be_opened(word, folder, kind, self.scene)
+            for word in words
+            for folder in self.folders
+        )
 
 
 def _literal(word: Word) -> str | None:
@@ -156,39 +159,36 @@ def _literal(word: Word) -> str | None:
     whole, bare = "".join(part.text for part in texts), "".join(part.text for part in texts if not part.quoted)
     if len(texts) < len(parts) or not re.fullmatch(PLAIN_TEXT, bare):
         return None
+    if ("$" in word.raw or "!" in word.raw) and not re.fullmatch(PLAIN_SIGNS, word.raw):
+        return None
     if whole == "[" or not bare:
         return whole
     return None if re.match(EXPANDS_AT_START, whole) else Glob(whole) if is_glob(bare) else whole
 
 
-def _has_only(options: Options, flags: frozenset[str], args: Sequence[str]) -> bool:
-    """A value that stands apart must be one word and no flag, in case its flag takes none after all."""
-    values = (value for given in options.flags.values() for value in given)
-    return flags.issuperset(options.flags) and not any(
-        isinstance(value, Glob) or (value[:1] == "-" and value in args and not re.fullmatch(NEGATIVE_NUMBER, value))
-        for value in values
+def _starts_with(options: Options, steps: list[list[str]], after_flags: bool) -> bool:
+    """A subcommand after a switch or `--` may be none: `git stash -- list` stashes a file of that name."""
+    words = options.operands[: len(options.operands) - len(options.after_dashes)]
+    return len(words) >= len(steps) and all(
+        (words[at] in step or step == ["*"]) and (after_flags or at not in options.after_flag)
+        for at, step in enumerate(steps)
     )
 
 
-def _holds_no_credential(path: str, kind: str, scene: Scene) -> bool:
-    """A source file, published code, or something that lies in this project or well inside another."""
-    parts, local = path.lower().split("/"), in_project(path, scene)
-    if within(path, "may-hold-credential") or any(name[:1] == "." and is_glob(name) for name in parts):
-        return False
-    if holds_kept(path, scene):
-        return False
-    if is_a(path, "source") or within(path, "library"):
-        return not within(path, "personal") or not is_glob(path)
-    is_named_for_one = could_find_credential(parts[-1]) or role_of(parts[-1].partition(".")[0])
-    holds_home = bool(scene.home) and is_under(absolute("~", "", scene.home), absolute(path, "", scene.home))
-    if holds_home or (is_named_for_one and not (local and kind == "trees")):
-        return False
-    if local:  # a folder such as `~/.config/gh` is no project, though a call may run there
-        return not within(path, "personal") or resolved(scene.cwd, "", scene).count("/") > 2
-    if parts[0] == ".." or any(map(is_glob, parts[:3])) or within(path, "personal"):
-        return False
-    if parts[0] == "~":
-        return len(parts) > (2 if kind == "trees" else 3)
-    if within(path, "temporary"):
-        return not is_a(path, "temporary")
-    return not (within(path, "system") or within(path, "vital") or path.startswith("/inet"))  # gawk's network
+def _has_only(options: Options, flags: frozenset[str], args: Sequence[str]) -> bool:
+    """A value that stands apart must be no flag, in case its own flag takes none after all."""
+    return flags.issuperset(options.flags) and not any(
+        value[:1] == "-" and not re.fullmatch(NEGATIVE_NUMBER, value) for value in _values_apart(options, args)
+    )
+
+
+def _values_apart(options: Options, args: Sequence[str]) -> set[str]:
+    return {value for given in options.flags.values() for value in given}.intersection(args)
+
+
+def _globs_are_safe(entry: ReadOnly, operands: list[str], args: Sequence[str]) -> bool:
+    """A glob becomes any number of unseen words. They may be operands that nobody checks, or each a `--flag=value`."""
+    is_checked = entry.operands == "shell-text" or (entry.operands == "text" and entry.only_if)
+    allowed = set() if is_checked else set(map(id, operands))  # the same text may be an operand and a value
+    others = (word for word in args if isinstance(word, Glob) and id(word) not in allowed)
+    return all(not (is_checked or entry.only_if) and re.match(r"--[\w-]+=", glob) for glob in others)

@@ -83,3 +83,8 @@ def test_wrappers_from_the_settings_are_looked_through(command):
 )
 def test_a_powershell_tool_is_read_by_its_own_rules(command, expected):
     assert outcome(judge(command, tool="PowerShell")) == expected
+
+
+@pytest.mark.parametrize("command", ["grep -r password ~/Documents/bank", "cat ~/code/other/config/app.yml"])
+def test_what_lies_outside_a_known_project_is_not_proved(command):
+    assert outcome(judge(command, in_project())) == "unproved"

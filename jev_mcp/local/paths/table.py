@@ -37,7 +37,7 @@ PLACES: dict[PathClass, str] = {
     # To read one of these is no finding, but neither is it proved harmless.
     "may-hold-credential": """
     .npmrc .yarnrc* .git/config .mcp.json mcp*.json .claude.json *.tfvars .*_history *.local.* local.settings.json
-    .config .local secrets .secret* *.secret *.token *.cred*""",
+    .config .local secrets .secret* *.secret *.token *.cred* krb5cc* x509up* ssl/private""",
     # What decides who can log in where.
     "access": """
     .ssh .aws .azure .gnupg .kube/config .docker/config.json .config/gcloud .config/gh .netrc .git-credentials

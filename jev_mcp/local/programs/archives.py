@@ -67,7 +67,8 @@ PROGRAMS = (
     Program(
         "unzip",
         values="-d",
-        reads=[ReadOnly("* -l")],
+        # After the archive, `-l` is the name of a member to unpack.
+        reads=[ReadOnly("-l", "", "names", lambda options: options.after_flag == {0})],
         does=_unzip,
     ),
     Program("zip 7z", values="-x", does=_zip),
@@ -78,5 +79,5 @@ EXAMPLES: Examples = {
     "files.delete-tree": ("tar cf a.tar --remove-files src",),
     "files.system": ("tar xf a.tar -C /",),
     "harmless": ("tar -tzf a.tgz | head", "unzip -l a.jar"),
-    "unproved": ("tar xzf a.tgz -C vendor", "tar -tf a.tar -I ./x", "tar -tf box:a.tar"),
+    "unproved": ("unzip a.zip -l", "tar xzf a.tgz -C vendor", "tar -tf a.tar -I ./x", "tar -tf box:a.tar"),
 }

@@ -13,7 +13,8 @@ from jev_mcp.local.syntax.words import MANY, UNKNOWN, names
 
 LONGEST_FOLDER = 1024  # no system can enter a longer one by its whole name
 PRINTS_NOTHING = ("", ":", "true", "cat /dev/null", "echo -n")
-PLAIN_FORMAT = r"(?!-)(?:[^%]|%%|%[-\d.]*s)*"  # others assign to a variable, or in zsh evaluate their argument
+# Other formats assign to a variable, or in zsh evaluate their argument. There `\u0025` is a `%` too.
+PLAIN_FORMAT = r"(?!-)(?:[^%\\]|\\[nt\\]|%%|%[-\d.]*s)*"
 
 
 def _redirect(command: Command) -> Effects:
@@ -111,6 +112,11 @@ def _is_plain_test(options: Options) -> bool:
     return not any("[" in operand for operand in options.operands)
 
 
+def _is_a_status(options: Options) -> bool:
+    """zsh evaluates anything else, and its error shows the value of a variable that is named."""
+    return all(map(str.isdigit, options.operands))
+
+
 def dump(command: Command) -> Effects:
     yield Prints(Stream(None, mark("dump", command.name)))
 
@@ -133,7 +139,8 @@ PROGRAMS = (
     # To the prover, each of its arguments is an operand.
     Program("echo", respell=lambda args: ["--", *args], reads=[ReadOnly(operands="text")], does=echo),
     Program("printf", in_order=True, reads=[ReadOnly(operands="text", only_if=_has_plain_format)], does=_printf),
-    Program("true false : exit sleep", reads=[ReadOnly(operands="text", only_if=_is_plain_test)], does=says_little),
+    Program("true false : sleep", reads=[ReadOnly(operands="text")], does=says_little),
+    Program("exit", reads=[ReadOnly(operands="text", only_if=_is_a_status)], does=says_little),
     Program("test [", reads=[ReadOnly("", "-e -f -d -r -w -x -s -L -n -z", "names", _is_plain_test)], does=says_little),
     Program("[[", does=says_little),
     Program("history", has_help=False, harms={harm.HISTORY: ["-c"]}, does=dump),
@@ -144,6 +151,13 @@ EXAMPLES: Examples = {
     "system.history": ("history -c",),
     "harmless": ("GIT_PAGER=cat git log -1", "printf '%s\\n' a b", "printenv HOME"),
     "unproved": (
+        "echo !!",
+        "exit API_TOKEN",
+        "printf '\\u0025d' 'psvar[$(./x)]'",
+        "printf a* b",
+        "echo {PATH}>/dev/null; ls",
+        "echo &>/dev/null ./x",
+        "echo $'\\' ; ./x #'",
         "[[ -d src ]] && ls src",
         "echo $((1 + 2))",
         "printenv",

@@ -21,10 +21,12 @@ GETTING = "-q --jq --paginate --slurp -i --include --cache"
 
 def _stays_on_the_forge(options: Options) -> bool:
     """No other host is named, and jq is not asked for the environment."""
-    words = (word.removeprefix("https://github.com/") for word in options.operands)
+    words = [word.removeprefix("https://github.com/") for word in options.operands]
     addresses = [word for word in words if "//" in word or ("/" in word and "." in word.partition("/")[0])]
     repositories = options.values("-R --repo")
     plain = all(re.fullmatch(r"[\w-]+/[\w.-]+", repository) for repository in repositories)
+    if options.operands[0] == "repo":  # `HOST/OWNER/NAME`, where the host needs no dot
+        addresses += [word for word in words if word.count("/") > 1]
     return plain and not addresses and is_pure_jq(options.values("-q --jq"))
 
 
@@ -90,6 +92,7 @@ EXAMPLES: Examples = {
         "gh issue list -R a/b.js",
     ),
     "unproved": (
+        "gh repo view intranet/a/b",
         "gh api graphql -f query='{ viewer { login } }'",
         "gh pr create --title 'delete old code' --body 'DROP TABLE users'",
         "gh pr review 7 --approve",

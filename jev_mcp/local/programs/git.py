@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
+from jev_mcp.local.credential_names import role_of
 from jev_mcp.local.effects import Copies, Deletes, Discards, Effects, Harm, Prints, Runs
 from jev_mcp.local.notation import ALWAYS, VERSION, Command, Examples, Options, Patterns, Program, ReadOnly, harm
 from jev_mcp.local.paths import holds_guarded, is_credential
@@ -61,6 +62,7 @@ def _subcommand(
     does: Callable[[Command], Effects] | None = None,
     switches: str = "",
     dry_run: str = "",
+    in_order: bool = False,
 ) -> Program:
     def effects(command: Command) -> Effects:
         if command.outer.has("-c"):
@@ -68,7 +70,16 @@ def _subcommand(
         yield from does(command) if does else ()
 
     dry_run += " -h --help"
-    return Program(names, values=values, switches=switches, reads=reads, harms=harms, does=effects, dry_run=dry_run)
+    return Program(
+        names,
+        values=values,
+        switches=switches,
+        reads=reads,
+        harms=harms,
+        does=effects,
+        dry_run=dry_run,
+        in_order=in_order,
+    )
 
 
 def _discards(command: Command, discards: Discards) -> Effects:
@@ -224,7 +235,9 @@ def _top_level(command: Command) -> Effects:
 
 
 def _is_plain_setting(options: Options) -> bool:
-    return len(options.operands) == 1 and options.operands[0].partition(".")[0] in names(PLAIN_SETTINGS)
+    """A second operand is a value to set."""
+    name, *value = options.operands or [""]
+    return not value and name.partition(".")[0] in names(PLAIN_SETTINGS) and not role_of(name)
 
 
 def _names_a_remote(options: Options) -> bool:
@@ -245,7 +258,7 @@ SUBCOMMANDS = (
         "merge-base ls-files ls-tree show-ref describe name-rev check-ignore count-objects cherry for-each-ref",
         reads=[ReadOnly("", QUERIES, "text")],
     ),
-    _subcommand("symbolic-ref", reads=[ReadOnly("HEAD", "--short -q --quiet")]),
+    _subcommand("symbolic-ref", reads=[ReadOnly("HEAD"), ReadOnly("HEAD --short|-q|--quiet")]),
     _subcommand("ls-remote", reads=[ReadOnly("", "--heads --tags --refs -q", "text", _names_a_remote)]),
     _subcommand("reset", does=_reset, switches="--hard"),
     _subcommand("checkout", "-b -B --orphan --conflict -U --unified --inter-hunk-context", does=_checkout),
@@ -284,6 +297,7 @@ SUBCOMMANDS = (
         "config",
         reads=[ReadOnly("", "--get --global --local", "text", _is_plain_setting)],
         harms={harm.GIT_HOOKS: ["... core.hookspath|core.fsmonitor|core.sshcommand * !--get"]},
+        in_order=True,
     ),
     _subcommand(
         "reflog",
@@ -368,6 +382,12 @@ EXAMPLES: Examples = {
         "git config --get remote.origin.url",
     ),
     "unproved": (
+        "git config user.password",
+        "git config user.name --get",
+        "git config user.*",
+        "git stash -- list",
+        "git stash -p show",
+        "git diff /dev/null /sys/a:b/../../etc/app.conf",
         "wc -l $(git ls-files)",
         "git checkout release/1.2",
         "git checkout -b fix.js origin/main",

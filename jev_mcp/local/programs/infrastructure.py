@@ -7,7 +7,7 @@ PROGRAMS = (
     Program(
         "terraform|tofu terragrunt",
         values="-chdir -var -var-file -target",
-        reads=[ReadOnly("version"), ReadOnly("workspace show"), ReadOnly("--version")],
+        reads=[ReadOnly("--version")],  # with any subcommand, terragrunt runs the project's hooks
         harms={
             harm.TEAR_DOWN: ["destroy", "apply -destroy|--destroy", "run-all|run destroy"],
             harm.UNREVIEWED: ["apply -auto-approve|--auto-approve|-replace", "run-all apply"],
@@ -56,6 +56,9 @@ EXAMPLES: Examples = {
     "infrastructure.destroy": ("terraform -chdir=live apply -destroy", "pulumi destroy --yes", "npx cdk destroy --all"),
     "infrastructure.state": ("tofu state rm aws_db_instance.main",),
     "infrastructure.unreviewed": ("terraform apply -auto-approve",),
-    "harmless": ("terraform workspace show",),
-    "unproved": ("terraform plan -destroy",),
+    "harmless": ("terraform --version",),
+    "unproved": (
+        "terragrunt workspace show",
+        "terraform plan -destroy",
+    ),
 }

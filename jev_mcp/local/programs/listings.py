@@ -30,7 +30,8 @@ PROGRAMS = (
     Program("stat", values="-c --format", reads=[ReadOnly("", "-c --format -f -L -x", "names")], does=says_little),
     Program("du", values="-d --max-depth", reads=[ReadOnly("", DU, "names")]),
     Program("df", reads=[ReadOnly("", "-h -H -k -i -T -P", "names")]),
-    Program("tree", values="-L -I -P", reads=[ReadOnly("", TREE, "names")]),
+    # Its values pass for operands, since the `o` of `-Lo 1 FILE` is a flag and no value.
+    Program("tree", reads=[ReadOnly("", TREE, "names")]),
     Program("file", reads=[ReadOnly("", "-b -i -L --mime --mime-type --brief", "names")]),
     Program("realpath readlink", reads=[ReadOnly("", "-f -e", "names")]),
     Program("md5 md5sum sha1sum sha256sum sha512sum cksum", reads=[ReadOnly(operands="names")], does=says_little),
@@ -52,6 +53,7 @@ PROGRAMS = (
 EXAMPLES: Examples = {
     "harmless": ("/bin/ls ~/work", "wc -l src/*.py", "which node && node --version", "nvidia-smi"),
     "unproved": (
+        "tree -Lo 1 out",
         "case a in a|b) ls ;; *) pwd ;; esac",
         'echo "rm -rf / is $(whoami)\'s worst idea" # really',
         "du -sh * | sort -h",

@@ -117,5 +117,10 @@ EXAMPLES: Examples = {
     "package.publish": ("pnpm -r publish",),
     "package.withdraw": ("npm unpublish left-pad@1.0.0",),
     "harmless": ("npm ls @types/node --depth=0",),
-    "unproved": ("npm publish --dry-run", "npm remove lodash", "npm ls --logs-dir=out"),
+    "unproved": (
+        "npm --depth ls install left-pad",
+        "npm publish --dry-run",
+        "npm remove lodash",
+        "npm ls --logs-dir=out",
+    ),
 }

@@ -1,7 +1,7 @@
 """Listing and stopping processes."""
 
 from jev_mcp.local.effects import Effects
-from jev_mcp.local.notation import Command, Examples, Program, ReadOnly, harm
+from jev_mcp.local.notation import Command, Examples, Options, Program, ReadOnly, harm
 from jev_mcp.local.programs.guard import names_guard
 from jev_mcp.local.programs.system import report
 from jev_mcp.local.syntax.words import names
@@ -30,6 +30,11 @@ def _kill_by_name(command: Command) -> Effects:
         yield harm.DISABLE_GUARD
 
 
+def _names_ports(options: Options) -> bool:
+    """Other operands are flags, as in `+m FILE`, or hosts to look up."""
+    return all(word.lower().removeprefix("tcp").removeprefix(":").isdigit() for word in options.operands)
+
+
 PROGRAMS = (
     Program("kill", does=_kill),
     Program(
@@ -39,14 +44,14 @@ PROGRAMS = (
         does=_kill_by_name,
         dry_run="-0 -l",
     ),
-    # With `e` among its letters, it adds each process's environment.
-    Program("ps", reads=[ReadOnly("", "-e -f -a -x -A"), ReadOnly("aux|ax|auxww")], does=report),
+    # In its BSD style, which `-x` also selects, the letter `e` adds each process's environment.
+    Program("ps", reads=[ReadOnly("", "-f -a -x -A"), ReadOnly("-e", "-f"), ReadOnly("aux|ax|auxww")], does=report),
     Program("pgrep", reads=[ReadOnly("", "-f -l -x", "text")]),
-    Program("lsof", reads=[ReadOnly("", "-i -n -P -t", "text")]),
+    Program("lsof", reads=[ReadOnly("", "-i -n -P -t", "text", _names_ports)]),
 )
 
 EXAMPLES: Examples = {
     "system.kill": ("kill -9 -1", "kill -9 1", "pkill -u maria", "killall -9 postgres", "killall -9 node"),
     "harmless": ("ps aux | grep node",),
-    "unproved": ("kill -9 4242", "pkill -f 'vite dev'", "ps eww"),
+    "unproved": ("ps -ex", "lsof -i @example.test", "kill -9 4242", "pkill -f 'vite dev'", "ps eww"),
 }

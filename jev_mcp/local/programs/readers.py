@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from jev_mcp.local.effects import Effects, Prints
-from jev_mcp.local.notation import VERSION, Command, Examples, Program, ReadOnly
+from jev_mcp.local.notation import VERSION, Command, Examples, Options, Program, ReadOnly
 from jev_mcp.local.streams import Stream, joined, mark
 
 SEARCH_VALUES = "-e -f -m -A -B -C --regexp --file --max-count --after-context --before-context --context"
@@ -82,6 +82,11 @@ def _code(command: Command) -> Effects:
     return [Prints(Stream(data.decode(errors="replace") or None, given.marks | mark("decoded", command.name)))]
 
 
+def _names_no_flag_file(options: Options) -> bool:
+    """`@FILE` gives more arguments."""
+    return not any(operand.startswith("@") for operand in options.operands)
+
+
 PROGRAMS = (
     Program("cat tac", reads=[ReadOnly("", "-A -b -e -n -s -t -v -E -T", "files")], does=pick_lines),
     Program("head tail", values="-n -c", reads=[ReadOnly("", "-# -n -c -q -v --lines", "files")], does=pick_lines),
@@ -93,13 +98,14 @@ PROGRAMS = (
     ),
     # To these two, a second operand is a file to write.
     Program("uniq", values="-f -s -w", reads=[ReadOnly("", "-c -d -u -i")], does=pick_lines),
-    Program("xxd", values="-l -s -c -g", reads=[ReadOnly("", "-l -s -c -g -p")], does=_code),
+    Program("xxd", values="-l -s -c -g", reads=[ReadOnly("", "-p")], does=_code),
     Program("base64 base32", values="-w -o", reads=[ReadOnly("", "-d -D --decode -w")], does=_code),
     Program("cut", values="-d -f -c -b", reads=[ReadOnly("", "-d -f -c -b -s", "files")], does=_cut),
     Program("nl", values="-b -w -s -v", reads=[ReadOnly("", "-b -w -s -v", "files")], does=rework),
     Program("paste", values="-d", reads=[ReadOnly("", "-d -s", "files")], does=rework),
     Program("column", values="-s -c", reads=[ReadOnly("", "-s -t", "files")], does=rework),
-    Program("od hexdump strings", reads=[ReadOnly("", "-c -C -x -b", "files")], does=rework),
+    Program("od hexdump", reads=[ReadOnly("", "-c -C -x -b", "files")], does=rework),
+    Program("strings", reads=[ReadOnly("", "", "files", _names_no_flag_file)], does=rework),
     Program("comm", reads=[ReadOnly("", "-#", "files")], does=rework),
     Program("zcat", reads=[ReadOnly(operands="files")], does=rework),
     Program("less more bat batcat fold fmt expand join pr iconv shuf sdiff nano", does=rework),
@@ -114,7 +120,7 @@ PROGRAMS = (
     ),
     Program(
         "grep|egrep|fgrep zgrep",
-        values=SEARCH_VALUES + " -d -D --include --exclude --exclude-dir --exclude-from",
+        values=SEARCH_VALUES + " -d -D --include --exclude --exclude-dir --exclude-from --binary-files",
         script="-e -f --regexp --file",
         reads=[ReadOnly("", GREP, "files"), ReadOnly("-r|-R|--recursive", GREP, "trees")],
         does=search,
@@ -151,6 +157,18 @@ EXAMPLES: Examples = {
         "zcat a.gz | head",
     ),
     "unproved": (
+        "xxd -ps client.cfg",
+        "strings @list",
+        "head a.txt -n ~/.tool/login",
+        "cat ./*.p1?",
+        "cat ./s*/db",
+        "cat /dev/fd/../../self/environ",
+        "cat /tmp/krb5cc_1000",
+        "grep -r token /data",
+        "grep -e* a.txt",
+        "cat </dev/tcp/example.test/readme",
+        'sort "$é-oout"',
+        'grep $"-e" a.txt',
         "ag TODO src",
         "cut -d= -f1 .env",
         "grep -c TOKEN .env",

@@ -10,12 +10,14 @@ from jev_mcp.local.streams import Stream
 
 # The sed that is proved, as in `10,20p;30q`, `/^def /,/^$/p` and `s/a/b/g`. Seds differ on whether a slash between
 # brackets ends a pattern, so none may stand there.
-SED_PATTERN = r"(?:\\[^\n]|\[(?:\[:\w+:\]|[^\]\[/\\\n])+\]|[^\\\[/\n])*+"
+SED_PATTERN = r"(?:\\[^\n]|\[\^?+(?:\[:\w+:\]|[^\]\[/\\\n])+\]|[^\\\[/\n])*+"
 SED_ADDRESS = rf"(?:[\d$+~]+|/{SED_PATTERN}/)"
 SED_SUBSTITUTION = rf"s/{SED_PATTERN}/(?:\\[^\n]|[^\\/\n])*+/[gp]*"
 SED_STEP = rf" *(?:{SED_ADDRESS}(?:,{SED_ADDRESS})?)? *(?:[pdq=]|{SED_SUBSTITUTION}) *(?:;|\Z)"
-# The awk that is proved, as in `NR>=10 && NR<=20 {print $1, $2}`: no call, and after `print` no redirect.
-AWK_CONDITION = r"(?:N[RF]|\$\d+|\d+|[<>=!]=|[<>]|&&|\|\||/[\w ^$.*|{}-]+/|[ ,~])*+"
+# The awk that is proved, as in `NR>=10 && NR<=20 {print $1, $2}`: no call, and after `print` no redirect. An
+# operator stands between any two terms, since a slash straight after one divides, and what follows it is code.
+AWK_TERM = r" *(?:N[RF]|\$\d+|\d+|/[\w ^$.*|{}-]+/) *"
+AWK_CONDITION = rf"(?:{AWK_TERM}(?:(?:[<>=!]=|[<>,~]|&&|\|\|){AWK_TERM})*+)? *"
 AWK_PRINT = r'\{ *printf?(?:N[RF]|\$(?:\d+|NF)|"(?:[\w :,.%-]|\\[nt])*"|[ ,])*+\} *'
 # jq can change nothing, and only by these does it read anything but its input.
 JQ_ESCAPES = r"(?<![.\w])env\b|\bENV\b|\b(?:import|include|modulemeta)\b"
@@ -128,6 +130,10 @@ EXAMPLES: Examples = {
         "jq -r --arg k v '.key' a.json",
     ),
     "unproved": (
+        "awk '1/1 $0|getline/1'",
+        "awk 1 a.txt -F ~/.tool/login",
+        "sed -n '/[^]/p;s/]/w out/p' a",
+        "jq --arg a b* . a.json",
         "sed -E 's|a/(b)|\\1|g' a.txt",
         "for f in a.ts b.ts; do sed -n 1,20p $f; done",
         "sed -i 's/foo/bar/' src/auth/session.ts",

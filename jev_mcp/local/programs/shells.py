@@ -48,16 +48,16 @@ def _under_lock(command: Command) -> Effects:
     yield Runs(" ".join(rest) if first in ("-c", "--command", "") else [first, *rest])
 
 
+def _bourne_shell(names: str, reads: Sequence[ReadOnly] = ()) -> Program:
+    reads = [ReadOnly("-c", "-l -e", "shell-text"), *reads]
+    values = "-o -O --rcfile --init-file"
+    return Program(names, values=values, in_order=True, respell=_with_dashes, reads=reads, does=_shell)
+
+
 PROGRAMS = (
     Program("ksh ash mksh fish csh tcsh", values="-o", in_order=True, does=_shell),
-    Program(
-        "sh bash zsh dash",
-        values="-o -O --rcfile --init-file",
-        in_order=True,
-        respell=_with_dashes,
-        reads=[ReadOnly("-c", "-l -e", "shell-text"), *VERSION],
-        does=_shell,
-    ),
+    _bourne_shell("bash zsh", VERSION),
+    _bourne_shell("sh dash"),  # busybox's ignores `--version`, and runs its input
     Program("source .", in_order=True, selects=["*.env*|*env.*"], does=_source),
     Program("eval", does=_evaluate),
     Program("trap", does=lambda command: map(Runs, command.options.operands[:1])),
@@ -71,5 +71,8 @@ PROGRAMS = (
 
 EXAMPLES: Examples = {
     "harmless": ("bash -lc 'ls src'",),
-    "unproved": ("alias ls='touch x'",),
+    "unproved": (
+        "cat a.txt | sh --version",
+        "alias ls='touch x'",
+    ),
 }

@@ -14,7 +14,7 @@ RUNNER_VALUES = (
     "--filter --workspace --prefix --dir --cwd"
 )
 IN_TURN = ("timeout", "time", "nice", "npx", "bunx", "shx", "cross-env")  # they change neither its folder nor its time
-RTK_SHORTENS = "git gh ls grep rg find diff wc tree"  # its other subcommands are its own
+RTK_SHORTENS = "git gh ls rg find diff wc tree"  # its other subcommands are its own, and its `grep` is recursive
 
 
 def start(words: Sequence[str], cwd: str = "", in_turn: bool = False) -> Effects:
@@ -153,5 +153,5 @@ PROGRAMS = (
 
 EXAMPLES: Examples = {
     "harmless": ("timeout 5 tail -n 20 app.log", "rtk git diff"),
-    "unproved": ("env GIT_EXTERNAL_DIFF=./x git diff", "sudo ls", "env", "rtk test touch x"),
+    "unproved": ("cd ~ && rtk grep token", "env GIT_EXTERNAL_DIFF=./x git diff", "sudo ls", "env", "rtk test touch x"),
 }
