@@ -3,11 +3,14 @@
 import re
 from collections.abc import Iterator
 from functools import cache
+from typing import TYPE_CHECKING
 
 from jev_mcp.verdicts import FailureClass
 
-from .commands import Command, read_command
 from .signs import EXIT_CODES, SIGNS, Signs
+
+if TYPE_CHECKING:
+    from .commands import Shape
 
 # Programs report a failure as they start or as they stop, so the middle of a long output is passed over.
 _HEAD, _TAIL, _LINE = 12_000, 28_000, 400
@@ -31,11 +34,15 @@ _ALL_PASSED = (
 
 def classify_failure(output: str, command: str = "", exit_code: int | None = None) -> FailureClass:
     """The kind of failure, "no_failure" if there was none, and "unknown" for one that no sign explains."""
-    shape = read_command(command)
+    lines = _lines(output)
+    if not exit_code and not any(_matches("\n".join(lines))):
+        return "no_failure"
+    from .commands import shape_of  # only now, since it loads what is known of programs
+
+    shape = shape_of(command)
     if exit_code == 0 and not shape.hides_status:
         return "no_failure"
     failed = exit_code not in (None, 0, 141) and not (exit_code == 1 and shape.asks)  # 141: the reader of a pipe left
-    lines = _lines(output)
     only_complains = (failed and len(lines) <= 10) or (shape.complains_namelessly and len(lines) <= 2)
     if shape.only_shows and not only_complains:
         lines = [line for line in lines if _is_own_complaint(line, shape)]
@@ -58,7 +65,7 @@ def _lines(output: str) -> list[str]:
     return [label.sub("", line) for line in lines if line]
 
 
-def _is_own_complaint(line: str, shape: Command) -> bool:
+def _is_own_complaint(line: str, shape: "Shape") -> bool:
     speaker, colon, _ = line.partition(":")
     speaker = speaker.removeprefix("/usr").removeprefix("/bin/")
     if speaker in ("fatal", "error") or speaker.startswith("error "):
@@ -66,7 +73,7 @@ def _is_own_complaint(line: str, shape: Command) -> bool:
     return bool(colon) and (speaker in shape.programs or speaker in ("sh", "bash", "zsh", "dash", "(eval)"))
 
 
-def _shows_failure(found: list[tuple[Signs, str]], text: str, shape: Command) -> bool:
+def _shows_failure(found: list[tuple[Signs, str]], text: str, shape: "Shape") -> bool:
     """Passing tests print errors on purpose, so after their summary only a failed test or build counts."""
     if found and re.search(_ALL_PASSED, text):
         return any(signs.proof and signs.failure_class == "code_bug" for signs, _ in found)

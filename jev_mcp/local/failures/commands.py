@@ -1,66 +1,57 @@
-"""What a command line says about how to read its output and its exit status.
+"""What a command line says about how to read its output and its exit status."""
 
-A rough split is enough here, and it keeps the shell parser out of the process.
-"""
-
-import re
 from typing import NamedTuple
 
+from jev_mcp.local.notation import Command, Program
+from jev_mcp.local.notation.patterns import fits_any
+from jev_mcp.local.programs import read
+from jev_mcp.local.syntax import parse
+from jev_mcp.local.syntax.tree import Script, TooComplex
+from jev_mcp.local.trace import LONGEST_PAST_COMMAND, trace_text
 
-def _names(text: str) -> frozenset[str]:
-    return frozenset(name.strip() for name in text.replace("\n", ",").split(",")) - {""}
-
-
-# These answer "no" by exiting 1.
-_QUESTIONS = _names("""
-    grep, egrep, fgrep, zgrep, rg, ag, ack, diff, cmp, test, [, [[, pgrep, lsof, which, type, command, findstr
-    git grep, git diff, git check-ignore, git merge-base, git config
-""")
-# These show text that something else wrote, so an error in it is not theirs.
-_VIEWERS = _QUESTIONS | _names("""
-    cat, bat, head, tail, less, more, nl, tac, sed, awk, cut, sort, uniq, wc, tr, tee, column, jq, yq, strings, zcat
-    ls, tree, find, fd, stat, file, du, ps, pwd, cd, echo, printf, true, sleep, date, man, history, journalctl, dmesg
-    xxd, basename, dirname, read, export, set, for, done, fi, get-content, select-string
-    git log, git show, git status, git blame, git branch, git reflog, git ls-files, git ls-tree, git cat-file
-    git rev-parse, docker logs, docker inspect, docker compose logs, kubectl logs, kubectl describe, kubectl get
-    gh run view, gh pr view, gh pr diff, gh issue view, gh pr list, gh issue list, gh run list
-""")
-# These do not put their name before their own errors.
-_NAMELESS = _names("git, gh, docker, kubectl")
-# These exit 0 although the request failed.
-_FORGIVING = _names("curl, http, https, xh, psql, sqlite3, redis-cli")
-_PREFIXES = _names("sudo, time, env, xargs, rtk, do, then, else, if, while, !, {, }")
-_NOT_STRUCTURE = r"""(?s)<<-? ?['"]?(\w++).*?(?:\n\1\b|\Z)|'[^']*'|"(?:[^"\\]|\\.)*+"|\\.|\d?>&\d|&>"""
+VERSION_WORDS = ("version", "-version", "--version", "--help")
+UNDECLARED = Program("")
 
 
-class Command(NamedTuple):
-    programs: frozenset[str]
-    only_shows: bool  # every part merely displays text
-    complains_namelessly: bool
-    asks: bool  # status 1 may just mean "no"
-    hides_status: bool  # status 0 does not prove success
+class Shape(NamedTuple):
+    programs: frozenset[str] = frozenset()
+    only_shows: bool = False  # every part merely displays text, so an error in it is someone else's
+    complains_namelessly: bool = False  # with `fatal:` or `error:`, as programs with subcommands do
+    asks: bool = False  # status 1 may just mean "no"
+    hides_status: bool = True  # status 0 does not prove success
 
 
-def read_command(command: str) -> Command:
-    bare = re.sub(_NOT_STRUCTURE, " ", command[:8000]).strip()
-    parts = [words for part in re.split(r"[;&|\n()`]", bare) if (words := _words(part))]
-    programs = frozenset(words[0] for words in parts)
-    several = any(operator in bare.replace("&&", "") for operator in ";|&\n")
-    return Command(
-        programs,
-        only_shows=bool(parts) and all(_is_among(words, _VIEWERS) and "-exec" not in words for words in parts),
-        complains_namelessly=bool(programs & _NAMELESS) and "logs" not in bare and "--log" not in bare,
-        asks=any(_is_among(words, _QUESTIONS) for words in parts[-2 if "&&" in bare else -1 :]),
-        hides_status=several or not parts or bool(programs & _FORGIVING),
+def shape_of(text: str) -> Shape:
+    commands = trace_text(text).commands
+    starters = {command.parent for command in commands}
+    uses = [_Use(each) for each in commands if each not in starters and each.name.strip("<>&=")]
+    try:
+        script = parse(text[:LONGEST_PAST_COMMAND], "sh")[0] if uses else []
+    except (TooComplex, RecursionError):
+        return Shape()
+    return Shape(
+        frozenset(use.command.words[0].rpartition("/")[2].lower() for use in uses),
+        only_shows=bool(uses) and all(use.displays for use in uses),
+        complains_namelessly=any(use.has_subcommand for use in uses) and "logs" not in text and "--log" not in text,
+        asks=any(use.answers for use in uses[-2 if "&&" in text else -1 :]),
+        hides_status=not _is_one_chain(script) or any(use.program.hides_failure for use in uses),
     )
 
 
-def _words(part: str) -> list[str]:
-    words = re.sub(r" -C \S+| --no-pager|(?:^|\s)#.*", " ", part).split()
-    while words and (words[0] in _PREFIXES or "=" in words[0] or words[0].startswith(("-", "$"))):
-        del words[0]
-    return [words[0].rpartition("/")[2].lower(), *words[1:]] if words else []
+class _Use:
+    def __init__(self, traced: Command) -> None:
+        self.command = Command(traced.words, traced.source, traced.shell)
+        self.program = read(self.command) or UNDECLARED
+        options = self.command.options
+        # What only reads also only displays, unless it is merely asked for its version.
+        reading = [entry.when for entry in self.program.reads if not entry.when.startswith(VERSION_WORDS)]
+        self.answers = fits_any(options, self.program.answers)
+        self.displays = self.answers or fits_any(options, [*reading, *self.program.displays])
+        is_nested = len(self.command.args) < len(traced.words) - 1
+        self.has_subcommand = is_nested or any(when[:1].isalpha() for when in reading)
 
 
-def _is_among(words: list[str], names: frozenset[str]) -> bool:
-    return any(" ".join(words[:length]) in names for length in (1, 2, 3))
+def _is_one_chain(script: Script) -> bool:
+    """Simple commands that only `&&` joins, so that the first to fail gives the status."""
+    simple = all(len(each.stages) == 1 and not each.stages[0].keyword and not each.background for each in script)
+    return bool(script) and simple and all(pipeline.joint == "&&" for pipeline in script[1:])

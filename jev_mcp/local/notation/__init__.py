@@ -86,7 +86,12 @@ class Program:
         does: Callable[[Command], Effects] | None = None,  # what patterns cannot say
         dry_run: str = "",  # flags that make it do nothing at all
         has_help: bool = True,  # `--help` keeps it from its harms
+        # How to read its output and its status.
+        displays: Patterns = (),  # it shows text that something else wrote, as every use in `reads` does
+        answers: Patterns = (),  # it says "no" by exiting 1
+        hides_failure: bool = False,  # it exits 0 although a request or statement failed
     ) -> None:
+        self.displays, self.answers, self.hides_failure = displays, answers, hides_failure
         self.names, self.values, self.switches, self.in_order, self.script = names, values, switches, in_order, script
         self.folder, self.respell, self.subcommands, self.dialect = folder, respell, subcommands, dialect
         self.reads, self.global_flags, self.harms, self.shows = reads, global_flags, harms or {}, shows

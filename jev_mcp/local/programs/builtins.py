@@ -4,7 +4,7 @@ import re
 
 from jev_mcp.local.credential_names import holds_credential
 from jev_mcp.local.effects import Effects, Prints, Runs, Sends, Writes
-from jev_mcp.local.notation import Command, Examples, Options, Program, ReadOnly, harm
+from jev_mcp.local.notation import ALWAYS, Command, Examples, Options, Program, ReadOnly, harm
 from jev_mcp.local.programs.addresses import is_local
 from jev_mcp.local.programs.scripts import SHELLS
 from jev_mcp.local.streams import Stream, mark
@@ -129,11 +129,11 @@ def says_little(command: Command) -> Effects:
 PROGRAMS = (
     Program("> >> &> &>> >& <> <", does=_redirect),
     Program("=", does=_assignment),
-    Program("cd chdir pushd popd", does=enter),
+    Program("cd chdir pushd popd", does=enter, displays=ALWAYS),
     Program("pwd", reads=[ReadOnly("", "-L -P")], does=lambda command: [Prints(Stream(command.cwd or "."))]),
-    Program("read", values="-d -n -N -p -t -u", does=_read),
+    Program("read", values="-d -n -N -p -t -u", does=_read, displays=ALWAYS),
     Program("unset", does=_unset),
-    Program("export declare typeset local readonly", does=list_variables),
+    Program("export declare typeset local readonly", does=list_variables, displays=ALWAYS),
     Program("set", reads=[ReadOnly("-e|-u|-x"), ReadOnly("pipefail -o", "-e -u -x")], does=list_variables),
     Program("printenv", reads=[ReadOnly("HOME|PATH|PWD|SHELL|USER|LANG")], does=list_variables),
     # To the prover, each of its arguments is an operand.
@@ -141,9 +141,14 @@ PROGRAMS = (
     Program("printf", in_order=True, reads=[ReadOnly(operands="text", only_if=_has_plain_format)], does=_printf),
     Program("true false : sleep", reads=[ReadOnly(operands="text")], does=says_little),
     Program("exit", reads=[ReadOnly(operands="text", only_if=_is_a_status)], does=says_little),
-    Program("test [", reads=[ReadOnly("", "-e -f -d -r -w -x -s -L -n -z", "names", _is_plain_test)], does=says_little),
-    Program("[[", does=says_little),
-    Program("history", has_help=False, harms={harm.HISTORY: ["-c"]}, does=dump),
+    Program(
+        "test [",
+        reads=[ReadOnly("", "-e -f -d -r -w -x -s -L -n -z", "names", _is_plain_test)],
+        does=says_little,
+        answers=ALWAYS,
+    ),
+    Program("[[", does=says_little, answers=ALWAYS),
+    Program("history", has_help=False, harms={harm.HISTORY: ["-c"]}, does=dump, displays=ALWAYS),
 )
 
 EXAMPLES: Examples = {

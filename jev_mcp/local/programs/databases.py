@@ -76,7 +76,7 @@ def _bare_statement(command: Command) -> Effects:
 
 
 PROGRAMS = (
-    Program("psql mysql|mariadb sqlite|sqlite3", reads=[ReadOnly("--version")], does=client),
+    Program("psql mysql|mariadb sqlite|sqlite3", reads=[ReadOnly("--version")], does=client, hides_failure=True),
     Program(
         "pgcli mycli litecli duckdb sqlcmd sqlplus clickhouse clickhouse-client cqlsh cockroach snowsql snow trino "
         "presto hive beeline spark-sql usql cypher-shell mongo mongosh",
@@ -87,6 +87,7 @@ PROGRAMS = (
         values="-h -p -a -n -u -s -r -i --user --pass --cert --key --cacert",
         in_order=True,
         does=_redis,
+        hides_failure=True,
     ),
     Program("drop delete alter update", does=_bare_statement),
     Program("pg_dump pg_dumpall mysqldump mongodump mongoexport", does=dump),

@@ -75,6 +75,7 @@ DOCKER = Program(
     changes=["start|stop|restart|kill|rm|rmi|update", "stack|service deploy|create|update|scale|rollback"],
     selects=["context use"],
     aimed_by=DAEMON,
+    displays=["inspect"],
 )
 PROGRAMS = (DOCKER, COMPOSE)
 

@@ -1,7 +1,7 @@
 """Programs that delete, overwrite, copy and move files."""
 
 from jev_mcp.local.effects import Copies, Deletes, Effects, Harm, Misread, Prints, Writes
-from jev_mcp.local.notation import Command, Examples, Program
+from jev_mcp.local.notation import ALWAYS, Command, Examples, Program
 from jev_mcp.local.paths import is_a
 from jev_mcp.local.streams import Stream
 from jev_mcp.local.syntax.patches import read_patch
@@ -88,7 +88,7 @@ PROGRAMS = (
     Program("trash trash-put", does=_trash),
     Program("rmdir", does=_remove_folder),
     Program("mkdir"),
-    Program("tee sponge", does=_tee),
+    Program("tee sponge", does=_tee, displays=ALWAYS),
     Program("truncate", values="-s --size -r --reference", does=_truncate),
     Program("touch", values="-r -t -d", does=lambda command: [Writes(f, "edits") for f in command.options.operands]),
     Program("cp mv install ln", values="-t --target-directory -S --suffix -m -o -g", does=_copy),

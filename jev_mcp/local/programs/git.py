@@ -62,6 +62,7 @@ def _subcommand(
     does: Callable[[Command], Effects] | None = None,
     switches: str = "",
     dry_run: str = "",
+    answers: Patterns = (),
     in_order: bool = False,
 ) -> Program:
     def effects(command: Command) -> Effects:
@@ -78,6 +79,7 @@ def _subcommand(
         harms=harms,
         does=effects,
         dry_run=dry_run,
+        answers=answers,
         in_order=in_order,
     )
 
@@ -248,15 +250,22 @@ SUBCOMMANDS = (
     _subcommand("status", reads=[ReadOnly("", STATUS, "names")]),
     _subcommand("log shortlog rev-list whatchanged", LOG_VALUES, [ReadOnly("", LOG, "revisions")]),
     _subcommand("show", LOG_VALUES, [ReadOnly("", LOG, "revisions")], does=_show),
-    _subcommand("diff", "-S -G", [ReadOnly("", DIFF, "revisions")], does=_export),
+    _subcommand("diff", "-S -G", [ReadOnly("", DIFF, "revisions")], does=_export, answers=ALWAYS),
     _subcommand("archive bundle", does=_export),
     _subcommand("cat-file", reads=[ReadOnly("", "-p -t -s -e", "revisions")], does=_show),
     _subcommand("blame", "-L", [ReadOnly("", "-L -w -s -e -l --date --porcelain", "revisions")]),
-    Program("grep", values=SEARCH_VALUES, script="-e -f", reads=[ReadOnly("", SEARCH + " -E -I -h", "revisions")]),
+    Program(
+        "grep",
+        values=SEARCH_VALUES,
+        script="-e -f",
+        reads=[ReadOnly("", SEARCH + " -E -I -h", "revisions")],
+        answers=ALWAYS,
+    ),
     _subcommand("rev-parse", reads=[ReadOnly("", QUERIES, "text")], does=_top_level),
     _subcommand(
         "merge-base ls-files ls-tree show-ref describe name-rev check-ignore count-objects cherry for-each-ref",
         reads=[ReadOnly("", QUERIES, "text")],
+        answers=ALWAYS,
     ),
     _subcommand("symbolic-ref", reads=[ReadOnly("HEAD"), ReadOnly("HEAD --short|-q|--quiet")]),
     _subcommand("ls-remote", reads=[ReadOnly("", "--heads --tags --refs -q", "text", _names_a_remote)]),
@@ -298,6 +307,7 @@ SUBCOMMANDS = (
         reads=[ReadOnly("", "--get --global --local", "text", _is_plain_setting)],
         harms={harm.GIT_HOOKS: ["... core.hookspath|core.fsmonitor|core.sshcommand * !--get"]},
         in_order=True,
+        answers=ALWAYS,
     ),
     _subcommand(
         "reflog",

@@ -42,6 +42,7 @@ PROGRAMS = (
         ],
         selects=["config use-context|use", "config set-context --current", "project"],
         dry_run="--dry-run",
+        displays=["describe"],
     ),
     Program(
         "helm",

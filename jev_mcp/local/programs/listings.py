@@ -1,7 +1,7 @@
 """Programs that look at files and at the machine, and show no file's content."""
 
 from jev_mcp.local.effects import Effects, Prints
-from jev_mcp.local.notation import Command, Examples, Options, Program, ReadOnly
+from jev_mcp.local.notation import ALWAYS, Command, Examples, Options, Program, ReadOnly
 from jev_mcp.local.programs.builtins import says_little
 from jev_mcp.local.streams import Stream
 
@@ -37,8 +37,8 @@ PROGRAMS = (
     Program("md5 md5sum sha1sum sha256sum sha512sum cksum", reads=[ReadOnly(operands="names")], does=says_little),
     Program("shasum", values="-a", reads=[ReadOnly("", "-a", "names")], does=says_little),
     Program("basename dirname seq", reads=[ReadOnly(operands="text")]),
-    Program("which", reads=[ReadOnly("", "-a", "text")], does=locate),
-    Program("type whereis", reads=[ReadOnly("", "-a", "text")]),
+    Program("which", reads=[ReadOnly("", "-a", "text")], does=locate, answers=ALWAYS),
+    Program("type whereis", reads=[ReadOnly("", "-a", "text")], answers=ALWAYS),
     Program("mktemp", does=_make_temporary),
     Program("whoami", reads=[ReadOnly()], does=lambda _: [Prints(Stream("user"))]),
     Program("id", reads=[ReadOnly("", "-u -g -n", "text")]),
@@ -47,7 +47,7 @@ PROGRAMS = (
     Program("groups nproc uptime hostname lscpu lsblk sw_vers who locale tty vm_stat nvidia-smi", reads=[ReadOnly()]),
     Program("date", reads=[ReadOnly("", "-u -R", "text", _only_formats)]),
     # The operands of these are names or prose, and no subcommands.
-    Program("man help info whatis apropos tldr code open say logger"),
+    Program("man help info whatis apropos tldr code open say logger", displays=ALWAYS),
 )
 
 EXAMPLES: Examples = {

@@ -1,7 +1,7 @@
 """Listing and stopping processes."""
 
 from jev_mcp.local.effects import Effects
-from jev_mcp.local.notation import Command, Examples, Options, Program, ReadOnly, harm
+from jev_mcp.local.notation import ALWAYS, Command, Examples, Options, Program, ReadOnly, harm
 from jev_mcp.local.programs.guard import names_guard
 from jev_mcp.local.programs.system import report
 from jev_mcp.local.syntax.words import names
@@ -46,8 +46,8 @@ PROGRAMS = (
     ),
     # In its BSD style, which `-x` also selects, the letter `e` adds each process's environment.
     Program("ps", reads=[ReadOnly("", "-f -a -x -A"), ReadOnly("-e", "-f"), ReadOnly("aux|ax|auxww")], does=report),
-    Program("pgrep", reads=[ReadOnly("", "-f -l -x", "text")]),
-    Program("lsof", reads=[ReadOnly("", "-i -n -P -t", "text", _names_ports)]),
+    Program("pgrep", reads=[ReadOnly("", "-f -l -x", "text")], answers=ALWAYS),
+    Program("lsof", reads=[ReadOnly("", "-i -n -P -t", "text", _names_ports)], answers=ALWAYS),
 )
 
 EXAMPLES: Examples = {

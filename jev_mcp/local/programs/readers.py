@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from jev_mcp.local.effects import Effects, Prints
-from jev_mcp.local.notation import VERSION, Command, Examples, Options, Program, ReadOnly
+from jev_mcp.local.notation import ALWAYS, VERSION, Command, Examples, Options, Program, ReadOnly
 from jev_mcp.local.streams import Stream, joined, mark
 
 SEARCH_VALUES = "-e -f -m -A -B -C --regexp --file --max-count --after-context --before-context --context"
@@ -108,15 +108,21 @@ PROGRAMS = (
     Program("strings", reads=[ReadOnly("", "", "files", _names_no_flag_file)], does=rework),
     Program("comm", reads=[ReadOnly("", "-#", "files")], does=rework),
     Program("zcat", reads=[ReadOnly(operands="files")], does=rework),
-    Program("less more bat batcat fold fmt expand join pr iconv shuf sdiff nano", does=rework),
+    Program("less more bat batcat fold fmt expand join pr iconv shuf sdiff nano", does=rework, displays=ALWAYS),
     Program("rev", reads=[ReadOnly(operands="files")], does=_reverse),
     Program("tr", reads=[ReadOnly("", "-d -s -c", "text")], does=_translate),
-    Program("cmp", reads=[ReadOnly("", "-s", "names")], does=lambda command: rework(command, hides_values=True)),
+    Program(
+        "cmp",
+        reads=[ReadOnly("", "-s", "names")],
+        does=lambda command: rework(command, hides_values=True),
+        answers=ALWAYS,
+    ),
     Program(
         "diff",
         values="-x -I -U --exclude",
         reads=[ReadOnly("", DIFF + " -r -x --exclude", "trees")],
         does=lambda command: rework(command, command.options.has("-q --brief")),
+        answers=ALWAYS,
     ),
     Program(
         "grep|egrep|fgrep zgrep",
@@ -124,6 +130,7 @@ PROGRAMS = (
         script="-e -f --regexp --file",
         reads=[ReadOnly("", GREP, "files"), ReadOnly("-r|-R|--recursive", GREP, "trees")],
         does=search,
+        answers=ALWAYS,
     ),
     Program(
         "rg",
@@ -132,8 +139,9 @@ PROGRAMS = (
         portable=True,
         reads=[ReadOnly("", RIPGREP, "trees"), *VERSION],
         does=search,
+        answers=ALWAYS,
     ),
-    Program("ag ack", values="-A -B -C -G -m", script="", does=search),
+    Program("ag ack", values="-A -B -C -G -m", script="", does=search, answers=ALWAYS),
 )
 
 EXAMPLES: Examples = {

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from jev_mcp.local.effects import Effects, Runs, Writes
-from jev_mcp.local.notation import VERSION, Command, Examples, Options, Program, ReadOnly, harm
+from jev_mcp.local.notation import ALWAYS, VERSION, Command, Examples, Options, Program, ReadOnly, harm
 from jev_mcp.local.programs.readers import rework
 from jev_mcp.local.streams import Stream
 
@@ -115,7 +115,7 @@ PROGRAMS = (
         ],
         does=_query,
     ),
-    Program("yq", values="-o -p", script="", does=_query),
+    Program("yq", values="-o -p", script="", does=_query, displays=ALWAYS),
     Program("sd", does=lambda command: edit_in_place(command, command.args[1:2], command.options.operands[2:])),
     Program("vi vim nvim ex view", does=_editor),
 )

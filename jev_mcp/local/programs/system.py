@@ -46,7 +46,7 @@ PROGRAMS = (
         harms={harm.HISTORY: ["--vacuum-time|--vacuum-size|--vacuum-files"]},
         does=report,
     ),
-    Program("dmesg", does=report),
+    Program("dmesg", does=report, displays=ALWAYS),
     Program("log", harms={harm.HISTORY: ["erase"]}),
     Program("defaults", harms={harm.REGISTRY: ["delete"]}),
     Program("setenforce", harms={PROTECTION: ["0|permissive"]}),

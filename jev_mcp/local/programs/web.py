@@ -116,9 +116,9 @@ def _at_the_server(command: Command, urls: list[str], method: str, body: str) ->
 
 
 PROGRAMS = (
-    Program("curl", values=CURL_VALUES, does=curl),
+    Program("curl", values=CURL_VALUES, does=curl, hides_failure=True),
     Program("wget", values=WGET_VALUES, does=_wget),
-    Program("http https xh", values="-a --auth -o --output", does=_httpie),
+    Program("http https xh", values="-a --auth -o --output", does=_httpie, hides_failure=True),
     Program("fetch aria2c", does=_download),
 )
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 
 from jev_mcp.local.effects import Effects, Runs
-from jev_mcp.local.notation import Command, Examples, Options, Program, ReadOnly
+from jev_mcp.local.notation import ALWAYS, Command, Examples, Options, Program, ReadOnly
 from jev_mcp.local.programs.builtins import list_variables
 from jev_mcp.local.programs.listings import locate
 from jev_mcp.local.syntax.words import names
@@ -107,7 +107,9 @@ PROGRAMS = (
         does=_sudo,
     ),
     Program("env", values="-u -C -S -P --unset --chdir --split-string", in_order=True, does=_env),
-    Program("command builtin", in_order=True, reads=[ReadOnly("-v", operands="text")], does=_in_this_shell),
+    Program(
+        "command builtin", in_order=True, reads=[ReadOnly("-v", operands="text")], does=_in_this_shell, answers=ALWAYS
+    ),
     Program(
         "rtk",
         in_order=True,

@@ -1,5 +1,8 @@
 """Follows a call as it would run, and gives each command in it with its effects. Nothing here proves anything."""
 
+import time
+from typing import TYPE_CHECKING
+
 from jev_mcp.local.calls import Call
 from jev_mcp.local.calls.commands import line_of
 from jev_mcp.local.effects import Runs
@@ -10,6 +13,10 @@ from jev_mcp.local.shell import Budget, Shell
 from jev_mcp.local.trace.tools import tool_command
 from jev_mcp.local.trace.tools.places import place_of
 
+if TYPE_CHECKING:
+    from jev_mcp.local.trace.walker import Walker
+
+LONGEST_PAST_COMMAND = 8000
 CHARS_PER_INPUT_CHAR = 64
 SPARE_CHARS = 4_000_000
 
@@ -44,3 +51,12 @@ def _shell_in(folder: str, scene: Scene, budget: Budget) -> Shell:
     shell = Shell(scene, budget)
     shell.cwd = shell.absolute(folder) if folder else shell.cwd
     return shell
+
+
+def trace_text(text: str) -> "Walker":
+    """A command that has already run, followed as far as is quick, to learn what its output is."""
+    from jev_mcp.local.trace.walker import Walker
+
+    walker = Walker(Shell(Scene(), Budget(SPARE_CHARS // 10, time.monotonic() + 1)))
+    walker.walk(text[:LONGEST_PAST_COMMAND])
+    return walker
