@@ -58,7 +58,7 @@ def package_script(command: Command) -> Effects:
         for step in ("pre" + name, name, "post" + name):
             for line in strings_in(scripts.get(step)):
                 yield task(" ".join([line, *map(spelt, rest if step == name else [])]), path, step, not options.flags)
-        falls_back = command.name in ("pnpm", "yarn", "bun") and name not in (*scripts, "install")
+        falls_back = command.name in ("pnpm", "yarn", "bun") and name not in (*scripts, "install", "test")
         if falls_back and rest and name in command.args:  # on an installed program of that name
             yield Runs(command.args[command.args.index(name) :])
 
