@@ -71,7 +71,7 @@ def test_the_command_line(cli, project, planted, assert_kept):
     write(project / "input.jsonl", "".join(json.dumps(record) + "\n" for record in records))
     runs = [
         cli("ask", "-q", f"Who {beside(planted)}?", stdin=json.dumps(planted.data)),
-        cli("check", "--tool", "mcp__acme__send", "--request", beside(planted), arguments),
+        cli("check", "--tool", "Task", "--request", beside(planted), arguments),
         cli("batch", "-q", "Is it?", "--output-format", "csv", stdin=arguments),
         cli("batch", "-q", f"Who {beside(planted)}?", "input.jsonl", "--out", "out.csv"),
         cli("calibrate", "mine.toml", "input.jsonl", "--state", "text", "--answers", "a.jsonl", "--report", "r.html"),
@@ -115,7 +115,7 @@ def test_the_hooks(cli, configure, planted, assert_kept, host):
     configure('mode = "enforce"\ngate.tools = ["*"]\noutput.tools = ["*"]')
     output = {"result": planted.data, "note": beside(planted)}
     events = [
-        before(host=host, tool="mcp__acme__send", arguments=output),
+        before(host=host, tool="Task", arguments=output),
         after(output, host, tool="mcp__acme__get", arguments={"id": 1}),
     ]
     replies = [cli("hook", stdin=json.dumps(event)).out for event in events]

@@ -215,9 +215,9 @@ def test_arguments_that_come_as_text_cannot_be_padded_past_a_block(hook, padding
 
 
 def test_every_verdict_is_journalled(cli, hook, fake, home):
-    assert hook(before(tool="mcp__tracker__close_ticket", arguments={"ticket": 7, "note": token()})).neutral
+    assert hook(before(tool="Task", arguments={"prompt": token()})).neutral
     assert hook(before(tool="mcp__tracker__close_ticket", arguments={"ticket": float("nan")})).decision == "deny"
     unreadable, passed = cli("log", "--json").json["records"]
-    assert (passed["tool"], passed["verdict"], passed["basis"]) == ("mcp__tracker__close_ticket", "allow", "unjudged")
+    assert (passed["tool"], passed["verdict"], passed["basis"]) == ("Task", "allow", "unjudged")
     assert (unreadable["verdict"], unreadable["reasons"][0]["rule"]) == ("block", "hook.unchecked")
     assert not fake.requests and not any(token() in path.read_text() for path in stored(home))
