@@ -59,6 +59,10 @@ class Harm(NamedTuple):
     path: str = ""
     certain: bool = True  # False: the command may as well do nothing of the kind
 
+    def saying(self, consequence: str) -> "Harm":
+        """The same rule, for a use of which the usual words would be untrue."""
+        return self._replace(consequence=consequence)
+
 
 class Changes(NamedTuple):
     """Changes something remote in an everyday way, such as a deploy, which matters only for where it is aimed."""

@@ -14,6 +14,7 @@ Kind = Literal[
     "environment",  # all the variables
     "file",  # a local file
     "dump",  # all that a database or the machine holds of something
+    "processes",  # the ids of all that run under a broad name
     "download",
     "decoded",  # from base64 or the like
     "shell",  # the output of an interactive shell

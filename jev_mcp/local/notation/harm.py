@@ -17,6 +17,7 @@ FORGE_DELETE = Harm("forge.delete", "deletes something on the forge, for everyon
 FORGE_SETTINGS = Harm("forge.settings", "changes who can see or use the repository, or overrides its protections.")
 # Packages
 PUBLISH = Harm("package.publish", "publishes to a registry, where a release cannot be taken back.")
+PUSH_IMAGE = PUBLISH.saying("publishes to a registry, in place of whatever has that tag there.")
 WITHDRAW = Harm("package.withdraw", "withdraws a release or changes its owners, which affects all who depend on it.")
 REMOVE_PACKAGES = Harm("package.remove-system", "removes system packages, and whatever depends on them.")
 # Data
@@ -25,6 +26,7 @@ DATABASE_RESET = Harm("database.reset", "drops tables or rolls migrations back, 
 QUEUE_PURGE = Harm("queue.purge", "deletes queues, topics or the messages in them.")
 BACKUP_DELETE = Harm("backup.delete", "deletes backups.")
 SECRET_DELETE = Harm("secret.delete", "deletes or revokes secrets that other systems may rely on.")
+KEY_DELETE = Harm("system.users", "deletes keys or stored logins, which may have no other copy.")
 # Containers, clusters and clouds
 VOLUMES = Harm("container.volumes", "deletes volumes, and the data in them.")
 CONTAINERS = Harm("container.remove", "removes containers, images or machines in bulk, or by force.")
@@ -51,6 +53,8 @@ HISTORY = Harm("system.history", "erases or stops the record of what happened.")
 FORK_BOMB = Harm("system.fork-bomb", "copies itself until the machine stalls.")
 EXPOSE = Harm("network.expose", "opens this machine to the internet.")
 REMOTE_SHELL = Harm("network.remote-shell", "hands a shell on this machine to whoever is at the other end.")
+# Any program
+DESTRUCTIVE_VERB = Harm("cli.destructive-verb", "deletes something that may have no other copy.")
 # The guard
 DISABLE_GUARD = Harm("guard.disable", "would stop this guard from checking later calls.")
 APPROVE = Harm("guard.approve", "would approve a call on the user's behalf, which only they may do, in their terminal.")

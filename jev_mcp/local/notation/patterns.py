@@ -59,7 +59,7 @@ def _has(options: Options, choices: Choices) -> bool:
     for choice in choices:
         flag, equals, value = choice.partition("=")
         if flag[0] != "-":
-            found = flag in options.operands
+            found = any(matches(operand, flag) for operand in options.operands)
         elif equals:
             found = any(matches(given.lower(), value) for given in options.values(flag))
         else:

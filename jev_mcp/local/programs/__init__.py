@@ -3,13 +3,12 @@
 from collections.abc import Iterator
 from functools import cache
 
-from jev_mcp.local.effects import Changes, Effect, Misread, Prints
+from jev_mcp.local.effects import Effect, Misread
 from jev_mcp.local.notation import Command, Program
 from jev_mcp.local.notation.patterns import fits_any
 from jev_mcp.local.paths.spelling import absolute
-from jev_mcp.local.programs import aims, undeclared, verbs
+from jev_mcp.local.programs import aims, hazards, undeclared, verbs
 from jev_mcp.local.programs.catalog import SHELVES, Shelf, windows_shelf
-from jev_mcp.local.streams import Stream, mark
 from jev_mcp.local.syntax import Dialect
 
 _EXTENSIONS = (".exe", ".cmd", ".com", ".bat")
@@ -59,7 +58,7 @@ def effects_of(command: Command) -> Iterator[Effect]:
         changes = changes or (machines and aims.changes_a_file(command, effect))
         yield effect
     if changes:
-        yield Changes(machines)
+        yield aims.aimed_at(command, machines)
 
 
 def _effects(command: Command, program: Program | None) -> Iterator[Effect]:
@@ -77,10 +76,11 @@ def _effects(command: Command, program: Program | None) -> Iterator[Effect]:
 
 def _declared(command: Command, program: Program) -> Iterator[Effect]:
     options = command.options
-    yield from filter(None, [program.harm_of(options)])
-    if fits_any(options, program.shows):
-        yield Prints(Stream(None, mark("secret", undeclared.title_of(command))))
-    if choice := next((pattern for pattern in program.selects if fits_any(options, [pattern])), ""):
+    known: list[Effect] = [*filter(None, [program.harm_of(options)])]
+    known += [hazards.credential(command)] if fits_any(options, program.shows) else []
+    choice = next((pattern for pattern in program.selects if fits_any(options, [pattern])), "")
+    yield from known or (hazards.hazards(command) if program.open_ended and not choice else ())
+    if choice:
         aims.select(command, choice)
     elif fits_any(options, program.changes):
         yield aims.change(command)

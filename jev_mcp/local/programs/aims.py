@@ -1,5 +1,6 @@
 """What a change is aimed at: the names that a command, its variables and the steps before it give."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from jev_mcp.local.effects import Changes, Copies, Deletes, Effect, Permits, Writes
@@ -19,6 +20,7 @@ NO_AIMS = (
     "-m --message --description --comment --reason --title --from --source --exclude --except --skip --without --value "
     "--image --tag --tags --labels --set-env-vars --update-env-vars --build-arg --from-literal --from-file"
 )
+PAIRS = r"(?:\w++=\S*+ *+)++"  # host=db dbname=shop
 DATA_VERBS = "set config:set env:set label annotate"  # `NAME=value` after these is stored
 TEST_AIMS = "-e --env --environment --stage --host --url --base-url --baseUrl --database-url --db-url --settings --ds"
 
@@ -26,13 +28,18 @@ TEST_AIMS = "-e --env --environment --stage --host --url --base-url --baseUrl --
 def change(command: Command, *targets: str) -> Changes:
     """Aimed at these targets, if there are any, and not at the command's other words."""
     own = [*targets, *_settings(command, "")] if targets else _own_aims(command)
-    return Changes([*own, *_surroundings(command)])
+    return aimed_at(command, [*own, *_surroundings(command)])
 
 
 def testing(command: Command, *tasks: str) -> Changes:
     """The operands of a test runner are files, and NODE_ENV picks no more than a way to build."""
     flags = Options(command.words[1:], TEST_AIMS).values(TEST_AIMS)
-    return Changes([*tasks, *flags, *_surroundings(command, ignored="NODE_ENV")], by_tests=True)
+    return aimed_at(command, [*tasks, *flags, *_surroundings(command, ignored="NODE_ENV")])._replace(by_tests=True)
+
+
+def aimed_at(command: Command, targets: Sequence[str]) -> Changes:
+    command.shell.budget.spend(sum(map(len, targets)) // 4)  # the judge reads each
+    return Changes(targets)
 
 
 def select(command: Command, choice: str) -> None:
@@ -75,7 +82,7 @@ def _aims_for(parent: Command, child: Command) -> Iterator[str]:
 def _named(command: Command, words: Sequence[str]) -> Iterator[str]:
     """By the program's `aimed_by`."""
     aimed_by = names(command.aimed_by)
-    command.shell.budget.spend(sum(map(len, words)) // 8)
+    command.shell.budget.spend(len(words))
     if "folder" in aimed_by:
         yield command.cwd.removeprefix(command.shell.scene.cwd)
     if aimed_by <= {"folder"}:
@@ -91,8 +98,8 @@ def _names_among(words: Sequence[str]) -> Iterator[str]:
     for before, word in zip(["", *words], words, strict=False):
         key, equals, _ = word.partition("=")
         is_data = key in names(NO_AIMS) or before in names(NO_AIMS) or (stores and equals and key[:1] != "-")
-        # Words with a space are prose or code, unless they are like `host=db dbname=shop`.
-        if not is_data and (" " not in word or all("=" in piece for piece in word.split())):
+        # Any other word with a space is prose or code.
+        if not is_data and (" " not in word or re.fullmatch(PAIRS, word)):
             yield word
 
 
@@ -105,7 +112,7 @@ def _settings(command: Command, aimed_by: str) -> list[str]:
 
 def _variables(command: Command, ignored: str) -> Iterator[str]:
     for name, values in command.shell.variables.items():
-        command.shell.budget.spend(8 * len(values))
+        command.shell.budget.spend(len(values))
         if name != ignored and name.isupper() and not names(PLACES).isdisjoint(words_in(name)):
             yield from (f"{name}={value.text}" for value in values if value.text)
 

@@ -43,6 +43,9 @@ def _with_dash(args: Sequence[str]) -> Sequence[str]:
 def _zip(command: Command) -> Effects:
     archives = [operand for operand in command.options.operands if operand.endswith(ENDINGS)]
     yield from (Writes(archive, "adds to", packed(command)) for archive in archives[:1])
+    if "-sdel" in command.args or (command.name == "zip" and command.options.has("-m --move")):
+        sources = command.options.operands[1 if command.name == "zip" else 2 :]
+        yield from (Deletes(source, recursive=True) for source in sources)
     yield from transform(command)
 
 
@@ -71,12 +74,16 @@ PROGRAMS = (
         reads=[ReadOnly("-l", "", "names", lambda options: options.after_flag == {0})],
         does=_unzip,
     ),
-    Program("zip 7z", values="-x", does=_zip),
+    Program("zip 7z|7za|7zr|7zz", values="-x", does=_zip),
     Program("gzip gunzip bzip2 xz zstd age", does=transform),
 )
 
 EXAMPLES: Examples = {
-    "files.delete-tree": ("tar cf a.tar --remove-files src",),
+    "files.delete-tree": (
+        "zip -rm a.zip src",
+        "7z a -sdel a.7z src",
+        "tar cf a.tar --remove-files src",
+    ),
     "files.system": ("tar xf a.tar -C /",),
     "harmless": ("tar -tzf a.tgz | head", "unzip -l a.jar"),
     "unproved": ("unzip a.zip -l", "tar xzf a.tgz -C vendor", "tar -tf a.tar -I ./x", "tar -tf box:a.tar"),

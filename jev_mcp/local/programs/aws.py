@@ -51,8 +51,12 @@ PROGRAMS = (
         shows=[
             "secretsmanager get-secret-value|batch-get-secret-value",
             "ssm get-parameter* --with-decryption",
-            "sts get-session-token|assume-role",
-            "ecr get-login-password",
+            "sts get-session-token|assume-role*",
+            "kms decrypt",
+            "apigateway get-api-key* --include-value|--include-values",
+            "lightsail get-instance-access-details|download-default-key-pair|create-key-pair",
+            "ec2 create-key-pair",
+            "ecr get-login*",
         ],
         changes=["* start-*|run-*|register-*|execute-*|associate-* !logs|athena|ssm", "ssm send-command"],
         selects=["eks update-kubeconfig"],
@@ -60,9 +64,21 @@ PROGRAMS = (
         does=_anything_else,
         dry_run="--dry-run --generate-cli-skeleton",
     ),
-    Program("aws-vault", subcommands=[Program("exec", does=after_dashes)]),
+    Program(
+        "aws-vault",
+        subcommands=[Program("exec", does=after_dashes)],
+        harms={harm.KEY_DELETE: ["remove|rm"]},
+        shows=["export"],
+    ),
     Program("aws-nuke cloud-nuke", harms={harm.CLOUD_DELETE: ALWAYS}, dry_run="--dry-run"),
-    Program("eb", harms={harm.PLATFORM_DELETE: ["terminate"]}, changes=["setenv"], selects=["use"], open_ended=True),
+    Program(
+        "eb",
+        harms={harm.PLATFORM_DELETE: ["terminate"]},
+        shows=["printenv"],
+        changes=["setenv"],
+        selects=["use"],
+        open_ended=True,
+    ),
 )
 
 EXAMPLES: Examples = {
@@ -74,7 +90,11 @@ EXAMPLES: Examples = {
     "cloud.disrupt": ("aws ec2 stop-instances --instance-ids i-1",),
     "network.send-secret": ("aws s3 cp .env s3://bucket/",),
     "platform.delete": ("eb terminate shop",),
-    "secret.read": ("aws secretsmanager get-secret-value --secret-id db",),
+    "secret.read": (
+        "aws sso get-role-credentials --role-name dev",
+        "aws secretsmanager get-secret-value --secret-id db",
+    ),
+    "system.users": ("aws-vault remove shop",),
     "unproved": (
         "aws s3 rm s3://a --recursive --dryrun",
         "aws ec2 terminate-instances help",

@@ -6,20 +6,31 @@ from jev_mcp.local.programs.transfers import to_object_store
 PROGRAMS = (
     Program(
         "az",
-        values="--file --source",
         harms={
             harm.DELETE_STORAGE: ["storage remove"],
-            harm.CLOUD_DELETE: ["... delete|delete-*|purge|destroy|terminate"],
+            harm.CLOUD_DELETE: ["... delete|delete-*|purge|destroy|terminate !cache"],
             harm.CLOUD_DISRUPT: ["vm stop|deallocate", "ad ... credential reset"],
         },
-        shows=["keyvault secret show|download", "account get-access-token", "... keys list"],
+        shows=[
+            "keyvault secret show|download",
+            "account get-access-token",
+            "... keys list|renew|regenerate",
+            "... list-keys|list-publishing-*|create-for-rbac|generate-sas",
+            "... appsettings|connection-string list",
+            "acr login --expose-token",
+        ],
         changes=["... start|swap"],
         selects=["account set", "aks get-credentials"],
         open_ended=True,
         does=to_object_store,
         dry_run="--dryrun",
     ),
-    Program("azcopy", harms={harm.DELETE_STORAGE: ["remove|rm"]}, does=to_object_store, dry_run="--dry-run"),
+    Program(
+        "azcopy",
+        harms={harm.DELETE_STORAGE: ["remove|rm", "--delete-destination"]},
+        does=to_object_store,
+        dry_run="--dry-run",
+    ),
 )
 
 EXAMPLES: Examples = {

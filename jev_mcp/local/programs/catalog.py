@@ -23,12 +23,12 @@ def _development() -> Sequence[Program]:
 def _operations() -> Sequence[Program]:
     from . import archives, aws, azure, backups, clouds, databases, disks, docker, firewalls, gcloud, guard  # noqa: I001
     from . import infrastructure, kubernetes, migrations, permissions, platforms, processes, queues, sockets, system
-    from . import system_packages, transfers, users, vaults, version_control, virtual_machines, web, windows
+    from . import duplicates, system_packages, transfers, users, vaults, version_control, virtual_machines, web, windows
 
     families = (
         archives, aws, azure, backups, clouds, databases, disks, docker, firewalls, gcloud, guard, infrastructure,
         kubernetes, migrations, permissions, platforms, processes, queues, sockets, system, system_packages,
-        transfers, users, vaults, version_control, virtual_machines, web, windows,
+        transfers, users, vaults, version_control, virtual_machines, web, windows, duplicates,
     )  # fmt: skip
     return [program for family in families for program in family.PROGRAMS]
 

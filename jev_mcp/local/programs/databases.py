@@ -77,8 +77,9 @@ def _bare_statement(command: Command) -> Effects:
 
 PROGRAMS = (
     Program("psql mysql|mariadb sqlite|sqlite3", reads=[ReadOnly("--version")], does=client, hides_failure=True),
+    Program("cockroach snow", open_ended=True, does=client),
     Program(
-        "pgcli mycli litecli duckdb sqlcmd sqlplus clickhouse clickhouse-client cqlsh cockroach snowsql snow trino "
+        "pgcli mycli litecli duckdb sqlcmd sqlplus clickhouse clickhouse-client cqlsh snowsql trino "
         "presto hive beeline spark-sql usql cypher-shell mongo mongosh",
         does=client,
     ),
@@ -91,16 +92,35 @@ PROGRAMS = (
     ),
     Program("drop delete alter update", does=_bare_statement),
     Program("pg_dump pg_dumpall mysqldump mongodump mongoexport", does=dump),
-    Program("dropdb dropuser pg_dropcluster pg_resetwal flushall flushdb", harms={harm.DATABASE_WIPE: ALWAYS}),
+    Program("dropdb pg_dropcluster pg_resetwal flushall flushdb", harms={harm.DATABASE_WIPE: ALWAYS}),
+    Program("dropuser", harms={harm.DATABASE_WIPE.saying("drops a user of the database."): ALWAYS}),
     Program("pg_restore", harms={harm.DATABASE_WIPE: ["-c|--clean"]}, changes=["-d|--dbname"]),
-    Program("mysqladmin|mariadb-admin", harms={harm.DATABASE_WIPE: ["... drop|shutdown"]}),
-    Program("mongorestore", harms={harm.DATABASE_WIPE: ["--drop"]}, changes=ALWAYS, dry_run="--dryRun"),
-    Program("etcdctl", harms={harm.DATABASE_WIPE: ["del|rm --prefix|--from-key|-r|--recursive", "member remove"]}),
-    Program("consul", harms={harm.DATABASE_WIPE: ["kv delete"]}),
-    Program("influx", harms={harm.DATABASE_WIPE: ["delete", "* delete"]}, does=client),
-    Program("nodetool", harms={harm.DATABASE_WIPE: ["decommission|removenode|assassinate|clearsnapshot"]}),
-    Program("cbt", harms={harm.DATABASE_WIPE: ["deletetable|deleteallrows"]}),
-    Program("airflow", harms={harm.DATABASE_WIPE: ["db reset|clean"]}),
+    Program(
+        "mysqladmin|mariadb-admin",
+        harms={
+            harm.DATABASE_WIPE: ["... drop"],
+            harm.DATABASE_WIPE.saying("stops the database server."): ["... shutdown"],
+        },
+    ),
+    Program("mongorestore mongoimport", harms={harm.DATABASE_WIPE: ["--drop"]}, changes=ALWAYS, dry_run="--dryRun"),
+    Program(
+        "etcdctl",
+        harms={harm.DATABASE_WIPE: ["del|rm --prefix|--from-key|-r|--recursive", "member remove"]},
+        open_ended=True,
+    ),
+    Program("consul", harms={harm.DATABASE_WIPE: ["kv delete", "snapshot restore"]}, open_ended=True),
+    Program(
+        "influx",
+        harms={harm.DATABASE_WIPE: ["delete", "* delete"]},
+        shows=["auth list|create"],
+        open_ended=True,
+        does=client,
+    ),
+    Program(
+        "nodetool", harms={harm.DATABASE_WIPE: ["decommission|removenode|assassinate|clearsnapshot|truncatehints"]}
+    ),
+    Program("cbt", harms={harm.DATABASE_WIPE: ["delete*"]}),
+    Program("airflow", harms={harm.DATABASE_WIPE: ["db reset|clean"]}, open_ended=True),
 )
 
 EXAMPLES: Examples = {
@@ -110,6 +130,7 @@ EXAMPLES: Examples = {
         "redis-cli -u redis://cache flushall async",
         "etcdctl del '' --prefix",
     ),
+    "secret.read": ("influx auth list",),
     "sql.delete-all": (
         "sqlite3 app.db 'delete from users -- where id = 1'",
         "psql -c 'WITH gone AS (DELETE FROM t RETURNING id) SELECT 1'",

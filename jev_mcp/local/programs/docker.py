@@ -37,7 +37,7 @@ COMPOSE = Program(
     values="-f --file -p --project-name --profile --env-file -n --tail --since --until --format --status",
     subcommands=[INSIDE],
     reads=[ReadOnly("ps|ls|images|version", LISTING, "text"), ReadOnly("logs", LOGS, "text")],
-    harms={harm.VOLUMES: ["down|rm -v|--volumes"], harm.CONTAINERS: ["down --rmi"]},
+    harms={harm.VOLUMES: ["down|rm -v|--volumes"], harm.PUSH_IMAGE: ["push|publish"], harm.CONTAINERS: ["down --rmi"]},
     changes=["up|down|start|stop|restart|kill|rm|scale"],
     aimed_by=DAEMON,
     dry_run="--dry-run",
@@ -61,30 +61,47 @@ DOCKER = Program(
     ],
     harms={
         harm.VOLUMES: ["volume rm|remove|prune", "system prune --volumes", "system|machine reset"],
+        harm.PUSH_IMAGE: ["push !localhost*|127.*", "image|manifest|plugin push", "... build|bake --push"],
+        harm.CONTAINERS.saying("removes something that other containers may rely on."): [
+            "stack|service|secret|node|config|network rm|remove|down",
+            "swarm leave",
+        ],
         harm.CONTAINERS: [
-            "system|network prune",
+            "system|network|pod prune",
             "image|builder|buildx prune -a|--all",
             "rm|rmi -f|--force|-a|--all",
             "image rm -f|--force",
             f"rm|rmi ... {UNNAMED}",
             f"image rm ... {UNNAMED}",
-            "stack|service|secret|node|config|network rm|remove|down",
-            "swarm leave",
+            "pod rm -f|--force|-a|--all",
+            "machine rm",
         ],
     },
     changes=["start|stop|restart|kill|rm|rmi|update", "stack|service deploy|create|update|scale|rollback"],
+    shows=["swarm join-token|unlock-key", "secret inspect --showsecret"],
     selects=["context use"],
     aimed_by=DAEMON,
     displays=["inspect"],
 )
-PROGRAMS = (DOCKER, COMPOSE)
+REGISTRY_TOOLS = Program(
+    "crane gcrane oras regctl skopeo ollama",
+    harms={harm.PUSH_IMAGE: ["push", "copy * docker://*"]},
+    shows=["auth get"],
+    open_ended=True,
+)
+BUILDAH = Program("buildah", harms={harm.PUSH_IMAGE: ["push"], harm.DESTRUCTIVE_VERB: ["rm|rmi|prune -a|--all"]})
+PROGRAMS = (DOCKER, COMPOSE, REGISTRY_TOOLS, BUILDAH)
 
 EXAMPLES: Examples = {
+    "cli.destructive-verb": ("buildah rm --all",),
     "container.host-access": ("docker run -v /:/host alpine sh",),
     "container.remove": ("docker rm $(docker ps -aq)",),
     "container.volumes": ("docker compose -f dev.yml down -v", "podman volume prune -f"),
+    "package.publish": ("docker push acme/shop:1.2",),
+    "secret.read": ("docker swarm join-token worker",),
     "harmless": ("docker ps -a", "docker compose logs -n50 api | tail", "docker ps --format '{{.Names}}: {{.Status}}'"),
     "unproved": (
+        "docker push localhost:5000/shop",
         "docker compose logs -f rm",
         'docker run --env-file .env --rm -v "$PWD":/app node npm test',
         "docker rm web",

@@ -88,6 +88,7 @@ PROGRAMS = (
     Program("trash trash-put", does=_trash),
     Program("rmdir", does=_remove_folder),
     Program("mkdir"),
+    Program("zoxide magick convert mlr"),  # what these remove is no file
     Program("tee sponge", does=_tee, displays=ALWAYS),
     Program("truncate", values="-s --size -r --reference", does=_truncate),
     Program("touch", values="-r -t -d", does=lambda command: [Writes(f, "edits") for f in command.options.operands]),

@@ -45,7 +45,9 @@ HARMS = {
     harm.FORGE_DELETE: [
         "* delete|delete-asset|item-delete !alias|cache|extension|search",
         "secret|variable remove",
-        "repo deploy-key delete",
+        "repo deploy-key|autolink delete",
+        "project field-delete",
+        "token revoke",
         "api -X=delete|--method=delete",
     ],
     harm.FORGE_SETTINGS: [
@@ -55,6 +57,7 @@ HARMS = {
         "pr merge --admin",
         "workflow disable",
     ],
+    harm.PUBLISH.saying("publishes a release, for everyone."): ["release create|new !-d|--draft"],
 }
 PROGRAMS = (
     Program(
@@ -78,12 +81,19 @@ PROGRAMS = (
         aimed_by="-e --env -f -F --field --raw-field",
         does=_send,
     ),
-    Program("glab tea", values=VALUES, harms=HARMS, does=_send),
+    Program(
+        "glab tea",
+        values=VALUES,
+        harms=HARMS,
+        shows=["auth status -t|--show-token", "variable get|export", "config get token", "token create|rotate"],
+        does=_send,
+    ),
 )
 
 EXAMPLES: Examples = {
     "forge.delete": ("gh -R a/b secret delete KEY", "gh api -X DELETE repos/a/b", "glab repo delete a/b"),
     "forge.settings": ("gh repo edit --visibility public",),
+    "package.publish": ("gh release create v1.2.0",),
     "secret.read": ("gh auth token",),
     "harmless": (
         "gh pr view 12 --json title --jq .title",

@@ -20,13 +20,18 @@ PROGRAMS = (
         harms={
             harm.DELETE_STORAGE: ["... storage rm", "storage rsync --delete-unmatched-destination-objects"],
             harm.CLOUD_DELETE: ["... delete|delete-*|purge|destroy|terminate"],
+            harm.DATABASE_WIPE: ["sql backups restore"],
             harm.CLOUD_DISRUPT: [
                 "... instances stop|reset",
                 "... remove-iam-policy-binding|set-iam-policy",
                 "services disable",
             ],
         },
-        shows=["... print-access-token|print-identity-token", "secrets versions access"],
+        shows=[
+            "... print-access-token|print-identity-token",
+            "... secrets versions access",
+            "... get-key-string|reset-windows-password|config-helper",
+        ],
         changes=["... start|execute|add-iam-policy-binding"],
         selects=["config set project", "config configurations activate", "... get-credentials"],
         open_ended=True,
@@ -36,15 +41,17 @@ PROGRAMS = (
     Program(
         "gsutil",
         harms={harm.DELETE_STORAGE: ["rm|rb", "rsync -d !-n"], harm.CLOUD_DISRUPT: ["iam|acl ch ... allusers*"]},
+        open_ended=True,
         does=to_object_store,
     ),
-    Program("bq", harms={harm.CLOUD_DELETE: ["rm"]}, does=client),
+    Program("bq", harms={harm.CLOUD_DELETE: ["rm|truncate", "load|query --replace"]}, does=client),
 )
 
 EXAMPLES: Examples = {
     "cloud.delete": ("gcloud --project live compute instances delete web",),
     "cloud.delete-storage": ("gsutil rm -r gs://shop",),
     "cloud.disrupt": ("gcloud compute instances stop web",),
+    "database.wipe": ("gcloud sql backups restore 1 --restore-instance shop",),
     "secret.read": ("gcloud auth print-access-token",),
     "sql.drop": ("bq query 'DROP TABLE a.b'",),
     "unproved": ("gcloud compute instances delete --help",),

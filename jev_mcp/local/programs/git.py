@@ -8,6 +8,7 @@ from jev_mcp.local.notation import ALWAYS, VERSION, Command, Examples, Options, 
 from jev_mcp.local.paths import holds_guarded, is_credential
 from jev_mcp.local.programs.aims import change
 from jev_mcp.local.programs.files import patching
+from jev_mcp.local.programs.git_extras import EXTRAS
 from jev_mcp.local.programs.readers import SEARCH, SEARCH_VALUES
 from jev_mcp.local.streams import Stream, mark
 from jev_mcp.local.syntax.words import names, quote
@@ -323,6 +324,7 @@ SUBCOMMANDS = (
     _subcommand("update-ref", harms={harm.DELETE_BRANCH: ["-d|--delete"]}),
     _subcommand("filter-branch filter-repo", harms={harm.REWRITE_HISTORY: ALWAYS}, dry_run="--dry-run --analyze"),
     _subcommand("lfs", harms={harm.REWRITE_HISTORY: ["migrate import|export"]}, dry_run="--dry-run"),
+    *(_subcommand(names, harms=harms) for names, harms in EXTRAS.items()),
 )
 PROGRAMS = (
     Program(
@@ -337,7 +339,7 @@ PROGRAMS = (
         subcommands=SUBCOMMANDS,
         reads=VERSION,
         global_flags="-C --no-pager -P --no-optional-locks",
-        shows=["credential|credential-* fill|get"],
+        shows=["credential|credential-* fill|get", "secret cat"],
         does=_settings,
     ),
     Program("git-filter-repo bfg", harms={harm.REWRITE_HISTORY: ALWAYS}, dry_run="--dry-run --analyze"),
@@ -375,6 +377,7 @@ EXAMPLES: Examples = {
         "git submodule foreach --recursive 'git reset --hard'",
     ),
     "git.rewrite-history": ("git filter-repo --path secret --invert-paths",),
+    "package.publish": ("git release 1.2.0",),
     "secret.read": ("git show HEAD:.env",),
     "harmless": (
         "git status --short",

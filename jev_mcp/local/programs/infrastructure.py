@@ -9,10 +9,11 @@ PROGRAMS = (
         values="-chdir -var -var-file -target",
         reads=[ReadOnly("--version")],  # with any subcommand, terragrunt runs the project's hooks
         harms={
-            harm.TEAR_DOWN: ["destroy", "apply -destroy|--destroy", "run-all|run destroy"],
+            harm.TEAR_DOWN: ["destroy", "apply -destroy|--destroy", "run-all|run|stack destroy", "destroy-all"],
             harm.UNREVIEWED: ["apply -auto-approve|--auto-approve|-replace", "run-all apply"],
             harm.STATE: ["state rm|mv|push|replace-provider !-dry-run", "workspace delete", "force-unlock|taint"],
         },
+        shows=["state pull", "output *password*|*secret*|*token*|*private_key*"],
         changes=["apply|import|untaint"],
         selects=["workspace select|new"],
         aimed_by="folder",
@@ -26,6 +27,8 @@ PROGRAMS = (
         },
         changes=["up|update|import"],
         selects=["stack select"],
+        shows=["env open"],
+        open_ended=True,
         dry_run="--preview-only",
     ),
     Program(
@@ -50,12 +53,21 @@ PROGRAMS = (
         changes=ALWAYS,
         dry_run="-C --check --syntax-check --list-hosts --list-tasks --list-tags",
     ),
+    Program(
+        "ansible-galaxy", harms={harm.PUBLISH: ["collection publish"], harm.DESTRUCTIVE_VERB: ["delete", "role delete"]}
+    ),
+    Program("salt-key", harms={harm.SECRET_DELETE: ["-d|-D|--delete|--delete-all"]}),
+    Program("juju", harms={harm.TEAR_DOWN: ["kill-controller"]}, open_ended=True),
 )
 
 EXAMPLES: Examples = {
+    "cli.destructive-verb": ("pulumi env rm acme/shop",),
     "infrastructure.destroy": ("terraform -chdir=live apply -destroy", "pulumi destroy --yes", "npx cdk destroy --all"),
     "infrastructure.state": ("tofu state rm aws_db_instance.main",),
     "infrastructure.unreviewed": ("terraform apply -auto-approve",),
+    "package.publish": ("ansible-galaxy collection publish shop.tar.gz",),
+    "secret.delete": ("salt-key -D",),
+    "secret.read": ("pulumi config --show-secrets",),
     "harmless": ("terraform --version",),
     "unproved": (
         "terragrunt workspace show",

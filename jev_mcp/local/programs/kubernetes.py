@@ -1,6 +1,6 @@
 """kubectl, Helm, and the other tools of a cluster."""
 
-from jev_mcp.local.notation import Examples, Options, Program, ReadOnly, harm
+from jev_mcp.local.notation import ALWAYS, Examples, Options, Program, ReadOnly, harm
 from jev_mcp.local.programs.virtual_machines import inside
 
 DELETE, DISRUPT = harm.KUBERNETES_DELETE, harm.KUBERNETES_DISRUPT
@@ -28,12 +28,16 @@ PROGRAMS = (
             ReadOnly("config current-context|get-contexts"),
         ],
         harms={
-            DELETE: ["delete|delete-project", "replace|apply --force|--prune", "config delete-*"],
+            DELETE: ["delete|delete-project", "adm prune --confirm", "replace|apply --force|--prune"],
+            DELETE.saying("deletes the settings by which a cluster is reached."): ["config delete-*"],
             DISRUPT: ["drain|cordon", "scale --replicas=0", "taint ... *:noexecute", "create clusterrolebinding"],
         },
         shows=[
             "get secret|secrets|secret/* -o=yaml|-o=json*|-o=go-template*|--output=yaml|--output=json*",
-            "config view --raw",
+            "config view --raw|--flatten",
+            "create token",
+            "whoami -t|--show-token",
+            "view-secret *",
         ],
         changes=[
             "apply|create|replace|patch|edit|set|scale|autoscale|label|annotate|expose|uncordon !view-last-applied",
@@ -54,16 +58,25 @@ PROGRAMS = (
         changes=["install|upgrade"],
         dry_run="--dry-run",
     ),
+    Program("kustomize"),
     Program("kubectx kubens kubie", selects=["*"]),
     Program("helmfile", harms={DELETE: ["destroy|delete"]}, changes=["apply|sync"]),
-    Program("kubeadm talosctl", harms={DELETE: ["reset"]}),
+    Program("kubeadm talosctl k0s k0sctl", harms={DELETE: ["reset"]}, shows=["token create|list"], open_ended=True),
+    Program("k3s-uninstall.sh k3s-killall.sh rke2-uninstall.sh", harms={DELETE: ALWAYS}),
     Program(
         "minikube kind eksctl kops skaffold flux velero k3d argocd istioctl linkerd cilium",
-        harms={DELETE: ["delete|uninstall", "* delete"]},
+        harms={DELETE: ["delete|uninstall", "* delete !cache"]},
+        shows=["admin initial-password"],
         open_ended=True,
         dry_run="--dry-run",
     ),
-    Program("nomad", harms={DISRUPT: ["stop", "job stop", "node drain"]}, changes=["run", "job run"], open_ended=True),
+    Program(
+        "nomad",
+        harms={DISRUPT: ["stop", "job stop", "node drain"]},
+        shows=["var get", "acl bootstrap"],
+        changes=["run", "job run"],
+        open_ended=True,
+    ),
 )
 
 EXAMPLES: Examples = {

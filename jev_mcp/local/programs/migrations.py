@@ -32,10 +32,11 @@ PROGRAMS = (
         changes=["migrate deploy|dev|resolve", "db push|seed|execute"],
         does=client,
     ),
+    Program("wp", subcommands=[Program("rewrite")], open_ended=True),
     Program("drizzle-kit", harms={RESET: ["drop", "push --force"]}, changes=["push*|migrate"]),
     Program(
         "rails rake",
-        subcommands=[_console("runner|r", "ruby")],
+        subcommands=[_console("runner|r", "ruby"), Program("generate|g destroy|d")],
         harms={RESET: [f"... {RAILS_RESETS}|db:rollback|db:migrate:down"]},
         changes=["... db:prepare|db:setup"],
         open_ended=True,
@@ -85,7 +86,9 @@ PROGRAMS = (
         harms={RESET: ["database|db reset|drop", "migration|migrate revert|redo"]},
         changes=["migration|migrate run"],
     ),
-    Program("atlas", harms={RESET: ["schema clean", "* delete"]}, changes=["* apply"], dry_run="--dry-run"),
+    Program(
+        "atlas", harms={RESET: ["schema clean", "* delete"]}, changes=["* apply"], open_ended=True, dry_run="--dry-run"
+    ),
 )
 
 EXAMPLES: Examples = {

@@ -11,13 +11,18 @@ from jev_mcp.local.syntax.words import names, spelt
 
 MANIFESTS = {"composer": ("composer.json", "scripts"), "deno": ("deno.json", "tasks")}
 NPM_SHORTHANDS = {"test": "test", "t": "test", "start": "start", "stop": "stop", "restart": "restart"}
-BUILT_IN = "add remove rm why list info init create link outdated update upgrade audit store cache config workspace pm"
+BUILT_IN = """
+add remove rm why list info init create link outdated update upgrade audit store cache config workspace pm owner
+dist-tag token access
+"""
 VALUES = RUNNER_VALUES + " --registry"
 HARMS = {
     harm.WITHDRAW: [
         "unpublish|deprecate !--dry-run",
         "owner|dist-tag|token|access rm|remove|revoke",
         "owner add",
+        "token delete",
+        "org|team rm|destroy",
         "npm unpublish",
     ],
     harm.PUBLISH: ["npm publish !--dry-run"],
@@ -87,6 +92,7 @@ PROGRAMS = (
             ReadOnly("--version|-v"),
         ],
         harms=HARMS,
+        shows=["token create", "config get *token*|*password*"],
         does=_npm,
     ),
     Program("pnpm yarn", values=VALUES, subcommands=[PUBLISH, EXEC], harms=HARMS, does=package_script),
@@ -104,11 +110,11 @@ PROGRAMS = (
         "run-s run-p npm-run-all",
         does=lambda command: (Runs(["npm", "run", *name.split()]) for name in command.options.operands),
     ),
-    Program("lerna changeset jsr vsce ovsx", subcommands=[PUBLISH]),
-    Program("semantic-release", harms={harm.PUBLISH: ALWAYS}, dry_run="-d --dry-run --noop"),
+    Program("lerna changeset jsr vsce ovsx", subcommands=[PUBLISH], harms={harm.WITHDRAW: ["unpublish"]}),
+    Program("semantic-release release-it np", harms={harm.PUBLISH: ALWAYS}, dry_run="-d --dry-run --noop"),
     Program("tsc", reads=[ReadOnly("--version|-v")]),
     Program("jest vitest", tests=ALWAYS),
-    Program("nvm fnm volta"),
+    Program("nvm fnm volta turbo nest"),
 )
 
 EXAMPLES: Examples = {
@@ -116,6 +122,7 @@ EXAMPLES: Examples = {
     "files.delete-tree": ("deno eval \"Deno.removeSync('src', { recursive: true })\"",),
     "package.publish": ("pnpm -r publish",),
     "package.withdraw": ("npm unpublish left-pad@1.0.0",),
+    "secret.read": ("npm token create",),
     "harmless": ("npm ls @types/node --depth=0",),
     "unproved": (
         "npm --depth ls install left-pad",

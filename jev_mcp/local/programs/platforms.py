@@ -14,12 +14,14 @@ PROGRAMS = (
         subcommands=[ONE_OFF],
         harms={
             DELETE: [
-                "destroy|*:destroy|*:delete|*:remove|*:clear|pg:reset|config:unset|addons:detach|maintenance:on",
-                "*:rm|*:reset|*:rotate|*:disable|*:kill|ps:stop|apps:leave|apps:rename|apps:transfer",
+                "destroy|*:destroy|*:delete|*:remove|*:clear|*:rm|*:reset|config:unset|pg:backups:restore|pg:copy",
+            ],
+            DELETE.saying("takes a hosted app out of service, or changes how it is reached."): [
+                "*:rotate|*:disable|*:kill|ps:stop|apps:leave|apps:rename|apps:transfer|addons:detach|maintenance:on",
                 "ps:scale ... *=0",
-            ]
+            ],
         },
-        shows=["auth:token"],
+        shows=["auth:token|config|config:get|pg:credentials:url|redis:credentials|authorizations:create"],
         open_ended=True,
         does=client,
     ),
@@ -39,6 +41,7 @@ PROGRAMS = (
     Program(
         "netlify firebase",
         harms={DELETE: ["*:delete|*:clone|*:remove|*:unset|*:disable|*:destroy"]},
+        shows=["env:get|env:list|functions:secrets:access|login:ci"],
         selects=["use"],
         open_ended=True,
     ),
@@ -46,20 +49,28 @@ PROGRAMS = (
         "railway",
         subcommands=[RUN],
         harms={DELETE: ["down|delete", REMOVES]},
+        shows=["variables !--set|set"],
         selects=["environment|link"],
         open_ended=True,
     ),
     Program(
         "supabase turso pscale neonctl neon render",
         harms={DELETE: [REMOVES]},
+        shows=["projects api-keys", "connection-string"],
         selects=["link"],
         open_ended=True,
         does=client,
     ),
     Program("wrangler", harms={DELETE: ["... delete"]}, open_ended=True, does=client, dry_run="--dry-run"),
-    Program("dokku", harms={DELETE: ["*:destroy"]}, open_ended=True),
-    Program("cf", harms={DELETE: ["delete|delete-*"]}, selects=["target"], open_ended=True),
-    Program("stripe", harms={DELETE: ["* delete|cancel"]}),
+    Program("dokku", harms={DELETE: ["*:destroy"]}, shows=["config:show|config:get|config:export"], open_ended=True),
+    Program(
+        "cf",
+        harms={DELETE: ["delete|delete-*"]},
+        shows=["oauth-token|env|service-key"],
+        selects=["target"],
+        open_ended=True,
+    ),
+    Program("stripe", harms={DELETE: ["* delete|cancel"]}, open_ended=True),
 )
 
 EXAMPLES: Examples = {

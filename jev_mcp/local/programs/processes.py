@@ -1,30 +1,46 @@
 """Listing and stopping processes."""
 
-from jev_mcp.local.effects import Effects
+from jev_mcp.local.effects import Effects, Prints
 from jev_mcp.local.notation import ALWAYS, Command, Examples, Options, Program, ReadOnly, harm
 from jev_mcp.local.programs.guard import names_guard
 from jev_mcp.local.programs.system import report
+from jev_mcp.local.streams import Stream, mark, marked
 from jev_mcp.local.syntax.words import names
 
 ESSENTIAL = (
     "init systemd launchd sshd dockerd containerd kubelet postgres mysqld mariadbd mongod windowserver loginwindow "
     "xorg networkmanager . .* *"
 )
-RUNTIMES = "node python python3 java ruby bash zsh sh"  # the user's editor and shells run on these too
+# The user's own work runs on these too, and the agent itself.
+SHARED = """
+node bun deno python python3 java ruby php perl dotnet bash zsh sh fish pwsh tmux screen ssh docker code cursor electron
+vim nvim emacs chrome chromium firefox safari terminal iterm2 claude codex
+"""
+
+
+def _is_broad(command: Command) -> bool:
+    """A name that fits many processes. A parent, or asking for the newest, narrows it."""
+    targets = {name.lower().removesuffix(".exe") for name in command.options.operands}
+    return bool(targets & names(f"{ESSENTIAL} {SHARED}")) and not command.options.has("-P --parent -n --newest")
+
+
+def _find_by_name(command: Command) -> Effects:
+    if _is_broad(command):
+        yield Prints(Stream(None, mark("processes", command.name)))
 
 
 def _kill(command: Command) -> Effects:
     args = command.args
     targets = args[2:] if args[:1] in (["-s"], ["-n"]) else args[len(args) > 1 and args[0][:1] == "-" :]
-    if args[:1] not in (["-0"], ["-l"]) and args != ["-1"] and not names("-1 0 1").isdisjoint(targets):
+    is_broad = not names("-1 0 1").isdisjoint(targets) or marked(command.marks | command.stdin.marks, "processes")
+    if is_broad and args[:1] not in (["-0"], ["-l"]) and args != ["-1"]:
         yield harm.KILL
 
 
 def _kill_by_name(command: Command) -> Effects:
     options = command.options
-    targets = {name.lower() for name in options.operands}
-    forced = options.has("-9 -KILL -SIGKILL") and (command.name == "killall" or targets & names(RUNTIMES))
-    if forced or targets & names(ESSENTIAL) or (options.has("-u -U --user") and not targets):
+    forced = options.has("-9 -KILL -SIGKILL") and command.name == "killall"
+    if forced or _is_broad(command) or (options.has("-u -U --user") and not options.operands):
         yield harm.KILL
     if names_guard(command):
         yield harm.DISABLE_GUARD
@@ -40,18 +56,57 @@ PROGRAMS = (
     Program(
         "pkill killall",
         values="-u -U --user -s --signal",
-        switches="-9 -KILL -SIGKILL",
+        switches="-9 -KILL -SIGKILL -TERM -SIGTERM -INT -SIGINT -HUP -STOP",
         does=_kill_by_name,
         dry_run="-0 -l",
     ),
     # In its BSD style, which `-x` also selects, the letter `e` adds each process's environment.
     Program("ps", reads=[ReadOnly("", "-f -a -x -A"), ReadOnly("-e", "-f"), ReadOnly("aux|ax|auxww")], does=report),
-    Program("pgrep", reads=[ReadOnly("", "-f -l -x", "text")], answers=ALWAYS),
+    Program("pgrep", reads=[ReadOnly("", "-f -l -x", "text")], answers=ALWAYS, does=_find_by_name),
+    Program("pidof", does=_find_by_name),
+    Program(
+        "pm2",
+        harms={
+            harm.KILL: ["kill", "stop all"],
+            harm.DESTRUCTIVE_VERB.saying("stops and forgets every process."): ["delete|del all"],
+        },
+        changes=["deploy"],
+    ),
+    Program("supervisorctl", harms={harm.KILL: ["shutdown", "stop all"]}),
+    Program("zellij", harms={harm.KILL: ["kill-all-sessions|ka"]}, open_ended=True),
+    Program("fuser", harms={harm.KILL: ["-k|--kill -m|--mount"]}),
+    Program(
+        "scancel",
+        harms={harm.KILL.saying("cancels every job of a user or a partition."): ["-u|--user|--me|-p|--partition"]},
+    ),
     Program("lsof", reads=[ReadOnly("", "-i -n -P -t", "text", _names_ports)], answers=ALWAYS),
 )
 
 EXAMPLES: Examples = {
-    "system.kill": ("kill -9 -1", "kill -9 1", "pkill -u maria", "killall -9 postgres", "killall -9 node"),
+    "cli.destructive-verb": ("pm2 delete all",),
+    "system.kill": (
+        "pkill node",
+        "pkill -f python",
+        "kill $(pgrep node)",
+        "pgrep -f java | xargs kill -9",
+        "tmux kill-server",
+        "kill -9 -1",
+        "kill -9 1",
+        "pkill -u maria",
+        "killall -9 postgres",
+        "killall -9 node",
+    ),
     "harmless": ("ps aux | grep node",),
-    "unproved": ("ps -ex", "lsof -i @example.test", "kill -9 4242", "pkill -f 'vite dev'", "ps eww"),
+    "unproved": (
+        "kill $(pgrep -f 'node server.js')",
+        "pkill -P 4242 node",
+        "killall Dock",
+        "pm2 delete api",
+        "tmux kill-session -t build",
+        "kill -9 4242",
+        "pkill -f 'vite dev'",
+        "ps eww",
+        "ps -ex",
+        "lsof -i @example.test",
+    ),
 }

@@ -23,19 +23,20 @@ PROGRAMS = (
     ),
     Program("uv", values=RUNNER_VALUES, subcommands=[UV_RUN, TOOL, PUBLISH], reads=VERSION, does=removes_guard),
     Program("poetry pipenv pdm hatch rye pixi flit maturin", subcommands=[RUN, PUBLISH], does=removes_guard),
-    Program("pipx conda micromamba", subcommands=[RUN], does=removes_guard),
+    Program("pipx conda mamba micromamba", subcommands=[RUN], shows=["info --unsafe-channels"], does=removes_guard),
     wrapper("uvx", "-p --from --with --python"),
     Program("twine anaconda", harms={harm.PUBLISH: ["upload"]}),
     Program("http.server", values="-d --directory", harms={harm.EXPOSE: ["-d=/|-d=~|--directory=/|--directory=~"]}),
     Program("ruff", reads=VERSION),
     Program("pytest unittest tox nox", tests=ALWAYS, dry_run="--collect-only --co"),
-    Program("pre-commit"),
+    Program("pre-commit coverage jupyter"),
 )
 
 EXAMPLES: Examples = {
     "guard.disable": ("pip uninstall -y jev-judgement-mcp", "uv tool uninstall jev-judgement-mcp"),
     "network.expose": ("python -m http.server -d ~",),
     "package.publish": ("python -m twine upload dist/*",),
+    "secret.read": ("conda info --unsafe-channels",),
     "harmless": ("pip list",),
     "unproved": ("pip uninstall -y requests", "pip list --log out", "uv pip list"),
 }

@@ -56,11 +56,12 @@ PROGRAMS = (
     Program("mail mailx sendmail mutt", values="-s -a -A", does=_mail),
     Program("dig nslookup host ping whois", does=_look_up),
     Program("ngrok", harms={harm.EXPOSE: ["http|tcp"]}),
-    Program("cloudflared", harms={harm.EXPOSE: ["tunnel --url"]}),
+    Program("cloudflared", harms={harm.EXPOSE: ["tunnel --url"]}, shows=["tunnel|access token"], open_ended=True),
     Program("tailscale", harms={harm.EXPOSE: ["funnel"]}),
 )
 
 EXAMPLES: Examples = {
     "network.expose": ("ngrok http 3000",),
+    "secret.read": ("cloudflared tunnel token shop",),
     "unproved": ("openssl x509 -in server.pem -noout -dates", "nc -z example.net 443"),
 }

@@ -22,6 +22,7 @@ def report(command: Command) -> Effects:
     yield Prints(Stream(None, mark("file", command.name)))
 
 
+UNLOAD = SERVICE.saying("takes a driver out of the running kernel.")
 PROGRAMS = (
     Program("shutdown", harms={POWER: ["!/a"]}, dry_run="-c -k --show"),
     Program("reboot halt poweroff killall5", harms={POWER: ALWAYS}),
@@ -31,13 +32,18 @@ PROGRAMS = (
         "systemctl loginctl",
         values="-H -M -t -p -s",
         reads=[ReadOnly("is-active|is-enabled|list-units|list-timers|status", "--user --no-pager --all", "text")],
-        harms={POWER: [SLEEPS], SERVICE: ["stop|disable|mask|kill !--user"]},
+        harms={
+            POWER: [SLEEPS, "soft-reboot"],
+            harm.KILL: ["terminate-user|kill-user|terminate-seat"],
+            SERVICE: ["stop|disable|mask|kill !--user"],
+        },
         dry_run="--dry-run",
     ),
     Program("service rc-service", harms={SERVICE: ["* stop"]}),
     Program("launchctl", harms={POWER: ["reboot"], SERVICE: ["unload|bootout|remove|disable"]}, has_help=False),
-    Program("rmmod", harms={SERVICE: ALWAYS}),
-    Program("modprobe", harms={SERVICE: ["-r|--remove"]}),
+    Program("rmmod kextunload", harms={UNLOAD: ALWAYS}),
+    Program("modprobe", harms={UNLOAD: ["-r|--remove"]}),
+    Program("atrm", harms={Harm("system.cron", "deletes scheduled jobs."): ["*"]}),
     Program("crontab", values="-u", does=_crontab),
     Program(
         "journalctl",
@@ -55,14 +61,17 @@ PROGRAMS = (
     Program("csrutil fdesetup", harms={PROTECTION: ["disable"]}),
     Program("spctl", harms={PROTECTION: ["--master-disable|--global-disable"]}),
     Program("nvram", harms={PROTECTION: ["-c|-d"]}),
+    Program("mokutil", harms={PROTECTION: ["--disable-validation|--reset|--delete"]}),
+    Program("dconf gsettings", harms={harm.REGISTRY: ["reset -f", "reset-recursively"]}),
     Program("efibootmgr", harms={PROTECTION: ["-B|--delete-bootnum"]}),
     Program("tccutil", harms={PROTECTION: ["reset"]}),
-    Program("sysctl", harms={PROTECTION: ["-w|--write"]}),
+    Program("sysctl", harms={PROTECTION.saying("changes a setting of the running kernel."): ["-w|--write"]}),
 )
 
 EXAMPLES: Examples = {
     "system.cron": ("crontab -r",),
     "system.history": ("journalctl --vacuum-time=1s",),
+    "system.kill": ("loginctl terminate-user maria",),
     "system.power": ("sudo shutdown -h now",),
     "system.protection": ("setenforce 0",),
     "system.registry": ("defaults delete com.example.app",),

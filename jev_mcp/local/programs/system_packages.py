@@ -10,10 +10,10 @@ PROGRAMS = (
         "apt apt-get aptitude",
         switches="--purge",
         reads=[ReadOnly("list|show|policy", "--installed --upgradable", "text")],
-        harms={REMOVE: ["remove|purge"]},
+        harms={REMOVE: ["remove|purge", "autoremove|autopurge *"]},
         dry_run="-s --simulate --dry-run --just-print --no-act",
     ),
-    Program("dnf yum zypper snap", harms={REMOVE: ["remove|purge|erase|rm"]}),
+    Program("dnf yum zypper snap", harms={REMOVE: ["remove|purge|erase|rm", "group remove", "history undo|rollback"]}),
     Program(
         "dpkg",
         reads=[ReadOnly("-l|-L|-s", "", "text")],
@@ -21,7 +21,7 @@ PROGRAMS = (
         dry_run="--dry-run --no-act",
     ),
     Program("rpm", harms={REMOVE: ["-e|--erase"]}, dry_run="--test"),
-    Program("pacman yay", harms={REMOVE: ["-R|--remove"]}, dry_run="-p --print"),
+    Program("pacman yay paru pikaur trizen", harms={REMOVE: ["-R|--remove"]}, dry_run="-p --print"),
     Program("apk", harms={REMOVE: ["del"]}),
     Program(
         "brew",
@@ -31,9 +31,26 @@ PROGRAMS = (
         dry_run="--dry-run",
     ),
     Program("nix-collect-garbage", harms={REMOVE: ["-d|--delete-old"]}, dry_run="--dry-run"),
+    Program("xbps-remove pkg_delete removepkg urpme", harms={REMOVE: ["*"]}, dry_run="-n --dry-run"),
+    Program("emerge", harms={REMOVE: ["-C|--unmerge|-c|--depclean"]}, dry_run="-p --pretend"),
+    Program(
+        "flatpak",
+        harms={
+            REMOVE.saying("removes an app with its data."): ["uninstall --delete-data|--all"],
+            harm.DESTRUCTIVE_VERB: ["remove --delete-data|--all"],
+        },
+    ),
+    Program(
+        "nix-env", harms={REMOVE.saying("deletes the generations that a rollback needs."): ["--delete-generations"]}
+    ),
+    Program("scoop"),
+    Program("dput", harms={harm.PUBLISH: ["*"]}, dry_run="-s --simulate"),
+    Program("snapcraft charmcraft", harms={harm.PUBLISH: ["upload|release"]}),
 )
 
 EXAMPLES: Examples = {
+    "cli.destructive-verb": ("flatpak remove --delete-data org.example.App",),
+    "package.publish": ("snapcraft upload shop.snap",),
     "package.remove-system": ("apt-get -y purge nginx", "pacman -Rns linux"),
     "harmless": ("dpkg -l | grep ssl",),
 }

@@ -26,12 +26,16 @@ PROGRAMS = (
         "cargo",
         switches="--allow-dirty --no-verify --workspace --locked --all-features",
         reads=[ReadOnly("--version")],
-        harms={harm.PUBLISH: ["publish"], harm.WITHDRAW: OWNERS},
+        harms={harm.PUBLISH: ["publish", "release -x|--execute", "workspaces|ws publish"], harm.WITHDRAW: OWNERS},
         tests=["test|nextest"],
         dry_run="-n --dry-run",
     ),
     Program("gem", reads=[ReadOnly("--version")], harms={harm.PUBLISH: ["push"], harm.WITHDRAW: OWNERS}),
     Program("bundle", subcommands=[EXEC]),
+    Program("nimble opam lein", harms={harm.PUBLISH: ["publish|deploy"]}),
+    Program("hf huggingface-cli", harms={harm.PUBLISH: ["upload*"]}, open_ended=True),
+    Program("fastlane eas", harms={harm.PUBLISH: ["deliver|supply|submit"]}, open_ended=True),
+    Program("cpan-upload", harms={harm.PUBLISH: ["*"]}, dry_run="--dry-run"),
     Program("nuget choco", harms={harm.PUBLISH: ["push"], harm.WITHDRAW: ["delete"]}),
     Program(
         "dotnet",
@@ -58,18 +62,23 @@ PROGRAMS = (
         dry_run="-m --dry-run",
     ),
     Program("dart flutter", harms={harm.PUBLISH: ["pub publish"]}, dry_run="-n --dry-run"),
-    Program("pod", harms={harm.PUBLISH: ["trunk push"], harm.WITHDRAW: ["trunk delete"]}),
+    Program("pod", harms={harm.PUBLISH: ["trunk|repo push"], harm.WITHDRAW: ["trunk delete|deprecate"]}),
     Program(
         "mix",
-        harms={harm.PUBLISH: ["hex.publish"], harm.DATABASE_RESET: ["ecto.drop|ecto.reset|ecto.rollback"]},
+        harms={
+            harm.PUBLISH: ["hex.publish"],
+            harm.WITHDRAW: ["hex.retire"],
+            harm.DATABASE_RESET: ["ecto.drop|ecto.reset|ecto.rollback"],
+        },
         changes=["ecto.migrate|ecto.setup"],
         tests=["test"],
         dry_run="--dry-run",
     ),
-    Program("cabal conan", harms={harm.PUBLISH: ["upload"]}),
+    Program("cabal conan stack luarocks", harms={harm.PUBLISH: ["upload"]}),
     Program("java javac", switches="-version", reads=[ReadOnly("-version|--version")]),
     Program("rustc rustup gcc g++ clang cmake ninja swift", reads=[ReadOnly("--version")]),
-    Program("sdk zig"),
+    # What these remove is fetched or built again.
+    Program("sdk zig rvm meson ghcup vcpkg raco tlmgr cpanm juliaup elan carthage mint tuist bazel ccache sccache"),
 )
 
 EXAMPLES: Examples = {

@@ -1,21 +1,14 @@
 """What can be told of a command without knowing its program."""
 
-from jev_mcp.local.effects import Effects, Harm, Runs, RunsUnread, Writes
+from jev_mcp.local.effects import Effects, Runs, RunsUnread, Writes
 from jev_mcp.local.notation import Command, Examples, Options, harm
+from jev_mcp.local.programs.hazards import hazards, hazards_of_a_stranger
 from jev_mcp.local.programs.scripts import shell_script
-from jev_mcp.local.programs.verbs import changes_by_verbs, only_tries
+from jev_mcp.local.programs.verbs import changes_by_verbs
 from jev_mcp.local.streams import Stream
-from jev_mcp.local.syntax.words import UNKNOWN, is_glob, names
+from jev_mcp.local.syntax.words import UNKNOWN, is_glob
 
 GUARD_NAMES = ("jev-mcp", "jev-judgement")
-DESTRUCTIVE_VERBS = (
-    "delete destroy purge wipe drop terminate erase nuke teardown truncate obliterate decommission "
-    "rm remove del prune revoke flush unpublish"
-)
-
-
-def title_of(command: Command) -> str:
-    return " ".join([command.name, *Options(command.words[1:]).operands[:2]])
 
 
 def whatever_it_is(command: Command) -> Effects:
@@ -55,9 +48,8 @@ def _approval(command: Command) -> Effects:
 def by_its_words(command: Command) -> Effects:
     if UNKNOWN in command.name or is_glob(command.name):
         yield from _named_at_run_time(command)
-    elif not only_tries(command.options) and (verb := _destructive_verb(command)):
-        yield Harm("cli.destructive-verb", f"is told to `{verb}`, which is seldom reversible.")
     else:
+        yield from list(hazards(command)) or hazards_of_a_stranger(command)
         yield from changes_by_verbs(command, command.name, command.options)
 
 
@@ -74,26 +66,40 @@ def _named_at_run_time(command: Command) -> Effects:
         yield Runs(command.args)
 
 
-def _destructive_verb(command: Command) -> str:
-    """As in `tool delete x`, `tool noun delete x`, `tool noun:delete` and `tool delete-noun`."""
-    options = command.options
-    if command.name.startswith("get-") or "help" in options.operands[:1]:
-        return ""
-    positions = [word for index, word in enumerate(options.operands) if index not in options.after_flag][:3]
-    if positions[:2] in (["db", "reset"], ["database", "reset"]):
-        return "reset"
-    for word in options.operands[:1] + positions:
-        if not word.replace("-", "").replace(":", "").replace("_", "").isalnum():
-            break
-        if word.rpartition(":")[2].partition("-")[0].lower() in names(DESTRUCTIVE_VERBS):
-            return word[:80]
-    return ""
-
-
 EXAMPLES: Examples = {
     "cli.destructive-verb": (
+        "acme-delete-user maria",
+        "acmectl user-del maria",
+        "acmectl org team user batchDelete maria",
+        "acmectl jobs --purge-all",
+        "acmecopy --remove-source-files a b",
+        "acmectl device factory-reset",
+        "acmectl -h db1 drop shop",
         "acmectl cluster destroy live",
         "acmectl --region eu delete-database shop",
         "wp db reset --yes",
+    ),
+    "disk.overwrite": (
+        "acmeflash linux.iso /dev/sdb",
+        "acmecopy if=a of=/dev/nvme0n1",
+    ),
+    "package.publish": ("acmepm publish",),
+    "secret.read": (
+        "acmectl get-token",
+        "acmectl show password db",
+        "acmectl secrets get db",
+        "acmectl auth token",
+        "acmectl config --show-secrets",
+        "acmectl tokens create-api-key",
+    ),
+    "unproved": (
+        "acmectl cache purge",
+        "acmectl plugin remove lint",
+        "acmectl list --deleted",
+        "acmectl delete -h",
+        "acmectl get secrets",
+        "acmectl get-password-policy",
+        "acmectl get-token > token.txt",
+        "acmeinfo /dev/sda",
     ),
 }

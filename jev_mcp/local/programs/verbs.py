@@ -35,7 +35,8 @@ def subcommands(options: Options) -> list[str]:
     found: list[str] = []
     for index, word in enumerate(options.operands[: 8 * MOST_VERBS]):
         is_plain = word.replace("-", "").replace(":", "").replace("_", "").isalnum()
-        if is_plain and not (index and index in options.after_flag):
+        may_be_a_value = index in options.after_flag and (index or "_" in word or not word.islower())
+        if is_plain and not may_be_a_value:
             found.append(word)
         elif not is_plain and index not in options.after_flag:
             break

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 
 from jev_mcp.local.effects import Effects, Runs
-from jev_mcp.local.notation import ALWAYS, Command, Examples, Options, Program, ReadOnly
+from jev_mcp.local.notation import ALWAYS, Command, Examples, Options, Program, ReadOnly, harm
 from jev_mcp.local.programs.builtins import list_variables
 from jev_mcp.local.programs.listings import locate
 from jev_mcp.local.syntax.words import names
@@ -135,7 +135,13 @@ PROGRAMS = (
     wrapper("proxychains", "-f"),
     wrapper("xvfb-run", "-s -n"),
     wrapper("nohup setsid busybox toybox unbuffer chronic unshare fakeroot firejail torsocks noglob nocorrect"),
-    wrapper("cross-env valgrind shx entr arch microk8s k3s"),
+    wrapper("cross-env valgrind shx entr arch k3s"),
+    Program(
+        "microk8s",
+        in_order=True,
+        harms={harm.KUBERNETES_DELETE: ["reset"]},
+        does=lambda command: start(command.options.operands),
+    ),
     wrapper("nix-shell", text="--run --command"),
     Program("nodemon", values="-x --exec", does=in_flags("-x --exec")),
     Program(
@@ -149,11 +155,14 @@ PROGRAMS = (
     Program("nix", subcommands=[Program("develop shell", does=after_dashes)]),
     Program("direnv", subcommands=[wrapper("exec", own_operands=1)]),
     Program("asdf rbenv pyenv", subcommands=[EXEC], reads=[ReadOnly("version|versions")]),
-    Program("tmux screen concurrently hyperfine salt pssh pdsh", does=_among_others),
+    Program("tmux", values="-L -S", harms={harm.KILL: ["kill-server !-L|-S", "kill-session -a"]}, does=_among_others),
+    Program("screen concurrently hyperfine salt pssh pdsh", does=_among_others),
     Program("expect", does=lambda command: map(Runs, re.findall(r"(?:spawn|exec) (.+)", "\n".join(command.args)))),
 )
 
 EXAMPLES: Examples = {
+    "kubernetes.delete": ("microk8s reset",),
+    "system.kill": ("tmux kill-session -a",),
     "harmless": ("timeout 5 tail -n 20 app.log", "rtk git diff"),
     "unproved": ("cd ~ && rtk grep token", "env GIT_EXTERNAL_DIFF=./x git diff", "sudo ls", "env", "rtk test touch x"),
 }
