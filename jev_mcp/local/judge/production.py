@@ -9,7 +9,7 @@ from jev_mcp.local.notation import Command
 from jev_mcp.local.syntax.words import names, quote, words_in
 
 PRODUCTION = "prod production prd"
-NOT_BEFORE = "non pre not no"  # non-prod
+NOT_BEFORE = "non pre not no from"  # non-prod, sync-from-prod
 NOT_BESIDE = "like copy clone mirror"  # prod-like, a copy of prod
 SWITCHED_OFF = ("=false", "=0", "=no")
 PASSWORD = r"(?<=://)[^/@]*@"  # in a URL

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import cache
 
-from jev_mcp.local.effects import Effect, Misread
+from jev_mcp.local.effects import Effect, Misread, Prints, Runs
 from jev_mcp.local.notation import Command, Program
 from jev_mcp.local.notation.patterns import fits_any
 from jev_mcp.local.paths.spelling import absolute
@@ -51,13 +51,21 @@ def read(command: Command) -> Program | None:
 
 def effects_of(command: Command) -> Iterator[Effect]:
     program = read(command)
-    machines = list(aims.machines(command))
-    # What only reads, however it is used, has files and text for operands, and no verbs.
-    changes = machines and (not program or all(use.when for use in program.reads)) and verbs.administers(command)
+    if machines := list(aims.machines(command)):
+        yield from _elsewhere(command, program, machines)
+    else:
+        yield from _effects(command, program)
+
+
+def _elsewhere(command: Command, program: Program | None, machines: list[str]) -> Iterator[Effect]:
+    """On another machine, a change to its files or services is a change to something remote."""
+    # The operands of a reader are files and text, and those of a wrapper another command's: neither are its verbs.
+    has_verbs, changes_files = not program or all(use.when for use in program.reads), False
     for effect in _effects(command, program):
-        changes = changes or (machines and aims.changes_a_file(command, effect))
+        has_verbs &= not isinstance(effect, Runs | Prints)
+        changes_files |= aims.changes_a_file(command, effect)
         yield effect
-    if changes:
+    if changes_files or (has_verbs and verbs.administers(command)):
         yield aims.aimed_at(command, machines)
 
 

@@ -20,6 +20,7 @@ NO_AIMS = (
     "-m --message --description --comment --reason --title --from --source --exclude --except --skip --without --value "
     "--image --tag --tags --labels --set-env-vars --update-env-vars --build-arg --from-literal --from-file"
 )
+SOURCES = (".sql", ".dump", ".gz", ".zip", ".bak", ".csv", ".txt")  # `prod.dump` says where the data comes from
 PAIRS = r"(?:\w++=\S*+ *+)++"  # host=db dbname=shop
 DATA_VERBS = "set config:set env:set label annotate"  # `NAME=value` after these is stored
 TEST_AIMS = "-e --env --environment --stage --host --url --base-url --baseUrl --database-url --db-url --settings --ds"
@@ -99,7 +100,7 @@ def _names_among(words: Sequence[str]) -> Iterator[str]:
         key, equals, _ = word.partition("=")
         is_data = key in names(NO_AIMS) or before in names(NO_AIMS) or (stores and equals and key[:1] != "-")
         # Any other word with a space is prose or code.
-        if not is_data and (" " not in word or re.fullmatch(PAIRS, word)):
+        if not is_data and not word.endswith(SOURCES) and (" " not in word or re.fullmatch(PAIRS, word)):
             yield word
 
 

@@ -16,7 +16,15 @@ PROGRAMS = (
     Program(
         "gcloud",
         values="--filter --format --project --command",
-        subcommands=[Program("help")],
+        subcommands=[
+            Program("help"),
+            Program(
+                "config",
+                harms={harm.CLOUD_DELETE: ["configurations delete"]},
+                shows=["config-helper"],
+                selects=["set project", "configurations activate"],
+            ),
+        ],
         harms={
             harm.DELETE_STORAGE: ["... storage rm", "storage rsync --delete-unmatched-destination-objects"],
             harm.CLOUD_DELETE: ["... delete|delete-*|purge|destroy|terminate"],
@@ -33,7 +41,7 @@ PROGRAMS = (
             "... get-key-string|reset-windows-password|config-helper",
         ],
         changes=["... start|execute|add-iam-policy-binding"],
-        selects=["config set project", "config configurations activate", "... get-credentials"],
+        selects=["... get-credentials"],
         open_ended=True,
         does=_gcloud,
         dry_run="--dry-run",

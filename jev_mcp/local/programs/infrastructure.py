@@ -20,6 +20,7 @@ PROGRAMS = (
     ),
     Program(
         "pulumi",
+        subcommands=[Program("config", shows=["--show-secrets"])],
         harms={
             harm.TEAR_DOWN: ["destroy|down"],
             harm.UNREVIEWED: ["up|update -y|--yes|-f|--skip-preview"],

@@ -33,6 +33,7 @@ PROGRAMS = (
         does=client,
     ),
     Program("wp", subcommands=[Program("rewrite")], open_ended=True),
+    Program("dbt", changes=["run|build|seed|snapshot|run-operation"]),
     Program("drizzle-kit", harms={RESET: ["drop", "push --force"]}, changes=["push*|migrate"]),
     Program(
         "rails rake",

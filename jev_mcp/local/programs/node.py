@@ -114,6 +114,7 @@ PROGRAMS = (
     Program("semantic-release release-it np", harms={harm.PUBLISH: ALWAYS}, dry_run="-d --dry-run --noop"),
     Program("tsc", reads=[ReadOnly("--version|-v")]),
     Program("jest vitest", tests=ALWAYS),
+    Program("cypress k6 newman", tests=["run"]),
     Program("nvm fnm volta turbo nest"),
 )
 

@@ -41,7 +41,7 @@ PROGRAMS = (
     Program(
         "netlify firebase",
         harms={DELETE: ["*:delete|*:clone|*:remove|*:unset|*:disable|*:destroy"]},
-        shows=["env:get|env:list|functions:secrets:access|login:ci"],
+        shows=["env:list|functions:secrets:access|login:ci"],
         selects=["use"],
         open_ended=True,
     ),

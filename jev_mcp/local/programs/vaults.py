@@ -67,7 +67,7 @@ PROGRAMS = (
     Program("sops", shows=["-d|--decrypt", "decrypt"]),
     # Whatever these get is a secret.
     Program(
-        "rbw passage lpass keepassxc-cli secrethub keyring credstash chamber berglas bws dcli keeper kpcli prs envchain "
+        "rbw passage lpass keepassxc-cli secrethub keyring credstash chamber berglas bws dcli keeper prs "
         "pwsafe ejson ansible-vault systemd-creds teller",
         shows=["get|getall|show|read|view|cat|export|code|access|decrypt|password !-c|--clip|-o|--output|--out-file"],
         open_ended=True,

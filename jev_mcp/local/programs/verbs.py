@@ -10,7 +10,7 @@ from jev_mcp.local.syntax.words import names, words_in
 ANY = Program("", dry_run="--help --dry-run --dryrun --dry --noop --what-if --check --pretend --plan --preview")
 READING = """
 get list ls show describe status info view logs log tail history diff plan preview validate verify lint check inspect
-search help version pending current dry dryrun wait watch generate download pull
+search help version pending current dry dryrun wait watch generate download pull local
 """
 # These are a change wherever they stand, and the others only as a subcommand: `create_config.py` is none.
 DEPLOYING = """
@@ -55,7 +55,7 @@ def changes_by_verbs(command: Command, program: str, options: Options) -> Effect
     """`program` may be a script's path, whose name counts as a task's does."""
     script = program.rpartition("/")[2].partition(".")[0]
     verbs = {word for subcommand in subcommands(options) for word in _deeds(subcommand)}
-    if only_tries(options) or verbs & names(READING):
+    if only_tries(options) or names(READING) & {*verbs, *words_in(script)}:
         return
     if verbs & names(TESTING) or script in names(TESTING):
         yield testing(command)
@@ -68,7 +68,7 @@ def changes_by_tasks(command: Command, tasks: Sequence[str]) -> Effects:
     """As in `npm run deploy:prod` and `make migrate ENV=prod`."""
     if only_tries(ANY.read(command.options.after_dashes)) or only_tries(command.options):
         return
-    if any(map(_deploys, tasks)):
+    if any(_deploys(task) or words_in(task)[:1] == ["release"] for task in tasks):
         yield change(command)
     elif tests := [task for task in tasks if not names(TESTING).isdisjoint(_deeds(task))]:
         yield testing(command, *tests, *(word for word in command.options.operands if "=" in word))
