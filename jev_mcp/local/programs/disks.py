@@ -90,7 +90,7 @@ PROGRAMS = (
     ),
     Program("resize2fs", harms={VOLUMES: ["/dev/* *"]}),
     Program("fsck e2fsck xfs_repair", harms={VOLUMES: ["... /dev/* -y|-L"]}),
-    Program("ddrescue dd_rescue", harms={ERASES: ["* /dev/*"]}),
+    Program("ddrescue dd_rescue", harms={ERASES: ["* /dev/* !/dev/null"]}),
     Program("nwipe sg_format sg_sanitize scrub f3probe", harms={ERASES: ["... /dev/* !-n|--dry-run", "--autonuke"]}),
     Program("ventoy|ventoy2disk.sh", harms={ERASES: ["-i|-I"]}),
     Program("asr", harms={ERASES: ["restore --erase"]}),

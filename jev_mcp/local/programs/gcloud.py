@@ -38,7 +38,7 @@ PROGRAMS = (
         shows=[
             "... print-access-token|print-identity-token",
             "... secrets versions access",
-            "... get-key-string|reset-windows-password|config-helper",
+            "... get-key-string|reset-windows-password",
         ],
         changes=["... start|execute|add-iam-policy-binding"],
         selects=["... get-credentials"],

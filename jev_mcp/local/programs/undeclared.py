@@ -68,6 +68,7 @@ def _named_at_run_time(command: Command) -> Effects:
 
 EXAMPLES: Examples = {
     "cli.destructive-verb": (
+        "acmectl delete --plan basic",
         "acme-delete-user maria",
         "acmectl user-del maria",
         "acmectl org team user batchDelete maria",

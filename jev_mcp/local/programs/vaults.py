@@ -68,8 +68,8 @@ PROGRAMS = (
     # Whatever these get is a secret.
     Program(
         "rbw passage lpass keepassxc-cli secrethub keyring credstash chamber berglas bws dcli keeper prs "
-        "pwsafe ejson ansible-vault systemd-creds teller",
-        shows=["get|getall|show|read|view|cat|export|code|access|decrypt|password !-c|--clip|-o|--output|--out-file"],
+        "pwsafe ansible-vault teller",
+        shows=["get|getall|show|read|view|cat|export|code|access|password !-c|--clip|-o|--output|--out-file"],
         open_ended=True,
     ),
     Program("wifi-password kwallet-query blackbox_cat", shows=ALWAYS),

@@ -7,7 +7,7 @@ from jev_mcp.local.notation import Command, Options, Program
 from jev_mcp.local.programs.aims import change, testing
 from jev_mcp.local.syntax.words import names, words_in
 
-ANY = Program("", dry_run="--help --dry-run --dryrun --dry --noop --what-if --check --pretend --plan --preview")
+ANY = Program("", dry_run="--help --dry-run --dryrun --dry --noop --what-if --pretend")
 READING = """
 get list ls show describe status info view logs log tail history diff plan preview validate verify lint check inspect
 search help version pending current dry dryrun wait watch generate download pull local
