@@ -4,6 +4,7 @@ import os
 import posixpath
 import re
 from collections.abc import Sequence
+from contextlib import nullcontext
 
 from jev_mcp.disk import history
 from jev_mcp.disk.limits import Unsure
@@ -72,11 +73,12 @@ class Discard:
     def _survey(self, names: Sequence[str], revision: str = "") -> Survey:
         folder = self._folder if names else ""
         if names:
-            with self._tally.attempt():
+            # One name that git does not know, such as a branch's in `git checkout main`, leaves nothing to survey.
+            with self._tally.attempt() if len(names) > 1 else nullcontext():
                 also = [f"--with-tree={revision}"] if revision else []
                 self._repository.git.ask("ls-files", "--error-unmatch", *also, "--", *names, folder=folder)
         survey = self._repository.survey(names, folder)
-        if "submodule.recurse" in self._repository.settings:
+        if self._repository.is_on("submodule.recurse"):
             self._doubt_submodules(survey)
         return survey
 
@@ -113,7 +115,8 @@ class Discard:
         answer = self._repository.git.ask("clean", "--dry-run", *flags, "--", *names, folder=self._folder)
         listed = [_unquoted(name) for name in re.findall(rb"(?m)^Would remove (.+)$", answer)]
         paths = [posixpath.normpath(posixpath.join(self._folder, name)) for name in listed]
-        Removal(self._tally, self._repositories, paths).sweep(paths, {})
+        if paths:
+            Removal(self._tally, self._repositories, paths).weigh_untracked(self._repository)
         for name in names:
             path = posixpath.join(self._folder, name)
             is_pattern = name.startswith(":") or is_glob(name)  # git matches those at any depth

@@ -14,7 +14,12 @@ ENVIRONMENT = {
     "GIT_ALLOW_PROTOCOL": "",  # the same, for a git that is too old to know that
     "LC_ALL": "C",
 }
-SETTINGS = ("core.fsmonitor=", f"core.hooksPath={os.devnull}")
+SETTINGS = (
+    "core.fsmonitor=",
+    f"core.hooksPath={os.devnull}",
+    "core.trustctime=true",  # without these two, git overlooks an edit that keeps a file's size and date
+    "core.checkStat=default",
+)
 
 
 class Git:
@@ -22,10 +27,10 @@ class Git:
 
     def __init__(self, root: str, allowance: Allowance) -> None:
         self._root, self._allowance = root, allowance
-        self._program = _installed_git(root)
+        self._program, search_path = _installed_git(root)
         self._settings = list(SETTINGS)
         inherited = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
-        self._environment = inherited | ENVIRONMENT | {"PATH": os.path.dirname(self._program)}
+        self._environment = inherited | ENVIRONMENT | {"PATH": search_path}
 
     def switch_off(self, filters: set[str]) -> None:
         if any("=" in name for name in filters):
@@ -90,14 +95,18 @@ class _Process:
         self._process.wait()
 
 
-def _installed_git(root: str) -> str:
-    """The first on the PATH that a project cannot have put there."""
+def _installed_git(root: str) -> tuple[str, str]:
+    """The first git that a project cannot have put on the PATH, and the PATH without a project's folders."""
     projects = set(roots_around(root))
-    with suppress(OSError):
+    with suppress(OSError):  # a server that was started in the home folder, or above it, has no project there
         projects |= {real(os.getcwd())} - set(upwards(real(os.path.expanduser("~"))))
-    for folder in filter(os.path.isabs, os.get_exec_path()):
+
+    def is_trusted(path: str) -> bool:
+        return os.path.isabs(path) and projects.isdisjoint(upwards(real(path)))
+
+    folders = list(filter(is_trusted, os.get_exec_path()))
+    for folder in folders:
         program = os.path.join(folder, "git.exe" if os.name == "nt" else "git")
-        runnable = os.path.isfile(program) and os.access(program, os.X_OK)
-        if runnable and projects.isdisjoint([*upwards(real(folder)), *upwards(real(program))]):
-            return program
+        if os.path.isfile(program) and os.access(program, os.X_OK) and is_trusted(program):
+            return program, os.pathsep.join(folders)
     raise Unsure("git is not installed")

@@ -12,7 +12,7 @@ class Unsure(Exception):
     """The question cannot be answered, or not within the limits."""
 
 
-TROUBLE = (Unsure, OSError, ValueError, RecursionError)  # ValueError: a name that no file can have
+TROUBLE = (Unsure, OSError, ValueError, RuntimeError)  # the last two: an impossible name, too deep a tree
 
 
 class Allowance:

@@ -3,6 +3,7 @@
 import os
 import posixpath
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 
 from jev_mcp.disk import history
 from jev_mcp.disk.limits import Unsure
@@ -33,6 +34,15 @@ class Removal:
                 else:
                     self.sweep(paths, {})
 
+    def weigh_untracked(self, repository: Repository) -> None:
+        """For paths that the index is known not to have, which takes no survey. HEAD may still have them."""
+        staged = []
+        with suppress(Unsure):  # there is no HEAD before the first commit
+            staged = repository.differences("diff-index", "--cached", "--diff-filter=D", "HEAD", "--")
+        files = {path: Held([blob], tracked=False) for path, blob, _ in staged if self._takes_file(repository, path)}
+        self._tally.add_held(repository, files)
+        self.sweep(self._paths, {})
+
     def sweep(self, paths: Iterable[str], tracked: Mapping[str, set[str]], root: str = "") -> None:
         """Adds all at or below the paths that is not tracked, and hands other repositories than `root` on."""
         folders = []
@@ -60,6 +70,9 @@ class Removal:
     def _takes(self, path: str) -> bool:
         return not self._paths.isdisjoint(upwards(path))
 
+    def _takes_file(self, repository: Repository, path: str) -> bool:
+        return self._takes(path) and os.path.lexists(path) and not (repository.obstacle(path) or is_folder(path))
+
     def _weigh_in(self, repository: Repository, paths: list[str]) -> None:
         link = repository.top + ".git"
         loses_history = self._takes(repository.history_folder)
@@ -84,7 +97,7 @@ class Removal:
         files = {
             path: Held([versions.head] * head_stays + [versions.staged, *versions.conflict] * index_stays)
             for path, versions in survey.suspects.items()
-            if self._takes(path) and os.path.lexists(path) and not (repository.obstacle(path) or is_folder(path))
+            if self._takes_file(repository, path)
         }
         self._tally.add_held(repository, files)
 

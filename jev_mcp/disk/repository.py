@@ -76,12 +76,12 @@ class Repository:
         self._obstacles = {root: ""}
         settings, folders = self.git.ask_together(
             [
-                ["config", "--list", "--name-only", "-z"],
+                ["config", "--list", "-z"],
                 ["rev-parse", "--show-toplevel", "--git-dir", "--git-common-dir"],
             ]
         )
-        self.settings = set(os.fsdecode(settings).split("\0"))
-        self.filters = {key[len("filter.") :].rpartition(".")[0] for key in self.settings if key.startswith("filter.")}
+        self._settings = dict(entry.partition("\n")[::2] for entry in os.fsdecode(settings).split("\0"))
+        self.filters = {key[len("filter.") :].rpartition(".")[0] for key in self._settings if key.startswith("filter.")}
         self.git.switch_off(self.filters)
         # A linked worktree has a git folder of its own for its index and HEAD, and shares the history.
         tree, self.git_folder, self.history_folder = (
@@ -89,6 +89,11 @@ class Repository:
         )
         if not os.path.samefile(tree, root):
             raise Unsure("its working tree is elsewhere")
+        if self.is_on("index.sparse") or self.is_on("core.splitindex"):
+            raise Unsure("git cannot read such an index without touching files of the repository")
+
+    def is_on(self, setting: str) -> bool:
+        return self._settings.get(setting, "off").lower() not in ("false", "no", "off", "0")
 
     def pathspecs(self, paths: Sequence[str]) -> list[str]:
         """They match these paths, and maybe more."""
@@ -98,8 +103,7 @@ class Repository:
         return [":(literal)" + name for name in names] if all(names) else []
 
     def survey(self, pathspecs: Sequence[str], folder: str = "") -> Survey:
-        sparse = ["--sparse"] * ("index.sparse" in self.settings)  # to fill that index in, git would write trees
-        listing = ["ls-files", "-z", "-v", "--stage", "--full-name", *sparse]
+        listing = ["ls-files", "-z", "-v", "--stage", "--full-name"]
         status = ["status", "-z", "--porcelain=v2", "--untracked-files=no", "--no-renames", "--ignore-submodules=all"]
         answers = self.git.ask_together([[*words, "--", *pathspecs] for words in (listing, status)], folder)
         return Survey(self, *map(os.fsdecode, answers))

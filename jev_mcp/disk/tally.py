@@ -46,9 +46,11 @@ class Tally:
         self._add(path, [], tracked=False)
 
     def add_held(self, repository: Repository, files: Mapping[str, Held]) -> None:
-        contents = repository.contents(blob for held in files.values() for blob in held.blobs if blob)
+        contents = {}
+        with self.attempt():  # a blob that cannot be had saves nothing
+            contents = repository.contents(blob for held in files.values() for blob in held.blobs if blob)
         for path, held in files.items():
-            self._add(path, [contents[blob] for blob in held.blobs if blob], held.tracked, repository)
+            self._add(path, [contents[blob] for blob in held.blobs if blob in contents], held.tracked, repository)
 
     def _add(self, path: str, saved: list[bytes], tracked: bool, repository: Repository | None = None) -> None:
         if path in self._weighed:

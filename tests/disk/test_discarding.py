@@ -161,3 +161,24 @@ def test_only_the_working_tree_that_holds_the_folder_is_judged(repo, home):
     shutil.copytree(repo.path, home / "elsewhere")
     repo.git(f"config core.worktree {(home / 'elsewhere').as_posix()}")
     assert not repo.stake("reset").certain
+
+
+def test_a_clean_loses_nothing_that_head_still_holds(repo):
+    repo.git("rm --cached a.txt src/b.txt")
+    assert repo.write({"a.txt": "one\nnew\n"}).discarding("untracked", flags=["-d"]) == {"a.txt": 1}
+
+
+def test_before_the_first_commit_only_the_index_saves(plain):
+    plain.write({"staged": "x\n", "new": "x\n"}).git("init")
+    plain.git("add staged")
+    assert plain.discarding("untracked") == plain.deleting("staged", "new") == {"new": 1}
+    assert plain.discarding("reset") == {"staged": 1}
+    assert plain.deleting(".") == {"staged": 1, "new": 1}
+
+
+def test_a_sparse_checkout_has_nothing_to_lose_where_it_is_not_checked_out(repo):
+    repo.commit({"other/c": "x\n"})
+    repo.git("sparse-checkout set --cone --no-sparse-index src")
+    assert repo.discarding("reset") == {}
+    repo.write({"other/c": "mine\n", "src/b.txt": "mine\n"})
+    assert repo.deleting("other", "src") == {"other/c": 1, "src/b.txt": 1}
