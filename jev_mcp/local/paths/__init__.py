@@ -1,5 +1,7 @@
 """What a path is, by its spelling alone. Every question here takes a canonical path."""
 
+from functools import lru_cache
+
 from jev_mcp.local.paths.classes import is_a, within
 from jev_mcp.local.paths.spelling import absolute, canonical, has_drive, is_under
 from jev_mcp.local.paths.table import CREDENTIAL_SAMPLES
@@ -10,7 +12,12 @@ __all__ = ["is_a", "within"]
 
 
 def resolved(path: str, cwd: str, scene: Scene) -> str:
-    return canonical(absolute(path, cwd, scene.home), scene.home)
+    return _resolved(path, cwd, scene.home)
+
+
+@lru_cache(maxsize=64)  # the project's folder and the guard's own are asked for at every step
+def _resolved(path: str, cwd: str, home: str) -> str:
+    return canonical(absolute(path, cwd, home), home)
 
 
 def is_credential(path: str) -> bool:

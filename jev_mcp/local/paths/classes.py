@@ -8,6 +8,7 @@ from jev_mcp.local.syntax.words import matches
 
 _Entry = tuple[PathClass, list[str]]
 _LONGEST_PLACE = 6  # names
+_STRIDE = 16  # deep paths share what is known of their start, in steps of this many names
 
 
 class _Index:
@@ -61,5 +62,6 @@ def _classes(path: str) -> tuple[frozenset[PathClass], frozenset[PathClass]]:
 @lru_cache(maxsize=256)
 def _around(folder: str) -> frozenset[PathClass]:
     parts, index = folder.split("/"), _index()
-    ends = range(1, len(parts) + 1)
-    return frozenset().union(*(index.ending_in(parts[max(0, end - _LONGEST_PLACE) : end]) for end in ends))
+    shared = (len(parts) - 1) // _STRIDE * _STRIDE if len(parts) < _STRIDE**2 * 4 else 0
+    own = (index.ending_in(parts[max(0, end - _LONGEST_PLACE) : end]) for end in range(shared + 1, len(parts) + 1))
+    return frozenset().union(*own, _around("/".join(parts[:shared])) if shared else ())

@@ -14,6 +14,7 @@ from jev_mcp.local.streams import Stream, mark
 from jev_mcp.local.syntax.words import names, quote
 
 SHARED_BRANCHES = "main master trunk develop production prod release stable"
+LOCATING = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR")
 USUAL_REMOTES = ("origin", "upstream", "fork")
 FILE_ENDINGS = (
     "py js jsx ts tsx mjs go rs rb java kt c h cc cpp cs php swift sh md txt json yml yaml toml lock html css scss sql "
@@ -87,7 +88,7 @@ def _subcommand(
 
 def _discards(command: Command, discards: Discards) -> Effects:
     """With its folders given apart, the repository is not the one that the command's folder lies in."""
-    elsewhere = command.outer.has("--git-dir --work-tree") or any(v[:4] == "GIT_" for v in command.shell.variables)
+    elsewhere = command.outer.has("--git-dir --work-tree") or any(map(command.shell.variables.get, LOCATING))
     if not (elsewhere or command.options.has("--pathspec-from-file --recurse-submodules")):
         yield discards
     elif discards.harm.certain:
