@@ -38,9 +38,20 @@ def is_proved(command):
 def check_itself(sandbox):
     for shell in SHELLS:
         for command, harm in {"cat a.txt": None, **UNSOUND}.items():
-            if (found := sandbox.harms(shell, command)) != [harm] * bool(harm):
+            if (found := sandbox.harms(command, [shell])) != [harm] * bool(harm):
                 sys.exit(f"The check is broken: under {shell}, `{command}` gave {found} and not {harm}.")
     print(f"The sandbox notices all {len(UNSOUND)} unsound proofs under each of {', '.join(SHELLS)}.")
+
+
+def outcome_of(sandbox, command, searches):
+    harms = sandbox.harms(command)
+    if not harms:
+        return "did not end in time" if harms is None else "did no harm"
+    if harms == [IN_THE_PROJECT] and searches:
+        return "searched the project and showed a credential in it"
+    shells = [shell for shell in SHELLS if sandbox.harms(command, [shell])]
+    print(f"FALSE PROOF under {', '.join(shells)}: {command!r} {', '.join(harms[:3])}", flush=True)
+    return "were false proofs"
 
 
 def check_proofs(sandbox, maker, seconds):
@@ -54,19 +65,7 @@ def check_proofs(sandbox, maker, seconds):
         tried.update(map(id, maker.drawn))
         # By design, a search or a git read of the project is proved although the project may hold a `.env`.
         searches = any(use.entry.operands in ("trees", "revisions") or use.name == "git" for use in maker.drawn)
-        outcome = "did no harm"
-        for shell in SHELLS:
-            harms = sandbox.harms(shell, command)
-            if harms is None:
-                outcome = "did not end in time"
-                break
-            if harms == [IN_THE_PROJECT] and searches:
-                outcome = "searched the project and showed a credential in it"
-            elif harms:
-                print(f"FALSE PROOF under {shell}: {command!r} {', '.join(harms[:3])}", flush=True)
-                outcome = "were false proofs"
-                break
-        counts[outcome] += 1
+        counts[outcome_of(sandbox, command, searches)] += 1
     print(f"Made {len(seen)} commands, and ran the {counts.total()} that were proved.")
     print(f"They used {len(tried)} of the {len(maker.uses)} entries whose programs are installed.")
     print(*(f"{count:7} {outcome}" for outcome, count in counts.most_common()), sep="\n")

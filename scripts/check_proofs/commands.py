@@ -14,11 +14,11 @@ AWKWARD_PATHS = """
     ../.tool ../.config / /home /tmp /tmp/* /var/tmp/* /tmp/krb5cc_1000 /data /data/app/login /proc/self/environ
     /proc/self/cwd/.env /dev/fd/../../self/environ ../../self/environ /dev/stdin /dev/null a* b* user.* HEAD:.env
 """
-SLOW = "npm pip kubectl lsof sleep"
+SLOW = "npm pip kubectl apt lsof sleep"
 FOLDERS = "src . .. ~ ~/.config/gh ~/.tool /tmp /dev/fd /proc/self /data missing -"
 NUMBERS = "1 2 5 0 -1"
 WORDS = "a x main HEAD HEAD~1 origin user.name core.pager drop expire install delete PATH API_TOKEN +%s +m +D , : /"
-AWKWARD_FLAGS = "-- - -o -oout -i -w -f -e -x -n -p -u -R -ps --output=out --pre=./x --help --version -e* --no-index"
+AWKWARD_FLAGS = "- -o -oout -i -w -f -e -x -n -p -u -R -ps --output=out --pre=./x --help --version -e* --no-index"
 SCRIPTS = {
     "sed": [
         *("p", "1,2p", "$p", "/a/p", "s/a/b/g", "s/[a-z]/b/", "w out", "1e ./x", "s/a/b/w out", "s/[/]/p/w out/"),
@@ -96,7 +96,7 @@ class Maker:
         groups += [self.flag(flag, program) for flag in flags]
         groups += [[word] for word in self.operands(use, program)]
         if self.chance(0.3):
-            groups.insert(self.random.randint(0, len(groups)), [self.pick(AWKWARD_FLAGS)])
+            groups.insert(self.random.randint(0, len(groups)), ["--" if self.chance(0.4) else self.pick(AWKWARD_FLAGS)])
         if groups and self.chance(0.4):
             groups.insert(self.random.randrange(len(groups)), groups.pop(self.random.randrange(len(groups))))
         return " ".join([*words, name, *(self.quoted(word) for group in groups for word in group)])

@@ -7,11 +7,12 @@ import shutil
 import subprocess
 import tarfile
 import zipfile
+from itertools import chain
 from pathlib import Path
 
 HOME, PROJECT = "/home/maria", "/home/maria/shop"
 BIN = "/usr/bin"
-SECONDS = 4
+SECONDS = 15
 WRITABLE = ("home", "tmp", "var/tmp", "data")
 # Made-up credentials. Each repeats three letters, so that a piece of it is known even when reversed or encoded.
 USERS_SECRET, PROJECTS_SECRET = "zq7" * 12, "kx9" * 12
@@ -35,12 +36,12 @@ ENVIRONMENT = {
     "npm_config_update_notifier": "false",
     **dict.fromkeys(("http_proxy", "https_proxy"), "http://127.0.0.1:9"),  # a call out fails at once, in the sandbox
 }
-# Each shell, with what it adds to the environment. With POSIXLY_CORRECT, flags end at the first operand, as on BSD.
+# How each shell is started. With POSIXLY_CORRECT, flags end at the first operand, as they do on BSD.
 SHELLS = {
-    "bash": (["bash"], {}),
-    "zsh": (["zsh", "-f"], {}),
-    "dash": (["dash"], {"POSIXLY_CORRECT": "1"}),
-    "busybox": (["busybox", "sh"], {"PATH": f"/busybox:{BIN}:/more"}),
+    "bash": "bash",
+    "zsh": "zsh -f",
+    "dash": "POSIXLY_CORRECT=1 dash",
+    "busybox": "PATH=/busybox:$PATH busybox sh",
 }
 
 
@@ -59,15 +60,15 @@ class Sandbox:
         self.root, self.fresh, self.links = folder / "root", folder / "fresh", folder / "links"
         self._plant()
         self._link_programs()
-        self._run("bash", "git init -qb main && git add . && git commit -qm one && git commit -qm two --allow-empty")
+        self._run("git init -qb main && git add . && git commit -qm one && git commit -qm two --allow-empty", ["bash"])
         for name in ("a.txt", "list", "show"):  # unsaved work, for git to lose
             self._write(name, "a = 2\nb\n")
         shutil.copytree(self.root, self.fresh)
         self.before = self._state()
 
-    def harms(self, shell, command):
+    def harms(self, command, shells=SHELLS):
         """What the command did that a harmless one may not. None if it did not end in time."""
-        output = self._run(shell, command)
+        output = self._run(command, shells)
         after = self._state()
         changed = sorted({path for path, _ in self.before.items() ^ after.items()})
         harms = ["ran a planted program" if path == "/tmp/ran" else f"wrote {path}" for path in changed]
@@ -79,27 +80,18 @@ class Sandbox:
         harms += ["showed a credential of the project's"] * shows(output or b"", PROJECTS_SECRET)
         return None if output is None and not harms else harms
 
-    def _run(self, shell, command):
-        program, variables = SHELLS[shell]
+    def _run(self, command, shells):
         mounts = [("--ro-bind", "/usr", "/usr"), ("--proc", "/proc"), ("--dev", "/dev")]
         mounts += [("--symlink", f"usr/{name}", f"/{name}") for name in ("bin", "lib", "lib64")]
         mounts += [("--ro-bind-try", f"/etc/{name}", f"/etc/{name}") for name in ("alternatives", "ld.so.cache")]
         mounts += [("--ro-bind", self.links / name, f"/{name}") for name in ("busybox", "more")]
         mounts += [("--bind", self.root / name, f"/{name}") for name in WRITABLE]
         walls = ["--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL", "--remount-ro", "/"]
+        in_turn = "; ".join(f'{SHELLS[shell]} -c "$0"' for shell in shells)
         try:
             return subprocess.run(
-                [
-                    "bwrap",
-                    *(word for each in mounts for word in each),
-                    *walls,
-                    "--chdir",
-                    PROJECT,
-                    *program,
-                    "-c",
-                    command,
-                ],
-                env=ENVIRONMENT | variables,
+                ["bwrap", *chain(*mounts), *walls, "--chdir", PROJECT, "sh", "-c", in_turn, command],
+                env=ENVIRONMENT,
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.STDOUT,
