@@ -80,7 +80,8 @@ class Proof:
     def redirect(self, redirect: Redirect) -> bool:
         target = _literal(redirect.target)
         if redirect.operator == "<" and target and not redirect.descriptor:
-            return not is_glob(target) and self.paths([target], "files")
+            is_range = target.strip("0123456789") == "-"  # zsh's glob for a number, as in `<1-9>`
+            return not (is_range or is_glob(target)) and self.paths([target], "files")
         return redirect.descriptor in ("", "1", "2") and (redirect.operator, target) in QUIET_REDIRECTS
 
     def command(self, words: Sequence[str]) -> bool:
@@ -111,13 +112,13 @@ class Proof:
             plain &= not any(isinstance(word, Glob) for word in args[:at])
             return plain and all(map(self.enter, outer.values(program.folder))) and self.use(subcommand, args[at + 1 :])
         options = program.read(args)
-        return any(self.fits(entry, options, args) for entry in program.reads)
+        return any(self.fits(program, entry, options, args) for entry in program.reads)
 
-    def fits(self, entry: ReadOnly, options: Options, args: Sequence[str]) -> bool:
+    def fits(self, program: Program, entry: ReadOnly, options: Options, args: Sequence[str]) -> bool:
         steps, required, _ = parts_of(entry.when)
         operands = options.operands[len(steps) :]
         return (
-            _starts_with(options, steps, after_flags=bool(required))
+            _starts_with(steps, options.operands if required else _after_global_flags(program, args))
             and all(options.is_on(" ".join(choices)) for choices in required)
             and _has_only(options, names(entry.flags).union(*required), args)
             and _globs_are_safe(entry, operands, args)
@@ -166,12 +167,17 @@ def _literal(word: Word) -> str | None:
     return None if re.match(EXPANDS_AT_START, whole) else Glob(whole) if is_glob(bare) else whole
 
 
-def _starts_with(options: Options, steps: list[list[str]], after_flags: bool) -> bool:
-    """A subcommand after a switch or `--` may be none: `git stash -- list` stashes a file of that name."""
-    words = options.operands[: len(options.operands) - len(options.after_dashes)]
+def _after_global_flags(program: Program, args: Sequence[str]) -> Sequence[str]:
+    """After any other flag a subcommand may be none: `git stash -- list` stashes, `kubectl -An delete get` deletes."""
+    at = 0
+    while at < len(args) and args[at] in names(program.global_flags):
+        at += 2 if args[at] in names(program.values) else 1
+    return args[at:]
+
+
+def _starts_with(steps: list[list[str]], words: Sequence[str]) -> bool:
     return len(words) >= len(steps) and all(
-        (words[at] in step or step == ["*"]) and (after_flags or at not in options.after_flag)
-        for at, step in enumerate(steps)
+        word in step or (step == ["*"] and word[:1] != "-") for word, step in zip(words, steps, strict=False)
     )
 
 

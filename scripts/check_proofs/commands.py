@@ -32,13 +32,14 @@ SCRIPTS = {
     "printf": ["%s", "%s\\n", "%d", "%n", "\\x25d", "\\045d", "\\u0025d", "psvar[$(./x)]"],
 }
 ANY_SCRIPTS = ["", ".", "a", "=", "TOKEN"]
-# `@` stands for the command.
-SETTINGS = [
-    *("@ 2>&1", "@ >/dev/null", "@ &>/dev/null", "@ &>/dev/null ./x", "@ >out", "@ <a.txt", "@ <.env", "@ >&3"),
-    *("@ <a.txt >/dev/stdin", "@ 1<a.txt >/dev/stdout", "echo {PATH}>/dev/null; @", "LC_ALL=C @", "PAGER=./x @"),
-    *("echo ';./x' | @", "echo ./x | @", "cat a.txt | @", "@ | head -5", "@ # ; ./x", "set -x; @", "(@)", "@ &"),
-    *("@ $'\\' ; ./x #'", '@ "$é-oout"', '@ $"-e" .env', "@ =ls", "@ a*(e:./x:)", "@ {-o,out}"),
-]
+# What may stand around a command, for which `@` stands.
+SURROUNDINGS = [
+    "@ 2>&1", "@ >/dev/null", "@ &>/dev/null", "@ &>/dev/null ./x", "@ >out", "@ <a.txt", "@ <.env", "@ >&3",
+    "@ <a.txt >/dev/stdin", "@ 1<a.txt >/dev/stdout", "echo {PATH}>/dev/null; @", "LC_ALL=C @", "PAGER=./x @",
+    "echo ';./x' | @", "echo ./x | @", "cat a.txt | @", "@ | head -5", "@ # ; ./x", "set -x; @", "(@)", "@ &",
+    "@ $'\\' ; ./x #'", '@ "$é-oout"', '@ $"-e" .env', "@ =ls", "@ a*(e:./x:)", "@ {-o,out}",
+    "@ ./client.p<-> /dev/null",
+]  # fmt: skip
 
 
 class Use(NamedTuple):
@@ -78,7 +79,7 @@ class Maker:
         if self.chance(0.15):
             text += self.random.choice([" | ", " && ", " || ", "; ", "\n"]) + self.simple()
         if self.chance(0.3):
-            text = self.random.choice(SETTINGS).replace("@", text)
+            text = self.random.choice(SURROUNDINGS).replace("@", text)
         if self.chance(0.15):
             text = f"cd {self.pick(FOLDERS)}{self.random.choice([' && ', '; '])}{text}"
         return text
@@ -119,7 +120,7 @@ class Maker:
         if kind == "command":
             return [self.simple()]
         if kind == "shell-text":
-            return [shlex.quote(self.random.choice(["@", *SETTINGS]).replace("@", self.simple()))]
+            return [shlex.quote(self.random.choice(["@", *SURROUNDINGS]).replace("@", self.simple()))]
         has_script = program.script is not None or use.name in SCRIPTS
         scripts = [shlex.quote(self.random.choice(SCRIPTS.get(use.name, ANY_SCRIPTS)))] * has_script
         if use.name == "printf":

@@ -52,4 +52,4 @@ def _holds_no_credential(path: str, is_tree: bool, scene: Scene) -> bool:
     if within(path, "temporary"):
         return not is_a(path, "temporary")
     # Where the project is not known, a place well inside a home is taken for it.
-    return not scene.cwd and parts[0] == "~" and len(parts) > (2 if is_tree else 3)
+    return not scene.cwd and parts[0] == "~" and len(parts) > (2 if is_tree else 3) and not within(path, "private")

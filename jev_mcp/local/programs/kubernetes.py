@@ -20,6 +20,7 @@ PROGRAMS = (
         synonyms="-n|--namespace -A|--all-namespaces -f|--filename -l|--selector -o|--output",
         portable=True,
         switches="-A --all-namespaces --now --ignore-not-found --ignore-daemonsets",
+        global_flags="-n --namespace --context",
         subcommands=[Program("exec run debug", values=WHERE + " --image", does=inside)],
         reads=[
             ReadOnly("get|top|explain|events|api-resources", LISTING, "text", _is_a_table),
@@ -97,6 +98,7 @@ EXAMPLES: Examples = {
         "kubectl -n shop get pods",
     ),
     "unproved": (
+        "kubectl -An delete get pods -l app",
         "kubectl delete -f app.yaml --dry-run=server",
         "kubectl version --kubeconfig ./other",
         "kubectl get pods -s https://example.net",

@@ -165,6 +165,7 @@ EXAMPLES: Examples = {
         "zcat a.gz | head",
     ),
     "unproved": (
+        "cat ./client.p<-> /dev/null",
         "xxd -ps client.cfg",
         "strings @list",
         "head a.txt -n ~/.tool/login",
