@@ -27,6 +27,9 @@ class Disk:
     def kind_of(self, path: str) -> str:
         return "folder" if os.path.isdir(path) else "file" if os.path.exists(path) else "missing"
 
+    def is_link(self, path: str) -> bool:
+        return os.path.islink(path)
+
     def expand(self, glob: str) -> list[str] | None:
         return self._list(listing.expand, glob)
 

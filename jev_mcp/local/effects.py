@@ -35,6 +35,7 @@ class Copies(NamedTuple):
     moves: bool = False
     overwrites: bool = True
     content: Stream = Stream()  # the tracer fills this in
+    unlinks: bool = False  # like a move, it replaces a link at the destination, and does not write through it
 
 
 class Unpacks(NamedTuple):

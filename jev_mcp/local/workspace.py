@@ -27,6 +27,8 @@ class Workspace(Protocol):
     def kind_of(self, path: str) -> str:
         """`file`, `folder` or `missing`, once links are followed."""
 
+    def is_link(self, path: str) -> bool: ...
+
     def expand(self, glob: str) -> list[str] | None:
         """The paths that a glob finds, or None if there is too much to look at. `**` also finds hidden ones."""
 

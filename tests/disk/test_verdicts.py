@@ -46,6 +46,12 @@ def rules(command, folder):
         "cp src/b.txt notes.md",
         "cp src/b.txt drafts",
         "cp -r src/. drafts",
+        "cp -rT src drafts",
+        "sort -o notes.md a.txt",
+        "mv notes.md old && rm old",
+        "mv notes.md old; mv old older; echo new > older",
+        "mv notes.md /tmp/jev-mcp-none/ && rm -rf /tmp/jev-mcp-none",
+        "head -1 .env > new && mv new .env",
         "rsync -a src/ drafts",
         "scp box:notes.md .",
         "mv src/b.txt drafts/",
@@ -83,6 +89,9 @@ def test_each_way_to_destroy_an_only_copy_asks(dirty, command):
         "cp notes.md drafts/x.md",
         "cp -n src/b.txt notes.md",
         "mv notes.md drafts",
+        "mv notes.md t && mv a.txt notes.md && mv t a.txt",
+        "mv src/b.txt old && rm old",
+        "sort -o notes.md notes.md",
         "mkdir old && mv drafts/* old",
         "ln -s src/b.txt notes.md",
         "wget https://example.net/notes.md",
@@ -99,10 +108,19 @@ def test_each_way_to_destroy_an_only_copy_asks(dirty, command):
         "cat notes.md > all.md && rm notes.md",
         "tar czf a.tgz drafts && rm drafts/x.md",
         "cp .env .env.old && cp src/b.txt .env",
+        "mv .env .env.old && cp src/b.txt .env",
     ],
 )
 def test_with_nothing_to_lose_there_is_no_finding(dirty, command):
     assert rules(command, dirty) == []
+
+
+@posix_only
+@pytest.mark.parametrize(("program", "lost"), [("cp", "notes.md"), ("mv", "link"), ("ln -sf", "link")])
+def test_a_link_is_written_through_or_replaced_as_the_program_does(dirty, program, lost):
+    (dirty.path / "link").symlink_to("notes.md")
+    (reason,) = gate_check(f"{program} src/b.txt link", cwd=str(dirty.path)).reasons
+    assert reason.message.endswith(f"`{lost}`.")
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from jev_mcp.local.effects import Copies, Deletes, Discards, Effect, Writes
 from jev_mcp.local.judge.findings import Finding, finding
+from jev_mcp.local.judge.moves import Moves
 from jev_mcp.local.judge.order import Earlier
 from jev_mcp.local.judge.stakes import Look
 from jev_mcp.local.notation import Command
@@ -21,6 +22,7 @@ class Losses:
     def __init__(self, workspace: Workspace, commands: Sequence[Command]) -> None:
         self._workspace = workspace
         self._earlier = Earlier(commands)
+        self._moves = Moves(workspace)
         self.at_stake: dict[str, None] = {}
 
     def weigh(self, command: Command, effect: Effect, by_text: list[Finding]) -> list[Finding]:
@@ -28,12 +30,13 @@ class Losses:
         home = command.shell.scene.home
         look, *others = (Look(self._workspace, folder, home) for folder in (command.cwd, *command.other_cwds))
         stake = look.stake_of(effect)
-        if stake.files or stake.certain or isinstance(effect, Copies):
+        moved = self._moves.lost_to(effect, look)
+        if moved or stake.files or stake.certain or isinstance(effect, Copies):
             self._earlier.advance_to(command)
         settled = command.in_turn and not others and not self._earlier.changed
         if isinstance(effect, Copies) and settled and not stake.files:
             stake = look.piling_up(effect)
-        for each in (stake, *(other.stake_of(effect) for other in others)):
+        for each in (stake, Stake(moved), *(other.stake_of(effect) for other in others)):
             self.at_stake |= dict.fromkeys(file.path for file in each.files)
 
         about_content = [each for each in by_text if each.rule in ABOUT_CONTENT or isinstance(effect, Discards)]
@@ -44,7 +47,7 @@ class Losses:
             unsaved = tuple(
                 file for file in stake.files if not self._earlier.may_have_saved(command.resolve(file.path))
             )
-            stake = Stake(() if others else unsaved, certain=False)
+            stake = Stake((() if others else unsaved) + moved, certain=False)
         if not (stake.files or stake.commits) or (rest and not about_content):
             return by_text
         consequence = _in_figures(command, effect, stake)

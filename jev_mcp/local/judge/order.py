@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from jev_mcp.local.effects import Deletes, Discards, Effect, RunsUnread, Writes
+from jev_mcp.local.effects import Copies, Deletes, Discards, Effect, RunsUnread, Writes
 from jev_mcp.local.notation import Command
 from jev_mcp.local.paths import is_credential, within
 from jev_mcp.local.prove import Proof
@@ -29,6 +29,7 @@ class Earlier:
             id(up) for each in commands if each.in_turn and (up := each.parent) and up.origin == each.origin
         }
         self._named: set[str] = set()
+        self._copied: set[str] = set()
         self._used_git = False
         self.changed = False  # one of them may have changed what the disk holds
 
@@ -55,11 +56,12 @@ class Earlier:
             self._used_git |= step.name == "git"
             words = [*step.words[1:], *(source for _, source in step.stdin.marks)]
             self._named.update(re.sub(FROM_A_GLOB_ON, "", step.resolve(word)) for word in words if word)
+            self._copied.update(step.resolve(effect.source) for effect in effects if isinstance(effect, Copies))
 
     def may_have_saved(self, path: str) -> bool:
         """By a commit or a stash, or by a step that was given the file or a folder around it. The path is canonical."""
-        if is_credential(path):  # git ignores it, and a step that is given its folder is seldom after it
-            return path in self._named
+        if is_credential(path):  # git ignores it and no copy of it is kept, so only a plain `cp` or `mv` will do
+            return path in self._copied
         folders = (path[:end] for end, char in enumerate(path + "/") if char == "/")
         return self._used_git or not self._named.isdisjoint(folders)
 

@@ -65,12 +65,20 @@ class Look:
             return UNSURE
         return self.workspace.overwriting(path, None if UNKNOWN in (content.text or "") else content.text)
 
-    def copying(self, copies: Copies) -> Iterator[Stake]:
-        destination, kind_of = self.absolute(copies.destination), self.workspace.kind_of
+    def routes(self, copies: Copies) -> Iterator[tuple[str, str]]:
+        """Each source, with the path that it gets."""
+        destination = self.absolute(copies.destination)
+        into_folder = self.workspace.kind_of(destination) == "folder" and not copies.source.endswith(("/.", "\\."))
         for source in self.found(copies.source) or [UNKNOWN]:
-            into_folder = kind_of(destination) == "folder" and not copies.source.endswith(("/.", "\\."))
-            target = f"{destination}/{source.rpartition('/')[2].rpartition(':')[2]}" if into_folder else destination
-            if kind_of(source) == "file" and copies.content.text is None and kind_of(target) == "file":
+            name = source.rpartition("/")[2].rpartition(":")[2]
+            yield source, f"{destination}/{name}" if into_folder else destination
+
+    def copying(self, copies: Copies) -> Iterator[Stake]:
+        kind_of = self.workspace.kind_of
+        for source, target in self.routes(copies):
+            if (copies.moves or copies.unlinks) and self.workspace.is_link(target):
+                yield self.workspace.deleting([target], recursive=False)
+            elif kind_of(source) == "file" and copies.content.text is None and kind_of(target) == "file":
                 yield self.workspace.replacing(target, source)
             elif kind_of(source) != "folder":
                 yield self.overwriting(target, copies.content)

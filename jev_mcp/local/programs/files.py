@@ -51,8 +51,10 @@ def _copy(command: Command) -> Effects:
     options = command.options
     *sources, destination = options.operands + options.values("-t --target-directory") or [""]
     keeps = options.has("-n --no-clobber -b --backup") or (command.name == "ln" and not options.has("-f --force"))
+    unlinks = command.name != "cp" or options.has("--remove-destination")
+    onto = "/." * options.has("-T --no-target-directory")  # what a folder holds, and not the folder
     for source in sources:
-        yield Copies(source, destination, moves=command.name == "mv", overwrites=not keeps)
+        yield Copies(source + onto, destination, moves=command.name == "mv", overwrites=not keeps, unlinks=unlinks)
 
 
 def _copy_blocks(command: Command) -> Effects:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from jev_mcp.local.effects import Effects, Prints
+from jev_mcp.local.effects import Effects, Prints, Writes, Writing
 from jev_mcp.local.notation import ALWAYS, VERSION, Command, Examples, Options, Program, ReadOnly
 from jev_mcp.local.streams import Stream, joined, mark
 
@@ -36,6 +36,13 @@ def rework(command: Command, hides_values: bool = False, files: Sequence[str] | 
 def pick_lines(command: Command) -> Effects:
     """All that goes in is all that can come out."""
     return rework(command) if command.options.has("-c -n") and command.name in ("cat", "uniq") else _pass_on(command)
+
+
+def _sort(command: Command) -> Effects:
+    for file in command.options.values("-o --output"):
+        how: Writing = "edits" if file in command.options.operands else "overwrites"
+        yield Writes(file, how, Stream(None, input_of(command).marks))
+    yield from pick_lines(command)
 
 
 def _pass_on(command: Command, files: Sequence[str] | None = None) -> Effects:
@@ -92,9 +99,9 @@ PROGRAMS = (
     Program("head tail", values="-n -c", reads=[ReadOnly("", "-# -n -c -q -v --lines", "files")], does=pick_lines),
     Program(
         "sort",
-        values="-k -t -o -S -T",
+        values="-k -t -o --output -S -T",
         reads=[ReadOnly("", "-k -t -n -r -u -h -f -V -s -b -d -g", "files")],
-        does=pick_lines,
+        does=_sort,
     ),
     # To these two, a second operand is a file to write.
     Program("uniq", values="-f -s -w", reads=[ReadOnly("", "-c -d -u -i")], does=pick_lines),
