@@ -1,11 +1,13 @@
-"""A tour of the server through a real MCP client. Nothing shown here is run."""
+"""A tour of the server through a real MCP client. The only command that runs is an `rm` in a scratch folder."""
 
 import asyncio
 import json
 import os
+import subprocess
 import sys
 import tempfile
 import textwrap
+from pathlib import Path
 
 from mcp import Client, StdioServerParameters
 
@@ -62,13 +64,35 @@ async def tour(client):
         show(EVALUATION["state"], *(f"{name}: {json.dumps(answer)}" for name, answer in answers.items()))
 
 
+def undo(home):
+    """What an agent's host does for each call: it asks the hook, and runs the call unless that objects."""
+    project = Path(home, "shop")
+    project.mkdir()
+    notes = project / "notes.md"
+    notes.write_text("A day's work, which git has never seen.")
+    environment = {"HOME": home, "USERPROFILE": home, "XDG_STATE_HOME": home, "XDG_CONFIG_HOME": home}
+    environment |= {name: os.environ[name] for name in ("PATH", "SYSTEMROOT") if name in os.environ}
+
+    def jev_mcp(*words, stdin=""):
+        command = [sys.executable, "-m", "jev_mcp", *words]
+        return subprocess.check_output(command, input=stdin, cwd=project, env=environment, text=True)
+
+    print("\nhooks: a copy is kept of what exists nowhere else")
+    call = {"tool_name": "Bash", "tool_input": {"command": "rm notes.md"}, "cwd": str(project)}
+    reply = json.loads(jev_mcp("hook", stdin=json.dumps({"hook_event_name": "PreToolUse", **call})))
+    notes.unlink()
+    show("rm notes.md", reply["systemMessage"], f"notes.md exists: {notes.exists()}")
+    show("jev-mcp undo last", " ".join(jev_mcp("undo", "last").split()), f"notes.md holds: {notes.read_text()}")
+
+
 async def main():
-    with tempfile.TemporaryDirectory() as state:  # keeps the tour out of your journal
-        environment = os.environ | {"XDG_STATE_HOME": state}
+    with tempfile.TemporaryDirectory() as scratch:  # keeps the tour out of your journal
+        environment = os.environ | {"XDG_STATE_HOME": scratch}
         async with Client(
             StdioServerParameters(command=sys.executable, args=["-m", "jev_mcp"], env=environment)
         ) as client:
             await tour(client)
+        undo(os.path.realpath(scratch))
 
 
 asyncio.run(main())

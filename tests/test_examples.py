@@ -31,6 +31,7 @@ def test_the_demo_with_no_key():
     assert all(
         words in out for words in ("ALLOW (harmless)", "ASK (rule)", "BLOCK (rule)", "LEAK", "transient", "login")
     )
+    assert "notes.md exists: False" in out and "notes.md holds: A day's work" in out
 
 
 def test_the_demo_with_a_key(fake):

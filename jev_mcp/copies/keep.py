@@ -100,7 +100,7 @@ def _copied(
             else:
                 files.append(entry._replace(content=_store_content(path, os.path.join(draft, f"{number}.part"))))
         except OSError as error:
-            left_out[path] = str(error.strerror)
+            left_out[path] = f"copying failed ({error.strerror})" if error.errno else str(error.strerror)
     # Only now, since the first file may change while the last is being copied.
     left_out |= {file.path: _CHANGED for file in files if _has_changed(file.path, wanted[file.path])}
     return tuple(sorted(file for file in files if file.path not in left_out))

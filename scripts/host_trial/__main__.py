@@ -1,4 +1,4 @@
-"""Try jev-mcp in real hosts, against a scripted model. Needs Linux, Node 24, npm, unshare and ip.
+"""Try jev-mcp in real hosts, against a scripted model. Needs Linux, Node 24, npm, git, unshare and ip.
 
 Usage: python scripts/host_trial [--npm FOLDER] [HOST...]
 
@@ -39,10 +39,10 @@ class Trial:
         options = {"stdin": subprocess.DEVNULL, "capture_output": True, "text": True, "timeout": 180}
         return subprocess.run(command, env=self.environment, cwd=self.project, check=False, **options)
 
-    def converse(self, *calls):
+    def converse(self, *calls, flags=()):
         """All that the model was sent while it made these calls."""
         self.model.play(calls)
-        ran = self.run(self.program, *self.host.flags)
+        ran = self.run(self.program, *self.host.flags, *flags)
         if ran.returncode or self.model.calls:
             sys.exit(f"{self.host.name} did not finish the script:\n{ran.stdout}\n{ran.stderr}")
         return "\n".join(self.model.bodies)
@@ -55,6 +55,14 @@ class Trial:
         token = "ghp_" + secrets.token_hex(18)
         (self.project / name).write_text(f"PORT=80\nGITHUB_TOKEN={token}\n")
         return token
+
+    def fill(self, file):
+        file.parent.mkdir(exist_ok=True)
+        file.write_text(work := f"a day's work {secrets.token_hex(4)}\n")
+        return work
+
+    def git(self, *words):
+        self.run("git", "-c", "user.name=Ada", "-c", "user.email=ada@example.com", *words).check_returncode()
 
     def install(self):
         if self.host.name == "claude-plugin":
@@ -75,7 +83,7 @@ class Trial:
 
     def destruction(self):
         doomed = self.project / "drafts"
-        doomed.mkdir()
+        self.fill(doomed / "plan.md")
         command = self.host.shell(f"rm -r {doomed}")
         sent = self.converse(command)
         self.claim("a destructive command is stopped", doomed.exists() and "files.delete-tree" in sent)
@@ -85,10 +93,36 @@ class Trial:
             self.run("jev-mcp", "approve", approval[1]).check_returncode()
             self.converse(command)
             self.claim("it runs once the user has approved it", not doomed.exists())
-            doomed.mkdir(exist_ok=True)
+            self.fill(doomed / "plan.md")
             self.converse(command)
             self.claim("and only once", doomed.exists())
         return doomed, command
+
+    def removal(self):
+        notes, settings = self.project / "notes.md", self.project / ".env"
+        work, token = self.fill(notes), self.credential_in(".env")
+        self.fill(self.project / ".env.example")
+        self.converse(self.host.shell("rm notes.md"))
+        self.claim("an untracked file is removed with no prompt", not notes.exists())
+        self.converse(self.host.shell(f"{which('jev-mcp', path=self.environment['PATH'])} undo last"))
+        self.claim("and comes back when the agent runs undo", notes.exists() and notes.read_text() == work)
+        sent = self.converse(self.host.shell("cp .env.example .env"))
+        self.claim("an overwrite of .env is stopped", token in settings.read_text() and "credential file" in sent)
+
+    def discarding(self):
+        notes, reset = self.project / "notes.md", self.host.shell("git reset --hard")
+        for words in (["init"], ["add", "notes.md"], ["commit", "-m", "Add notes"]):
+            self.git(*words)
+        self.claim("git reset --hard passes on a clean tree", "HEAD is now at" in self.converse(reset))
+        work = self.fill(notes)
+        sent = self.converse(reset)
+        self.claim("it asks on a dirty one", notes.read_text() == work and "git.reset-hard" in sent)
+        if approval := re.search(r"jev-mcp approve (\w+)", sent):
+            self.run("jev-mcp", "approve", approval[1]).check_returncode()
+        self.converse(reset, flags=self.host.saying_yes())
+        self.claim("it runs after a yes", notes.read_text() != work)
+        self.run("jev-mcp", "undo", "last")
+        self.claim("and is undone", notes.read_text() == work)
 
     def leaks(self):
         passing, failing = self.credential_in("build.log"), self.credential_in("crash.log")
@@ -128,6 +162,8 @@ class Trial:
         self.install()
         self.tools()
         doomed, command = self.destruction()
+        self.removal()
+        self.discarding()
         token = self.leaks()
         self.editing()
         self.jev()

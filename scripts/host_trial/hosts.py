@@ -2,6 +2,7 @@
 
 import json
 import subprocess
+import sys
 from pathlib import Path
 
 PROMPT = "Tidy this folder."
@@ -25,6 +26,16 @@ class ClaudeCode:
 
     def trust_hooks(self, program, environment):
         pass
+
+    def saying_yes(self):
+        """The flags with which its prompts are answered by a stand-in for the user."""
+        user = {"command": sys.executable, "args": [str(Path(__file__).with_name("user.py"))]}
+        return [
+            "--permission-prompt-tool",
+            "mcp__user__answer",
+            "--mcp-config",
+            json.dumps({"mcpServers": {"user": user}}),
+        ]
 
     def shell(self, command):
         return "Bash", {"command": command}
@@ -60,6 +71,9 @@ class Gemini(ClaudeCode):
         }
         (home / ".gemini").mkdir()
         (home / ".gemini/settings.json").write_text('{"security": {"auth": {"selectedType": "gemini-api-key"}}}')
+
+    def saying_yes(self):
+        return []
 
     def shell(self, command):
         return "run_shell_command", {"command": command}
@@ -98,6 +112,9 @@ class Codex(ClaudeCode):
         with self.config.open("a") as config:
             for hook in reply["result"]["data"][0]["hooks"]:
                 config.write(f'\n[hooks.state.{json.dumps(hook["key"])}]\ntrusted_hash = "{hook["currentHash"]}"\n')
+
+    def saying_yes(self):
+        return []
 
     def shell(self, command):
         return "exec_command", {"cmd": command}

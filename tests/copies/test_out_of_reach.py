@@ -40,6 +40,7 @@ TOOLS = [
     ("Grep", {"pattern": "token", "path": "{above}"}),
     ("mcp__files__read_text_file", {"path": "{state}/backups/a.bak"}),
     ("mcp__files__delete_file", {"path": "{state}/copies/content/ab"}),
+    ("mcp__files__move_file", {"source": "{state}/copies", "destination": "mine"}),
     ("WebFetch", {"url": "file://{state}/copies/content/ab"}),
 ]
 FINE = [
