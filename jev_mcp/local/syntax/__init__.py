@@ -13,6 +13,10 @@ def parse(text: str, dialect: Dialect, depth: int = 0) -> tuple[Script, bool]:
         from jev_mcp.local.syntax.sh import parse_sh
 
         return parse_sh(text, depth)
+    if dialect == "cmd":
+        from jev_mcp.local.syntax.cmd import parse_cmd
+
+        return parse_cmd(text, depth)
     from jev_mcp.local.syntax.powershell import parse_powershell
 
     return parse_powershell(text, depth)

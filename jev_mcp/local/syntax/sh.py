@@ -6,11 +6,12 @@ the arguments of the line before it would be a hidden command, so this follows t
 
 import re
 
+from jev_mcp.local.syntax.reader import piped, silenced, stage_of
 from jev_mcp.local.syntax.sh_words import Lexer
 from jev_mcp.local.syntax.tree import Pipeline, Redirect, Script, Stage, Text, Word
 
 BLANKS = re.compile(r"(?:[ \t]+|\\\n)*(?:#[^\n]*)?")
-REDIRECT = re.compile(r"(\d*)(<<<|<<-?|&>>?|[<>]&|>[>|]|<>|[<>](?!\())")
+REDIRECT = re.compile(r"(\d*)(<<<|<<-?|<&|<>|(?:&>>?|>>?&|>>|>(?!\())[|!]?|<(?!\())")
 CLOSERS = {"{": "}", "if": "fi", "while": "done", "until": "done", "for": "done", "select": "done", "case": "esac"}
 JOINERS = frozenset(("then", "else", "elif", "do", "!", "coproc"))
 KEYWORDS = frozenset((*CLOSERS, *CLOSERS.values(), *JOINERS, "function", "[[", "time"))
@@ -22,6 +23,22 @@ def parse_sh(text: str, depth: int) -> tuple[Script, bool]:
     if parser.open_quote >= 0:  # a stray quote must not hide what follows it
         script += Parser(": " + re.sub("['\"]", "", parser.text[parser.open_quote :]), depth).script()
     return script, parser.doubtful or "\r" in text or "\0" in text
+
+
+def before_error(text: str) -> str:
+    """What bash would run: it goes line by line, and stops at one that it cannot read."""
+    parser = Parser(text.replace("\r\n", "\n").replace("\0", ""))
+    parser.script()
+    return text if parser.error_line < 0 else parser.text[: parser.error_line]
+
+
+def _in_both_shells(stage: Stage) -> Stage:
+    """To zsh, `>! file` is a redirect. To bash, it writes to `!`, and the file is one more argument."""
+    files = [redirect.target for redirect in stage.redirects if redirect.operator.endswith("!")]
+    if not files or stage.keyword:
+        return stage
+    in_bash = silenced([piped(stage_of("", *stage.words, *files))])
+    return stage_of("{", body=[piped(stage), piped(in_bash)])
 
 
 class Parser(Lexer):
@@ -45,6 +62,7 @@ class Parser(Lexer):
         while (char := self.peek()) and not (char == ")" == closer):
             if char == "\n":
                 self.newline(closer)
+                self.line_start = self.line_start if closer else self.at
             elif char in ";|)" or (char == "&" and not self.text.startswith("&>", self.at)):
                 previous, joint = joint, self.operator()
                 if joint == "&" and script:
@@ -58,7 +76,7 @@ class Parser(Lexer):
                     break
                 if joint != "|" or not script:
                     script.append(Pipeline(joint if joint in ("&&", "||") else ""))
-                script[-1].stages.append(stage)
+                script[-1].stages.append(_in_both_shells(stage) if stage.redirects else stage)
                 joint = ""
         if char == ")" == closer:
             self.at += 1
@@ -104,7 +122,7 @@ class Parser(Lexer):
         if len(stage.words) == 1 and self.take(r"\([ \t]*\)"):
             self.function(stage)
         elif stage.words:
-            self.doubtful = True
+            self.error()
             return False
         elif self.arithmetic():
             stage.keyword = "(("
@@ -182,7 +200,7 @@ class Parser(Lexer):
         if target is None:
             self.doubtful = True
             return
-        stage.redirects.append(Redirect(match[1], match[2], target))
+        stage.redirects.append(Redirect(match[1], match[2].replace(">>&", "&>>"), target))
         if match[2] in ("<<", "<<-"):
             self.heredocs.append(stage.redirects[-1])
 

@@ -2,6 +2,7 @@
 
 import re
 
+from jev_mcp.local.syntax.reader import Reader, piped, silenced
 from jev_mcp.local.syntax.tree import MAX_DEPTH, Part, Script, Substitution, Text, TooComplex, Variable, Word
 
 WORD_ENDS = " \t\n;&|<>()"
@@ -12,6 +13,10 @@ NAME = r"[A-Za-z_]\w*|[0-9@*#?$!-]"
 BRACED = r"([#!]?(?:\w+|[@*#?$!-]))?(\[[@*]\])?(:?[-=+?]|##?|%%?|//?)?"
 ARITHMETIC = r"\(\((?:[^()`'\"\\;]|;(?=[^\n]{0,80}\)\))|\([^()`$]*\)){0,400}\)\)"
 ESCAPE = r"\\(x[0-9a-fA-F]{1,2}|u[0-9a-fA-F]{1,4}|U000[0-9a-fA-F]{5}|0?[0-7]{1,3}|.)"
+# zsh's glob qualifiers, as in `*(.)`. Those that run code are `e:code:`, with any delimiter, and `+command`.
+QUALIFIERS = r"""\(((?:[^()'"\n]|'[^'\n]{0,999}+'|"[^"\n]{0,999}+"|\([^()\n]*+\))++)\)"""
+QUALIFIER_CODE = r"e(?:\{(.*)\}|\[(.*)\]|\((.*)\)|<(.*)>|([^\w\s])(.*?)\5)|\+([a-zA-Z_]\w*)"
+LONGEST_QUALIFIERS = 2000
 CONTROLS = {"n": "\n", "t": "\t", "r": "\r", "\\": "\\", "'": "'", '"': '"'}
 
 
@@ -27,27 +32,18 @@ def unescape(text: str) -> str:
     return re.sub(ESCAPE, decode, text) if "\\" in text else text
 
 
-class Lexer:
-    def __init__(self, text: str, depth: int = 0) -> None:
-        self.text = text
-        self.at = 0
-        self.depth = depth
-        self.doubtful = False  # malformed, or beyond what is modelled: nothing may be proved of it
-        self.open_quote = -1  # where a quote that never closes begins
+class Lexer(Reader):
+    open_quote = -1  # where a quote that never closes begins
+    line_start = 0  # of the outermost command that is being read
+    error_line = -1  # where the first such line that bash would refuse starts
 
     def script(self, closer: str = "") -> Script:
         raise NotImplementedError
 
-    def descend(self) -> None:
-        self.depth += 1
-        if self.depth > MAX_DEPTH:
-            raise TooComplex
-
-    def take(self, pattern: str) -> re.Match[str] | None:
-        match = re.compile(pattern, re.DOTALL).match(self.text, self.at)
-        if match:
-            self.at = match.end()
-        return match
+    def error(self) -> None:
+        self.doubtful = True
+        if self.error_line < 0:
+            self.error_line = self.line_start
 
     def word(self) -> Word | None:
         text, start = self.text, self.at
@@ -61,13 +57,33 @@ class Lexer:
             elif text.startswith(("<(", ">("), self.at):
                 self.at += 2
                 parts.append(Substitution(self.script(")"), True, as_file=True))
+            elif self.at == start + 1 and text.startswith("=(", start):  # zsh's, through a temporary file
+                self.at += 1
+                parts, self.doubtful = [Substitution(self.script(")"), True, as_file=True)], True
             elif text[self.at] == "(" and parts and text[self.at - 1] == "=":
                 parts += self.array()
+            elif text[self.at] == "(" and parts and (qualified := self.qualifiers(start)):
+                parts += qualified
             elif text[self.at] in WORD_ENDS:
                 break
             else:
                 parts += self.special(quoted=False)
         return Word(text[start : self.at], start, parts or [Text("", False)]) if self.at > start else None
+
+    def qualifiers(self, start: int) -> list[Part]:
+        """They only narrow a glob, so it stands as it is, with the code that they run."""
+        if not (match := self.sees(QUALIFIERS)):
+            return []
+        if len(match[0]) > LONGEST_QUALIFIERS and "*" in self.text[start : self.at]:
+            raise TooComplex
+        unquoted = re.sub(r"""'([^']*)'|"([^"]*)"|\\(.)""", r"\1\2\3", match[1][:LONGEST_QUALIFIERS])
+        codes = [found[found.lastindex or 0] for found in re.finditer(QUALIFIER_CODE, unquoted)]
+        if not codes and "*" not in self.text[start : self.at]:
+            return []
+        self.error()
+        self.at = match.end()
+        script = type(self)("\n".join([*codes, ": " + match[1]]), self.depth).script()
+        return [Substitution([piped(silenced(script))], True)]
 
     def array(self) -> list[Part]:
         """`name=(a b)`, read as the value `a b`."""
@@ -106,7 +122,7 @@ class Lexer:
         return [Text(text[start + 1 : end], True)]
 
     def unclosed(self, start: int) -> int:
-        self.doubtful = True
+        self.error()
         self.open_quote = start
         return len(self.text)
 

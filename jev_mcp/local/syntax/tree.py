@@ -30,11 +30,12 @@ class Variable:
 
 
 class Substitution:
-    """`$(script)` or backticks; with `as_file`, `<(script)` or `>(script)`."""
+    """`$(script)` or backticks; with `as_file`, `<(script)` or `>(script)`; with `as_items`, a value to a line."""
 
-    __slots__ = ("as_file", "quoted", "script")
+    __slots__ = ("as_file", "as_items", "quoted", "script")
 
-    def __init__(self, script: Script, quoted: bool, as_file: bool = False) -> None:
+    def __init__(self, script: Script, quoted: bool, as_file: bool = False, as_items: bool = False) -> None:
+        self.as_items = as_items
         self.script = script
         self.quoted = quoted
         self.as_file = as_file
@@ -59,7 +60,11 @@ class Redirect:
 
 
 class Stage:
-    """A simple command or, with a `keyword`, a compound one whose `words` are its heading."""
+    """A simple command or, with a `keyword`, a compound one whose `words` are its heading.
+
+    The keywords are sh's, and three for PowerShell: a `value` prints its words, a `block` runs for each line of its
+    input, and `param` names the arguments of a function or script.
+    """
 
     __slots__ = ("body", "keyword", "redirects", "words")
 

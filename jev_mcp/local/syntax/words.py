@@ -6,6 +6,7 @@ from functools import cache
 
 UNKNOWN = "\ue000"  # opens the name of a value that the text does not give, such as an outside variable
 MANY = UNKNOWN + "{input}"  # whatever names `xargs` is fed
+COMMA = "\ue002"  # between the items of a list that PowerShell passes as one argument
 _WILDCARDS = r"\[.*\]|[*?\[]"  # with all that lies between brackets
 
 
@@ -21,7 +22,7 @@ def words_in(name: str) -> list[str]:
 
 
 def readable(text: str) -> str:
-    return text.replace(UNKNOWN, "$")
+    return text.replace(UNKNOWN, "$").replace(COMMA, ",")
 
 
 def spelt(word: str) -> str:

@@ -7,7 +7,7 @@ from jev_mcp.local.calls import Call
 from jev_mcp.local.calls.commands import line_of
 from jev_mcp.local.effects import Runs
 from jev_mcp.local.notation import Command, harm
-from jev_mcp.local.readings import dialects_of
+from jev_mcp.local.readings import dialects_of, readings_of
 from jev_mcp.local.scene import Scene
 from jev_mcp.local.shell import Budget, Shell
 from jev_mcp.local.trace.tools import tool_command
@@ -37,11 +37,12 @@ def trace_call(call: Call, scene: Scene, deadline: float) -> list[Command]:
     for each in runs:
         from jev_mcp.local.trace.walker import Walker
 
-        for dialect in [each.dialect] if each.dialect else dialects_of(call, scene):
-            walker = Walker(_shell_in(each.cwd, known, budget))
+        dialects = [each.dialect] if each.dialect else dialects_of(call, scene)
+        for dialect, text in readings_of(line_of(each.code), dialects).items():
+            walker = Walker(_shell_in(each.cwd, known, budget), dialects)
             walker.shell.dialect = dialect
             walker.in_turn = bool(call.command)  # a server, or a shell that is running already, may be anywhere
-            commands += walker.walk(line_of(each.code))
+            commands += walker.walk(text)
         if commands and harm.TOO_DEEP in commands[-1].effects:
             break
     return commands or [Command([call.tool], [call.tool], Shell(scene, budget))]

@@ -17,6 +17,9 @@ BRACES = r"\{([^{},]*+(?:,[^{},]*+)++|\w++\.\.\w++)\}"  # {a,b} and {1..9}
 PRESET = {"HOME": "~", "USERPROFILE": "~", "TMPDIR": "/tmp", "TMP": "/tmp", "TEMP": "/tmp", "RUNNER_TEMP": "/tmp"}
 PRESET |= {"IFS": " ", "USER": "user", "XDG_CONFIG_HOME": "~/.config", "XDG_STATE_HOME": "~/.local/state"}
 PRESET |= {"XDG_CACHE_HOME": "~/.cache", "$": "1000", "?": "0", "#": "0", "RANDOM": "1000"}
+PRESET |= {"HOMEPATH": "~", "HOMEDRIVE": "", "USERNAME": "user", "SYSTEMDRIVE": "C:", "PROGRAMDATA": "C:/ProgramData"}
+PRESET |= {"APPDATA": "~/AppData/Roaming", "LOCALAPPDATA": "~/AppData/Local", "PROGRAMFILES": "C:/Program Files"}
+PRESET |= {"SYSTEMROOT": "C:/Windows", "WINDIR": "C:/Windows", "ONEDRIVE": "~/OneDrive", "COMSPEC": "cmd"}
 
 
 class Expansion:
@@ -64,7 +67,8 @@ class Expansion:
                 name = f"/dev/fd/{len(self.shell.files) + 10}"
                 self.shell.write(name, output)
                 return [name]
-            values = [UNKNOWN + "(...)" if output.text is None else output.text.rstrip("\n")]
+            text = UNKNOWN + "(...)" if output.text is None else output.text.rstrip("\n")
+            values = text.split("\n") if part.as_items else [text]
         self.spend(8 * len(self.marks))
         if part.quoted and not (isinstance(part, Variable) and part.name == "@"):
             return values

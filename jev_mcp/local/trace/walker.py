@@ -13,6 +13,8 @@ from jev_mcp.local.shell import Budget, Shell
 from jev_mcp.local.streams import Marks, Stream, digested, joined, mark, placeholder_in
 from jev_mcp.local.syntax import Dialect, parse
 from jev_mcp.local.syntax.tree import MAX_DEPTH, Redirect, Script, Stage, TooComplex, Word
+from jev_mcp.local.syntax.words import MANY
+from jev_mcp.local.trace.parameters import bound
 from jev_mcp.local.trace.branches import chosen_branch, is_fork_bomb, surely_runs
 from jev_mcp.local.trace.expansion import PRESET, Expansion
 
@@ -24,8 +26,9 @@ FILE_BUDGET = 4 * MAX_SCRIPT_CHARS  # for all the files that are looked through
 
 
 class Walker:
-    def __init__(self, shell: Shell) -> None:
+    def __init__(self, shell: Shell, dialects: Sequence[Dialect] = ()) -> None:
         self.shell = shell
+        self.dialects = dialects  # all those in which the call itself is read
         self.commands: list[Command] = []
         self.parent: Command | None = None
         self.origin = ""  # the file that is being read
@@ -60,7 +63,7 @@ class Walker:
         shell, at_start, outer = self.shell, self.shell.copy(), self.misread
         self.misread = None
         output = self.script(parse(text, shell.dialect, self.depth)[0], stdin)
-        if self.misread:
+        if self.misread and (self.parent or self.misread not in self.dialects):
             at_start.dialect, self.shell = self.misread, at_start
             output = joined([output, self.script(parse(text, self.misread, self.depth)[0], stdin)])
         self.shell, self.misread = shell, outer
@@ -132,7 +135,7 @@ class Walker:
         for redirect, target in writes:  # zsh writes to every target, and not only to the last
             captures = redirect.descriptor in ("", "1") and target not in ("/dev/stdout", "/dev/stderr", "/dev/tty")
             words = [*source, redirect.operator, redirect.target.raw]
-            self.run([redirect.operator.rstrip("|"), target], words, output if captures else Stream())
+            self.run([redirect.operator.rstrip("|!"), target], words, output if captures else Stream())
             kept |= captures
         self.depth -= 1
         return Stream("") if kept else output
@@ -142,6 +145,13 @@ class Walker:
             return self.subshell(stage.body, stdin)
         expansion = self.expansion(stdin)
         name, *values = [value for word in stage.words for value in expansion.arguments(word)] or [""]
+        if stage.keyword == "value":
+            return Stream("".join(value + "\n" for value in (name, *values)), expansion.marks)
+        if stage.keyword == "param":
+            arguments = self.shell.variables.get("args", [])
+            self.shell.budget.spend(len(values) * len(arguments))
+            self.shell.variables |= bound([name, *values], arguments)
+            return Stream("")
         if stage.keyword == "function":
             self.functions[name] = stage.body
             if is_fork_bomb(name, stage.body):
@@ -150,13 +160,17 @@ class Walker:
             return Stream("") if self.origin else self.subshell(stage.body, stdin)
         body = chosen_branch(stage.body, name) if stage.keyword == "case" and self.origin and not values else stage.body
         rounds: list[dict[str, list[Stream]]] = [{}]
-        if stage.keyword in ("for", "select"):
+        if stage.keyword in ("for", "select", "block"):
             items = [Stream(value, expansion.marks) for value in values[1:]]
+            if stage.keyword == "block":
+                self.shell.budget.spend(len(stdin.text or ""))
+                items = [Stream(line, stdin.marks) for line in (stdin.text or MANY).splitlines()]
+                name, stdin = "_", Stream()
             unrolls = 0 < len(items) * self.rounds <= MOST_ROUNDS
             rounds = [{name: [item]} for item in items] if unrolls else [{name: items or [Stream()]}]
         outer, outputs = (self.conditional, self.rounds, self.in_turn), []
         self.in_turn &= stage.keyword not in ("for", "select", "while", "until")
-        self.conditional, self.rounds = True, self.rounds * len(rounds)
+        self.conditional, self.rounds = self.conditional or not is_group, self.rounds * len(rounds)
         for variables in rounds:
             self.shell.variables |= variables
             outputs.append(self.script(body, stdin))
@@ -277,7 +291,9 @@ class Walker:
         shell = self.shell.copy()
         shell.dialect = runs.dialect or shell.dialect
         shell.cwd = shell.absolute(runs.cwd) if runs.cwd else shell.cwd
-        if runs.parameters:
+        if shell.dialect == "powershell":
+            shell.variables["args"] = [Stream(value) for value in runs.parameters]
+        elif runs.parameters:
             shell.variables |= {str(index): [Stream(value)] for index, value in enumerate(runs.parameters, 1)}
             shell.variables["@"] = shell.variables["*"] = [Stream(" ".join(runs.parameters))]
         return shell
