@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from jev_mcp.local.paths.classes import is_a, within
-from jev_mcp.local.paths.spelling import absolute, canonical, has_drive, is_under
+from jev_mcp.local.paths.spelling import absolute, as_windows_reads, canonical, has_drive, is_under
 from jev_mcp.local.paths.table import CREDENTIAL_SAMPLES
 from jev_mcp.local.scene import Scene
 from jev_mcp.local.syntax.words import is_glob, matches, names
@@ -12,12 +12,13 @@ __all__ = ["is_a", "within"]
 
 
 def resolved(path: str, cwd: str, scene: Scene) -> str:
-    return _resolved(path, cwd, scene.home)
+    return _resolved(path, cwd, scene.home, scene.on_windows)
 
 
 @lru_cache(maxsize=64)  # the project's folder and the guard's own are asked for at every step
-def _resolved(path: str, cwd: str, home: str) -> str:
-    return canonical(absolute(path, cwd, home), home)
+def _resolved(path: str, cwd: str, home: str, on_windows: bool) -> str:
+    path = absolute(path, cwd, home)
+    return canonical(as_windows_reads(path) if on_windows else path, home)
 
 
 def is_credential(path: str) -> bool:
@@ -74,10 +75,10 @@ def is_disposable(path: str, scene: Scene) -> bool:
     """Build output, a cache, a log or a temp folder: what can be made again."""
     local = in_project(path, scene)
     if local is not None:
-        built = within(local, "derived-in-project") and not local.startswith(("src/", "lib/"))
+        built = within(local, "derived-in-project") and not scene.fold(local).startswith(("src/", "lib/"))
         return built or within(local, "derived") or local.endswith("*~")
     if within(path, "temporary"):
-        return not is_a(path, "temporary") and not is_under(resolved(scene.cwd, "", scene), path)
+        return not is_a(path, "temporary") and not is_under(scene.fold(resolved(scene.cwd, "", scene)), scene.fold(path))
     if within(path, "cache"):
         return True
     if within(path, "system") or path.startswith(("/*", "~/.gradle")):

@@ -8,6 +8,8 @@ from jev_mcp.local.syntax.words import UNKNOWN
 ANY_HOME = "/home/user"
 _DRIVE = r"(?:[a-z]:|/mnt/[a-z]|/[a-z])"  # C:, and the same as WSL and Git Bash spell it
 _HOME = rf"(?i){_DRIVE}?/(?:home|users)/(?!shared\b|linuxbrew\b)[^/]+|(?:/var)?/root(?![^/])"
+# What comes before a drive's letter in WSL and Cygwin. Git Bash has nothing there, so only Windows' own folders tell.
+_MOUNTED_DRIVE = r"(?i)/(?:mnt|cygdrive)(?=/[a-z](?:/|$))|(?=/[a-z]/(?:windows|users|program ?(?:files|data))\b)"
 EVERYTHING = ("*", "**", ".*", "*.*", ".[!.]*", ".[^.]*", ".??*", "..?*")
 
 
@@ -47,10 +49,22 @@ def canonical(path: str, home: str) -> str:
         return "~" + path[len(home) :]
     if path[:12].lower() in ("/private/etc", "/private/var", "/private/tmp"):
         path = path[len("/private") :]
+    if path[:1] == "/" and (mounted := re.match(_MOUNTED_DRIVE, path)):
+        path = on_drive(path[mounted.end() :])
     start = path[:14].lower()
     if ("/home/" in start or "/users/" in start or "/root" in start) and (match := re.match(_HOME, path)):
         return "~" + path[match.end() :]
     return path
+
+
+def on_drive(path: str) -> str:
+    """`/c/Windows` is `C:/Windows`."""
+    return f"{path[1].upper()}:/{path[3:]}" if re.match(r"/[a-zA-Z](?:/|$)", path) else path
+
+
+def as_windows_reads(path: str) -> str:
+    """It ignores the dots and spaces that end a name, and `::$DATA` is the file itself."""
+    return on_drive(re.sub(r"(?i)(?<=[^./ *])[. ]++(?=/|$)|::\$data$", "", path))
 
 
 def emptied_folder(path: str) -> str:

@@ -10,6 +10,7 @@ from jev_mcp.local.paths.spelling import absolute
 from jev_mcp.local.programs import aims, hazards, undeclared, verbs
 from jev_mcp.local.programs.catalog import SHELVES, Shelf, windows_shelf
 from jev_mcp.local.syntax import Dialect
+from jev_mcp.local.syntax.words import COMMA
 
 _EXTENSIONS = (".exe", ".cmd", ".com", ".bat")
 
@@ -25,7 +26,10 @@ def look_up(word: str, dialect: Dialect = "sh") -> tuple[str, Program | None]:
         for shelf in shelves:
             if found := _by_name(shelf).get(spelling):
                 return found
-    return name, None
+    # Any other cmdlet goes by its verb, and any other member of .NET is `::*`. In sh, `clear-cache` is no cmdlet.
+    family = "::*" if "::" in name else name.partition("-")[0] + "-*"
+    found = _by_name(windows_shelf).get(family) if "-" in name or dialect != "sh" else None
+    return name, found[1] if found and (dialect != "sh" or word[:1].isupper()) else None
 
 
 @cache
@@ -38,6 +42,8 @@ def read(command: Command) -> Program | None:
     """Fill in the command's name and options, and return the declaration that they belong to."""
     command.name, program = look_up(command.words[0], command.shell.dialect)
     command.aimed_by = program.aimed_by if program else ""
+    if command.shell.dialect != "sh" and (program is None or program.dialect == "sh"):
+        command.args = [arg.replace(COMMA, ",") for arg in command.args]
     while program and (found := program.subcommand_in(command.args)):
         outer = program.read(command.args[: found[1]])
         command.outer = outer if outer.flags else command.outer

@@ -35,9 +35,9 @@ def _operations() -> Sequence[Program]:
 
 def windows_shelf() -> Sequence[Program]:
     """The commands of PowerShell and cmd themselves, which there come before programs of the same name."""
-    from . import powershell
+    from . import dotnet, powershell, powershell_files
 
-    return powershell.PROGRAMS
+    return [*powershell_files.PROGRAMS, *powershell.PROGRAMS, *dotnet.PROGRAMS]
 
 
 SHELVES: tuple[Shelf, ...] = (_everyday, _development, _operations, windows_shelf)

@@ -32,7 +32,7 @@ def _trash(command: Command) -> Effects:
 
 def _remove_folder(command: Command) -> Effects:
     if any(arg.lower() in ("/s", "//s", "-recurse") for arg in command.args):
-        yield Misread("cmd")
+        yield Misread("powershell")  # whose `rmdir` is declared with cmd's
 
 
 def _tee(command: Command) -> Effects:

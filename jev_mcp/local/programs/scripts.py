@@ -47,6 +47,26 @@ def shell_script(
         yield Runs([interpreter[1], file, *parameters], in_turn=True)
 
 
+def windows_script(command: Command, file: str, parameters: Sequence[str]) -> Effects:
+    """A `.ps1`, `.bat` or `.cmd` file. Each is told where it lies."""
+    code, path = code_in(command, file), command.shell.absolute(file)
+    yield RunsUnread(code.marks)
+    on_disk = code.text is None
+    if text := command.shell.read(file) if on_disk else code.text:
+        folder, is_batch = path.rpartition("/")[0] or ".", not file.lower().endswith(".ps1")
+        places = [("psscriptroot", folder), ("pscommandpath", path), ("myinvocation", path)]
+        yield Runs(
+            text.replace("\0", "").lstrip("\ufeff\ufffd"),  # as it comes if it was saved as UTF-16
+            dialect="cmd" if is_batch else "powershell",
+            origin=file if on_disk else "",
+            parameters=parameters,
+            variables=[("SCRIPT_FOLDER", folder + "/")] if is_batch else places,
+            in_turn=True,
+        )
+        if on_disk and len(text) > MAX_SCRIPT_CHARS:
+            yield harm.TOO_LONG
+
+
 def _is_shell_script(text: str) -> bool:
     first_line = text.partition("\n")[0]
     if not text.startswith("#!"):

@@ -1,9 +1,9 @@
 """What can be told of a command without knowing its program."""
 
-from jev_mcp.local.effects import Effects, Runs, RunsUnread, Writes
+from jev_mcp.local.effects import Effects, Misread, Runs, RunsUnread, Writes
 from jev_mcp.local.notation import Command, Examples, Options, harm
 from jev_mcp.local.programs.hazards import hazards, hazards_of_a_stranger
-from jev_mcp.local.programs.scripts import shell_script
+from jev_mcp.local.programs.scripts import shell_script, windows_script
 from jev_mcp.local.programs.verbs import changes_by_verbs
 from jev_mcp.local.streams import Stream
 from jev_mcp.local.syntax.words import UNKNOWN, is_glob
@@ -13,7 +13,11 @@ GUARD_NAMES = ("jev-mcp", "jev-judgement")
 
 def whatever_it_is(command: Command) -> Effects:
     word, args = command.words[0], command.words[1:]
-    if "/" in word or word.endswith(".sh"):
+    if word.lower().endswith((".ps1", ".bat", ".cmd")):
+        if command.shell.dialect == "sh" and "\\" in command.source[0]:
+            yield Misread("powershell")
+        yield from windows_script(command, word, args)
+    elif "/" in word or word.endswith(".sh"):
         yield from shell_script(command, word, args, by_shebang=True)
     if "approve" in args:
         yield from _approval(command)

@@ -12,6 +12,7 @@ KEYWORD = (
     r"(?i)(?::\w+\s+)?(if|elseif|else|while|until|do|for|foreach|switch|try|catch|finally|trap|function|filter|class"
     r"|enum|return|throw|exit|break|continue|param(?=\s*\()|(?:begin|process|end|clean)(?=\s*\{))(?![^\s;(){}\[])"
 )
+AS_IN_SH = dict.fromkeys(("try", "finally", "begin", "end"), "{") | dict.fromkeys(("while", "do", "for"), "while")
 NEXT_CLAUSE = rf"(?i){LINES}(?=(?:elseif|else|catch|finally)[\s({{\[])"
 OPENS_EXPRESSION = r"""[$({'"\[,!+-]|@[({'"]"""
 REDIRECT = r"([1-6*]?)(?:>&([12])|(>>?))"
@@ -87,7 +88,7 @@ class Parser(Lexer):
         self.broken |= condition is None and keyword in ("if", "while", "for")
         if keyword == "switch":
             return [piped(silenced(condition or [])), piped(stage_of("if", body=self.branches()))]
-        body = stage_of("{" if keyword in ("try", "finally", "begin", "process", "end") else "if", body=self.block())
+        body = stage_of(AS_IN_SH.get(keyword, "if"), body=self.block())
         return [piped(silenced(condition)), piped(body)] if condition else [piped(body)]
 
     def block(self) -> Script:
@@ -149,11 +150,11 @@ class Parser(Lexer):
         if not (self.sees(OPENS_EXPRESSION) or self.sees(NUMBER)):
             return self.command()
         self.doubtful = True
-        target = self.expression()
+        start, target = self.at, self.expression()
         if not is_piped and (operator := self.take(r"(?:[-+*/%]|\?\?)?=")):
             name = target[0].name if len(target) == 1 and isinstance(target[0], Variable) else ""
             return self.assigned(name, operator[0]) if name else self.assigned("null", "=")
-        stage = value_of(target)
+        stage = stage_of("value", self.word_from(start, target))
         while self.take(BLANKS) and self.redirect(stage):
             pass
         return stage

@@ -154,6 +154,7 @@ class Walker:
             return Stream("")
         if stage.keyword == "function":
             self.functions[name] = stage.body
+            self.shell.notes.add(("function", name))
             if is_fork_bomb(name, stage.body):
                 self.note([name + "()"], harm.FORK_BOMB)
             # In a file, what is never reached is no part of this call.
@@ -169,7 +170,8 @@ class Walker:
             unrolls = 0 < len(items) * self.rounds <= MOST_ROUNDS
             rounds = [{name: [item]} for item in items] if unrolls else [{name: items or [Stream()]}]
         outer, outputs = (self.conditional, self.rounds, self.in_turn), []
-        self.in_turn &= stage.keyword not in ("for", "select", "while", "until")
+        self.in_turn &= stage.keyword not in ("for", "select", "while", "until", "block")
+        is_group = stage.keyword == "{" and self.shell.dialect != "sh"
         self.conditional, self.rounds = self.conditional or not is_group, self.rounds * len(rounds)
         for variables in rounds:
             self.shell.variables |= variables
