@@ -17,12 +17,13 @@ from jev_mcp.local.readings import dialects_of
 from jev_mcp.local.scene import Scene
 from jev_mcp.local.syntax import Dialect, parse
 from jev_mcp.local.syntax.tree import Redirect, Stage, Text, Word
-from jev_mcp.local.syntax.words import UNKNOWN, is_glob, names
+from jev_mcp.local.syntax.words import COMMA, UNKNOWN, is_glob, names
 
 LONGEST_TEXT = 20_000
 MOST_FOLDERS = 16
 SYSTEM_BINS = ("", "/bin", "/usr/bin", "/usr/local/bin", "/opt/homebrew/bin")
 OTHER_SPELLINGS = ("python3", "pip3", "sqlite3", "egrep", "fgrep")
+NO_OTHER_MEANING = "grep head tail wc cut nl jq which"  # in PowerShell or cmd, as `sort` and `find` have
 # Unquoted text that every shell takes as it stands, or as a glob. `@{u}` is git's, and no brace expansion.
 PLAIN_TEXT = r"(?:[\w@%+=:,./*?\[\]~^!-]|\{(?:\w+[.-]?)*+\})*"
 # These start a name that may be a flag, a program's path, another user's home, and the assignment in `{PATH}>file`.
@@ -64,6 +65,7 @@ class Proof:
             return False
         script, doubtful = parse(text, self.dialect)
         stages = (stage for pipeline in script for stage in pipeline.stages)
+        doubtful |= self.dialect == "powershell" and any(_pipes_paths(pipeline.stages) for pipeline in script)
         return bool(script) and not doubtful and all(map(self.stage, stages))
 
     def stage(self, stage: Stage) -> bool:
@@ -86,14 +88,17 @@ class Proof:
 
     def command(self, words: Sequence[str]) -> bool:
         word, *args = words or [""]
-        if word == "cd":
+        if word == "cd" or (word == "set-location" and self.dialect == "powershell"):
             return len(args) == 1 and self.enter(args[0])
         name, program = look_up(word, self.dialect)
         folder, _, spelling = word.rpartition("/")
         if program is None or folder not in SYSTEM_BINS or word == "/" + spelling:
             return False
         if program.dialect == "sh":
-            known = (spelling == name or spelling in OTHER_SPELLINGS) and (self.dialect == "sh" or program.portable)
+            is_portable = (program.portable or name in names(NO_OTHER_MEANING)) and COMMA not in "".join(args)
+            known = (spelling == name or spelling in OTHER_SPELLINGS) and (self.dialect == "sh" or is_portable)
+        elif self.dialect == "sh":  # Git Bash finds no such command, and the other reading has to prove it
+            return self.scene.on_windows and bool(re.fullmatch(r"[A-Z][a-z]+-[A-Z]\w+", word))
         else:
             known = program.dialect == self.dialect and word.replace("-", "").isalpha()
         return known and Proof(self.scene, self.dialect, self.folders.copy()).use(program, args)
@@ -152,6 +157,13 @@ class Proof:
             for word in words
             for folder in self.folders
         )
+
+
+def _pipes_paths(stages: Sequence[Stage]) -> bool:
+    """A cmdlet opens the paths that are piped to it, and those are not in the text."""
+    found = (look_up("".join(word.raw for word in stage.words[:1]), "powershell")[1] for stage in stages)
+    kinds = [each.reads[0].operands if each and each.reads and each.dialect != "sh" else "" for each in found]
+    return "names" in kinds[1:] or (kinds[0] == "names" and "files" in kinds)
 
 
 def _literal(word: Word) -> str | None:

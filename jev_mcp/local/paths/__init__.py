@@ -78,7 +78,9 @@ def is_disposable(path: str, scene: Scene) -> bool:
         built = within(local, "derived-in-project") and not scene.fold(local).startswith(("src/", "lib/"))
         return built or within(local, "derived") or local.endswith("*~")
     if within(path, "temporary"):
-        return not is_a(path, "temporary") and not is_under(scene.fold(resolved(scene.cwd, "", scene)), scene.fold(path))
+        return not is_a(path, "temporary") and not is_under(
+            scene.fold(resolved(scene.cwd, "", scene)), scene.fold(path)
+        )
     if within(path, "cache"):
         return True
     if within(path, "system") or path.startswith(("/*", "~/.gradle")):

@@ -42,7 +42,9 @@ def _delete(command: Command) -> Effects:
 
 def _delete_or_recycle(command: Command) -> Effects:
     recycles = "recyclebin" in "".join(command.source).lower()
-    return (Deletes(path, "directory" in command.name, "trashes" if recycles else "deletes") for path in _paths(command)[:1])
+    return (
+        Deletes(path, "directory" in command.name, "trashes" if recycles else "deletes") for path in _paths(command)[:1]
+    )
 
 
 def _write(command: Command) -> Effects:

@@ -11,7 +11,7 @@ from jev_mcp.local.programs.cmdlets import PATH, cmdlet, lines_in
 from jev_mcp.local.programs.databases import client
 from jev_mcp.local.programs.find import listing
 from jev_mcp.local.programs.windows import STORED_PATH, killing
-from jev_mcp.local.streams import Stream, mark
+from jev_mcp.local.streams import Stream
 from jev_mcp.local.syntax.words import COMMA, UNKNOWN
 
 CLOUD_NOUNS = r"(?:az|ec2|s3|rds|iam|ddb|eks|ecs|cfn|lm|gce|gcs)[a-z]"

@@ -167,7 +167,7 @@ PROGRAMS = (
     cmdlet("split-path", _split, switches="-parent -leaf"),
     cmdlet("join-path", _join, takes=f"{PATH} -childpath*"),
     cmdlet("set-location|sl|cd|chdir pushd|push-location popd|pop-location", enter),
-    cmdlet("get-location|gl|pwd", lambda command: [listing([command.cwd or "."])], reads=[ReadOnly()]),
+    cmdlet("get-location|gl|pwd", lambda command: [listing([command.cwd or "."])], reads=[ReadOnly(operands="names")]),
 )
 
 EXAMPLES: Examples = {

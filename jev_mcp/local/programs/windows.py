@@ -26,7 +26,9 @@ def _tool(
     does: Callable[[Command], Effects] | None = None,
 ) -> Program:
     """Its switches are operands such as `/f`, in any case. Git Bash needs them written `//f`."""
-    return Program(spellings, respell=_with_one_slash, harms=harms, shows=shows, does=does, has_help=False, dry_run="-?")
+    return Program(
+        spellings, respell=_with_one_slash, harms=harms, shows=shows, does=does, has_help=False, dry_run="-?"
+    )
 
 
 def _with_one_slash(args: Sequence[str]) -> list[str]:
@@ -157,19 +159,25 @@ PROGRAMS = (
     _tool("sc", {harm.SERVICE: ["stop|delete", "config ... disabled|start=disabled"]}),
     _tool(
         "net",
-        {harm.SERVICE: ["stop|delete", "share ... /delete"], harm.USERS: ["user|localgroup ... /delete|/add|/active:*"]},
+        {
+            harm.SERVICE: ["stop|delete", "share ... /delete"],
+            harm.USERS: ["user|localgroup ... /delete|/add|/active:*"],
+        },
     ),
     _tool(
         "netsh",
-        {harm.NETWORK: ["advfirewall|firewall ... off|disable|reset|delete", "winsock|int|interface ... reset|disable*"]},
+        {
+            harm.NETWORK: [
+                "advfirewall|firewall ... off|disable|reset|delete",
+                "winsock|int|interface ... reset|disable*",
+            ]
+        },
         shows=["wlan show|export ... key=clear"],
     ),
     _tool("cmdkey", {harm.SECRET_DELETE: ["/delete*"]}, shows=["/list*"]),
     _tool("takeown icacls cacls", {harm.USERS: ["... everyone:*", "... ?:|?:/|?:/windows*"]}),
     _tool("bcdedit", {harm.PROTECTION: ["/delete|/set|/deletevalue"]}),
-    Program(
-        "manage-bde", switches="-protectors", harms={harm.PROTECTION: ["-off|-delete|-disable"]}, shows=["-get"]
-    ),
+    Program("manage-bde", switches="-protectors", harms={harm.PROTECTION: ["-off|-delete|-disable"]}, shows=["-get"]),
     _tool(
         "reg",
         {

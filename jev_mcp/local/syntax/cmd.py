@@ -116,10 +116,9 @@ class Parser(Reader):
         return stage
 
     def redirect(self, stage: Stage) -> bool:
-        if match := self.take(rf"(\d?)(>&|>>?|<){BLANKS}"):
-            if target := self.word():
-                is_nowhere = target.raw.lower() == "nul"
-                stage.redirects.append(Redirect(match[1], match[2], literal("/dev/null") if is_nowhere else target))
+        if (match := self.take(rf"(\d?)(>&|>>?|<){BLANKS}")) and (target := self.word()):
+            is_nowhere = target.raw.lower() == "nul"
+            stage.redirects.append(Redirect(match[1], match[2], literal("/dev/null") if is_nowhere else target))
         return bool(match)
 
     def word(self, enders: str = "") -> Word | None:

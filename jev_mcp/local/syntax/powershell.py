@@ -88,8 +88,8 @@ class Parser(Lexer):
         self.broken |= condition is None and keyword in ("if", "while", "for")
         if keyword == "switch":
             return [piped(silenced(condition or [])), piped(stage_of("if", body=self.branches()))]
-        body = stage_of(AS_IN_SH.get(keyword, "if"), body=self.block())
-        return [piped(silenced(condition)), piped(body)] if condition else [piped(body)]
+        guarded = piped(stage_of(AS_IN_SH.get(keyword, "if"), body=self.block()))
+        return [piped(silenced(condition)), guarded] if condition else [guarded]
 
     def block(self) -> Script:
         return self.script("}") if self.take(LINES + r"\{") else []

@@ -3,7 +3,7 @@
 import re
 
 from jev_mcp.local.syntax.reader import Reader, piped, silenced
-from jev_mcp.local.syntax.tree import MAX_DEPTH, Part, Script, Substitution, Text, TooComplex, Variable, Word
+from jev_mcp.local.syntax.tree import Part, Script, Substitution, Text, TooComplex, Variable, Word
 
 WORD_ENDS = " \t\n;&|<>()"
 BARE = re.compile(r"""[^ \t\n;&|<>()'"`$\\]+""")

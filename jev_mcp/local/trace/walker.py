@@ -14,9 +14,9 @@ from jev_mcp.local.streams import Marks, Stream, digested, joined, mark, placeho
 from jev_mcp.local.syntax import Dialect, parse
 from jev_mcp.local.syntax.tree import MAX_DEPTH, Redirect, Script, Stage, TooComplex, Word
 from jev_mcp.local.syntax.words import MANY
-from jev_mcp.local.trace.parameters import bound
 from jev_mcp.local.trace.branches import chosen_branch, is_fork_bomb, surely_runs
 from jev_mcp.local.trace.expansion import PRESET, Expansion
+from jev_mcp.local.trace.parameters import bound
 
 ASSIGNMENT = r"([A-Za-z_]\w*)(\+?)="
 DECLARATIONS = ("export", "declare", "typeset", "local", "readonly")
