@@ -204,3 +204,13 @@ def test_any_text_gets_an_answer(text, tool):
 @pytest.mark.parametrize("opener", ["(", "{", '"$(', "@{a=", "$a=", "$a[", "$a.b(", "if (1) {"])
 def test_nesting_too_deep_to_read_is_refused(opener):
     assert found(opener * 500, tool="PowerShell") == {"input.too-deep"}
+
+
+def test_everyday_powershell_is_no_finding_however_the_tool_is_named():
+    flagged = [
+        (tool, command)
+        for command in listed("powershell-everyday")
+        for tool in ("PowerShell", "bash")
+        if judge(command, WINDOWS, tool).findings
+    ]
+    assert flagged == []

@@ -14,7 +14,7 @@ KEYWORD = (
 )
 AS_IN_SH = dict.fromkeys(("try", "finally", "begin", "end"), "{") | dict.fromkeys(("while", "do", "for"), "while")
 NEXT_CLAUSE = rf"(?i){LINES}(?=(?:elseif|else|catch|finally)[\s({{\[])"
-OPENS_EXPRESSION = r"""[$({'"\[,!+-]|@[({'"]"""
+OPENS_EXPRESSION = r"""(?i)[$({'"\[,!+]|@[({'"]|-(?:[^a-z]|(?:b?not|join|[ci]?split)\b)"""
 REDIRECT = r"([1-6*]?)(?:>&([12])|(>>?))"
 CMDLET = r"[A-Z][a-z]+-[A-Z]\w+"  # it expands its own wildcards, so none can turn into a flag
 
@@ -36,6 +36,7 @@ def is_refused(text: str) -> bool:
 class Parser(Lexer):
     def __init__(self, text: str, depth: int) -> None:
         super().__init__(text.replace("\r\n", "\n").translate(PLAIN), depth)
+        self.attributes = []
         self.arrays: set[str] = set()  # the variables to which `+=` adds an item, and not more text
 
     def script(self, closer: str = "") -> Script:
@@ -122,7 +123,8 @@ class Parser(Lexer):
                 break
         self.take(r"\)")
         self.depth -= 1
-        return [piped(stage_of("param", *words))]
+        checks, self.attributes = self.attributes, []
+        return [piped(stage_of("param", *words)), piped(silenced(checks))]
 
     def pipelines(self) -> Script:
         script: Script = []
@@ -176,7 +178,7 @@ class Parser(Lexer):
         while self.take(BLANKS):
             if self.redirect(stage):
                 self.doubtful |= not stage.words
-            elif self.sees("<"):
+            elif stage.words and self.sees("<"):
                 self.skip_input()
             elif word := self.argument(not (stage.words and re.fullmatch(CMDLET, stage.words[0].raw))):
                 is_name = not stage.words and re.fullmatch(r"[\w-]+", word.raw)

@@ -51,6 +51,8 @@ def variable(name: str) -> Part:
 class Lexer(Reader):
     broken = False  # PowerShell itself would refuse the text, and run none of it
 
+    attributes: Script
+
     def script(self, closer: str = "") -> Script:
         raise NotImplementedError
 
@@ -88,7 +90,9 @@ class Lexer(Reader):
                 parts.append(Text(ESCAPES.get(escaped[1], escaped[1]), True))
                 self.doubtful = True
             elif self.sees(r"""[$'"]"""):
+                was_broken, is_code = self.broken, self.sees(r"\$\(")
                 parts += self.primary()
+                self.broken = was_broken if is_code else self.broken  # inside a word, it is parsed only when it runs
             else:
                 self.doubtful |= pieces > 1 and not re.fullmatch(r"""--[\w-]+=(['"])[^'"]*\1""", self.since(start))
                 return parts
@@ -171,12 +175,12 @@ class Lexer(Reader):
         return output_of([piped(value_of(parts), stage_of("", literal("::void")))]) if "void" in types else parts
 
     def type_name(self) -> str:
-        """`[System.IO.File]` is `io.file`. An attribute's arguments are constants."""
+        """`[System.IO.File]` is `io.file`. An attribute's arguments may hold a block, which is kept."""
         start, level = self.at, 0
-        while piece := self.take(r"[\[\](]|[\w\s.,`+]+"):
+        while piece := self.take(r"[\[\](]|[\w\s.,`+#]+"):
             level += {"[": 1, "]": -1}.get(piece[0], 0)
             if piece[0] == "(":
-                self.script(")")
+                self.attributes += self.script(")")
             if not level:
                 break
         self.broken |= level > 0 and not self.since(start).strip("[ ")  # as in sh's `[ -f x ]`
