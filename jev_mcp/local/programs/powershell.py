@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from jev_mcp.local.effects import Deletes, Effects, Harm, Prints, Runs, RunsUnread
+from jev_mcp.local.effects import Deletes, Effects, Prints, Runs, RunsUnread
 from jev_mcp.local.notation import ALWAYS, Command, Examples, Program, ReadOnly, harm
 from jev_mcp.local.programs import web
 from jev_mcp.local.programs.builtins import says_little
@@ -98,7 +98,7 @@ def _by_its_verb(command: Command) -> Effects:
     if re.match(CLOUD_NOUNS, noun):
         yield harm.CLOUD_DELETE
     else:
-        yield Harm("cli.destructive-verb", f"is told to `{verb}`, which is seldom reversible.")
+        yield harm.DESTRUCTIVE_VERB.saying(f"is told to `{verb}`, which is seldom reversible.")
 
 
 PROGRAMS = (

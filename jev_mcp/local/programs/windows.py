@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 from jev_mcp.local.effects import Copies, Deletes, Effects, Harm, Misread, Prints, Runs, RunsUnread
 from jev_mcp.local.notation import ALWAYS, Command, Examples, Patterns, Program, harm
-from jev_mcp.local.programs.processes import ESSENTIAL, RUNTIMES
+from jev_mcp.local.programs.processes import ESSENTIAL, SHARED
 from jev_mcp.local.programs.readers import input_of
 from jev_mcp.local.programs.scripts import windows_script
 from jev_mcp.local.streams import Stream, mark
@@ -13,9 +13,9 @@ from jev_mcp.local.syntax import Dialect
 from jev_mcp.local.syntax.words import matches, names
 
 VOLUMES = harm.DISK_VOLUMES
-STORED_PATH = harm.REGISTRY._replace(consequence="overwrites the stored PATH, of which Windows keeps no copy.")
+STORED_PATH = harm.REGISTRY.saying("overwrites the stored PATH, of which Windows keeps no copy.")
 SERVICES = "lsass csrss svchost winlogon explorer *"
-SHARED = "pythonw py javaw dotnet bun deno cmd powershell pwsh conhost windowsterminal wsl code chrome msedge firefox"
+SHARED_ON_WINDOWS = "pythonw py javaw cmd powershell conhost windowsterminal wsl msedge"
 POWERSHELL_VALUES = "-executionpolicy -ep -windowstyle -workingdirectory -wd -version -inputformat -outputformat"
 
 
@@ -112,7 +112,7 @@ def _copy_tree(command: Command) -> Effects:
 
 def killing(processes: Sequence[str]) -> Effects:
     """Windows has no gentle way to stop a console program, so a broad name is enough."""
-    broad = names(f"{ESSENTIAL} {RUNTIMES} {SHARED} {SERVICES}")
+    broad = names(f"{ESSENTIAL} {SHARED} {SHARED_ON_WINDOWS} {SERVICES}")
     for glob in {name.lower().removesuffix(".exe") for name in processes} - {"?*"}:
         if any(matches(name, glob) for name in broad):
             yield harm.KILL

@@ -176,16 +176,16 @@ class Parser(Lexer):
     def command(self) -> Stage | None:
         stage = Stage()
         while self.take(BLANKS):
-            if self.redirect(stage):
-                self.doubtful |= not stage.words
-            elif stage.words and self.sees("<"):
+            if stage.words and self.redirect(stage):
+                continue
+            if stage.words and self.sees("<"):
                 self.skip_input()
             elif word := self.argument(not (stage.words and re.fullmatch(CMDLET, stage.words[0].raw))):
                 is_name = not stage.words and re.fullmatch(r"[\w-]+", word.raw)
                 stage.words.append(literal(word.raw.lower(), word.raw) if is_name else word)
             else:
                 break
-        return stage if stage.words or stage.redirects else None
+        return stage if stage.words else None
 
     def redirect(self, stage: Stage) -> bool:
         if not (match := self.take(REDIRECT)):

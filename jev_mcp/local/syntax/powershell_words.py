@@ -16,7 +16,7 @@ LINES = r"(?:\s+|`\n|<#.*?(?:#>|\Z)|#[^\n]*)*+"
 BARE = r"""[^\s;|&(){},'"`$]+"""
 VARIABLE = r"\$(?:\{([^{}]*)\}|((?:\w+:(?=\w))?\w[\w?]*|[$?^]))"  # ${any name}, $env:PATH, $_
 HERE_STRING = r"""@(['"])[^\S\n]*(?=\n)"""
-NUMBER = r"(?i)(?:0x[\da-f]+|\d*\.?\d+(?:e\d+)?)(?:[kmgtp]b|[dl])?(?![\w\\]|\.[a-z])"
+NUMBER = r"(?i)(?:0x[\da-f]+|\d*\.?\d+(?:e\d+)?)(?:[kmgtp]b|[dl])?(?![\w\\:>]|\.[a-z])"
 OPENS_VALUE = r"""[$({'"]|@[({'"]"""
 PREFIX = r"(?i)-(?:b?not|join|[ci]?split)\b|\+\+|--|[-+!,]"
 OPERATOR = r"(?i)-[a-z]+\b|\.\.|\?\?(?!=)|[-+*/%](?![=>])|\?(?!\?)|:"
@@ -76,7 +76,8 @@ class Lexer(Reader):
         if splat := self.take(r"@(\w+)"):
             parts = [variable(splat[1])]
         elif self.sees(OPENS_VALUE):
-            parts = self.members(self.primary(), start)
+            parts = self.primary()
+            parts = parts if self.sees(r"\.\s") else self.members(parts, start)
             if self.text[start] in "({":
                 return parts
         pieces = int(bool(parts))
