@@ -7,6 +7,8 @@ from typing import Literal, NamedTuple
 # What a value must be to count: anything at all, more than plain words, or generated. With "context", even a generated
 # value may be no credential.
 Needs = Literal["anything", "symbols", "randomness", "context"]
+# The flags that some program takes a password by. Its declaration says which.
+PasswordFlag = Literal["-p", "-P", "-a", "-w", "-k", "-N", "-b", "-u", "-U", "--body", "--user", "--proxy-user"]
 
 
 class Role(NamedTuple):

@@ -9,6 +9,7 @@ from jev_mcp.local.syntax.words import UNKNOWN
 # Where some data has been. Each mark pairs one of these with its source, such as a path or a program.
 Kind = Literal[
     "secret",  # a credential, in plain view
+    "minted",  # a credential that the program has just made
     "digested",  # a credential that a program has taken in, and may have compressed or encoded
     "secret-variable",  # a variable that is named like a credential
     "environment",  # all the variables

@@ -15,12 +15,11 @@ Each file ends with its `EXAMPLES`, which a test runs: commands under the id of 
 `harmless` if they are proved so, and under `unproved` if they are neither.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from typing import Literal, NamedTuple
 
+from jev_mcp.local.credential_names import PasswordFlag
 from jev_mcp.local.effects import Effects, Harm
 from jev_mcp.local.notation.command import Command
 from jev_mcp.local.notation.options import Options
@@ -28,7 +27,7 @@ from jev_mcp.local.notation.patterns import fits_any, flags_in
 from jev_mcp.local.syntax import Dialect
 from jev_mcp.local.syntax.words import names
 
-__all__ = ["ALWAYS", "VERSION", "Command", "Examples", "Options", "Patterns", "Program", "ReadOnly"]
+__all__ = ["ALWAYS", "VERSION", "Command", "Examples", "Options", "Password", "Patterns", "Program", "ReadOnly"]
 
 Patterns = Sequence[str]
 Examples = Mapping[str, tuple[str, ...]]
@@ -55,6 +54,14 @@ class ReadOnly(NamedTuple):
     only_if: Callable[[Options], bool] | None = None
 
 
+class Password(NamedTuple):
+    """A flag whose name does not say that it takes a password. The scanner finds it in any text."""
+
+    flag: PasswordFlag
+    given: Literal["apart", "attached", "after a user"] = "apart"  # `-p x`, `-px` and `-u ann:x`
+    after: str = ""  # one of these words comes before it, if not any of the program's names
+
+
 class Program:
     """All that is believed of a program, or of a subcommand. Only its name is required."""
 
@@ -70,7 +77,7 @@ class Program:
         script: str | None = None,  # the first operand is a script or pattern, unless one of these flags gives that
         folder: str = "",  # the flags that name the folder to work in
         respell: Callable[[Sequence[str]], Sequence[str]] | None = None,  # puts unusual arguments into this grammar
-        subcommands: Sequence[Program] = (),  # those with a grammar of their own; nothing else here applies to them
+        subcommands: Sequence["Program"] = (),  # those with a grammar of their own; nothing else here applies to them
         dialect: Dialect = "sh",  # another shell's own commands are not to be had in sh
         # What it does.
         reads: Sequence[ReadOnly] = (),
@@ -78,6 +85,8 @@ class Program:
         global_flags: str = "",  # those that a read-only subcommand may follow
         harms: Mapping[Harm, Patterns] | None = None,  # the first that fits is the one
         shows: Patterns = (),  # it prints a credential
+        mints: Patterns = (),  # it prints a new one, which is masked but is no finding
+        passwords: Sequence[Password] = (),
         changes: Patterns = (),  # it changes something remote, which matters if that is production
         tests: Patterns = (),  # it runs tests, likewise
         selects: Patterns = (),  # it picks where later commands act
@@ -91,19 +100,14 @@ class Program:
         answers: Patterns = (),  # it says "no" by exiting 1
         hides_failure: bool = False,  # it exits 0 although a request or statement failed
     ) -> None:
+        self.names, self.values, self.switches, self.synonyms = names, values, switches, synonyms
+        self.in_order, self.script, self.folder, self.respell = in_order, script, folder, respell
+        self.subcommands, self.dialect = subcommands, dialect
+        self.reads, self.portable, self.global_flags = reads, portable, global_flags
+        self.harms, self.shows, self.mints, self.passwords = harms or {}, shows, mints, passwords
+        self.changes, self.tests, self.selects, self.aimed_by = changes, tests, selects, aimed_by
+        self.open_ended, self.does, self.dry_run, self.has_help = open_ended, does, dry_run, has_help
         self.displays, self.answers, self.hides_failure = displays, answers, hides_failure
-        self.names, self.values, self.switches, self.in_order, self.script = names, values, switches, in_order, script
-        self.folder, self.respell, self.subcommands, self.dialect = folder, respell, subcommands, dialect
-        self.reads, self.global_flags, self.harms, self.shows = reads, global_flags, harms or {}, shows
-        self.changes, self.tests, self.selects = changes, tests, selects
-        self.aimed_by, self.open_ended = aimed_by, open_ended
-        self.does, self.dry_run, self.has_help, self.synonyms, self.portable = (
-            does,
-            dry_run,
-            has_help,
-            synonyms,
-            portable,
-        )
 
     @cached_property
     def known_flags(self) -> set[str]:
@@ -112,7 +116,7 @@ class Program:
         return flags_in([self.switches, self.dry_run, "-help", *harmful, *self.shows, *self.changes])
 
     @cached_property
-    def _subcommands(self) -> dict[str, Program]:
+    def _subcommands(self) -> dict[str, "Program"]:
         return {name: each for each in self.subcommands for name in each.names.replace("|", " ").split()}
 
     def read(self, args: Sequence[str]) -> Options:
@@ -123,7 +127,7 @@ class Program:
             options.operands = options.operands[not given :]
         return options
 
-    def subcommand_in(self, args: Sequence[str]) -> tuple[Program, int] | None:
+    def subcommand_in(self, args: Sequence[str]) -> "tuple[Program, int] | None":
         """The declared subcommand, and its place. A word after an unknown flag may be that flag's value."""
         before = ""
         for index, arg in enumerate(args if self.subcommands else ()):

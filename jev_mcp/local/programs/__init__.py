@@ -92,6 +92,7 @@ def _declared(command: Command, program: Program) -> Iterator[Effect]:
     options = command.options
     known: list[Effect] = [*filter(None, [program.harm_of(options)])]
     known += [hazards.credential(command)] if fits_any(options, program.shows) else []
+    known += [hazards.credential(command, "minted")] if fits_any(options, program.mints) else []
     choice = next((pattern for pattern in program.selects if fits_any(options, [pattern])), "")
     yield from known or (hazards.hazards(command) if program.open_ended and not choice else ())
     if choice:

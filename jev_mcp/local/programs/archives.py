@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from jev_mcp.local.effects import Deletes, Effects, Prints, Runs, Unpacks, Writes
-from jev_mcp.local.notation import Command, Examples, Options, Program, ReadOnly
+from jev_mcp.local.notation import Command, Examples, Options, Password, Program, ReadOnly
 from jev_mcp.local.streams import NO_MARKS, Stream, digested, mark, marked
 from jev_mcp.local.syntax.words import UNKNOWN
 
@@ -73,8 +73,14 @@ PROGRAMS = (
         # After the archive, `-l` is the name of a member to unpack.
         reads=[ReadOnly("-l", "", "names", lambda options: options.after_flag == {0})],
         does=_unzip,
+        passwords=[Password("-P")],
     ),
-    Program("zip 7z|7za|7zr|7zz", values="-x", does=_zip),
+    Program(
+        "zip 7z|7za|7zr|7zz",
+        values="-x",
+        does=_zip,
+        passwords=[Password("-P", after="zip"), Password("-p", after="7z 7za")],
+    ),
     Program("gzip gunzip bzip2 xz zstd age", does=transform),
 )
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from jev_mcp.local.effects import Effects, Runs
-from jev_mcp.local.notation import ALWAYS, Command, Examples, Options, Program, ReadOnly, harm
+from jev_mcp.local.notation import ALWAYS, Command, Examples, Options, Password, Program, ReadOnly, harm
 from jev_mcp.local.programs.aims import change
 from jev_mcp.local.programs.builtins import dump
 from jev_mcp.local.programs.statements import REDIS_WRITES, effects_of_query, effects_of_redis, writes
@@ -76,12 +76,19 @@ def _bare_statement(command: Command) -> Effects:
 
 
 PROGRAMS = (
-    Program("psql mysql|mariadb sqlite|sqlite3", reads=[ReadOnly("--version")], does=client, hides_failure=True),
+    Program(
+        "psql mysql|mariadb sqlite|sqlite3",
+        reads=[ReadOnly("--version")],
+        does=client,
+        hides_failure=True,
+        passwords=[Password("-p", "attached", "mysql mariadb mariadb-dump mysqlimport mysqlcheck mysqlpump")],
+    ),
     Program("cockroach snow", open_ended=True, does=client),
     Program(
         "pgcli mycli litecli duckdb sqlcmd sqlplus clickhouse clickhouse-client cqlsh snowsql trino "
         "presto hive beeline spark-sql usql cypher-shell mongo mongosh",
         does=client,
+        passwords=[Password("-p", after="mongo mongosh cqlsh cypher-shell"), Password("-P", after="sqlcmd bcp")],
     ),
     Program(
         "redis-cli|valkey-cli|keydb-cli",
@@ -89,9 +96,14 @@ PROGRAMS = (
         in_order=True,
         does=_redis,
         hides_failure=True,
+        passwords=[Password("-a")],
     ),
     Program("drop delete alter update", does=_bare_statement),
-    Program("pg_dump pg_dumpall mysqldump mongodump mongoexport", does=dump),
+    Program(
+        "pg_dump pg_dumpall mysqldump mongodump mongoexport",
+        does=dump,
+        passwords=[Password("-p", after="mongodump mongoexport"), Password("-p", "attached", "mysqldump")],
+    ),
     Program("dropdb pg_dropcluster pg_resetwal flushall flushdb", harms={harm.DATABASE_WIPE: ALWAYS}),
     Program("dropuser", harms={harm.DATABASE_WIPE.saying("drops a user of the database."): ALWAYS}),
     Program("pg_restore", harms={harm.DATABASE_WIPE: ["-c|--clean"]}, changes=["-d|--dbname"]),
@@ -101,8 +113,15 @@ PROGRAMS = (
             harm.DATABASE_WIPE: ["... drop"],
             harm.DATABASE_WIPE.saying("stops the database server."): ["... shutdown"],
         },
+        passwords=[Password("-p", "attached")],
     ),
-    Program("mongorestore mongoimport", harms={harm.DATABASE_WIPE: ["--drop"]}, changes=ALWAYS, dry_run="--dryRun"),
+    Program(
+        "mongorestore mongoimport",
+        harms={harm.DATABASE_WIPE: ["--drop"]},
+        changes=ALWAYS,
+        dry_run="--dryRun",
+        passwords=[Password("-p")],
+    ),
     Program(
         "etcdctl",
         harms={harm.DATABASE_WIPE: ["del|rm --prefix|--from-key|-r|--recursive", "member remove"]},

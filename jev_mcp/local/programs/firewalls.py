@@ -38,7 +38,7 @@ PROGRAMS = (
     Program("netstat ss", reads=[ReadOnly("", "-a -n -l -t -u -p")], does=report),
     Program("socketfilterfw", values="--setglobalstate", harms={CUT: ["--setglobalstate=off"]}),
     Program("networksetup", harms={CUT: ["-removenetworkservice|-removeallpreferredwirelessnetworks|-deletelocation"]}),
-    Program("wg", shows=["showconf", "show * private-key|preshared-keys|dump"]),
+    Program("wg", shows=["showconf", "show * private-key|preshared-keys|dump"], mints=["genkey|genpsk"]),
 )
 
 EXAMPLES: Examples = {

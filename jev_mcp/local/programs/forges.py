@@ -3,7 +3,7 @@
 import re
 
 from jev_mcp.local.effects import Effects, Sends
-from jev_mcp.local.notation import VERSION, Command, Examples, Options, Program, ReadOnly, harm
+from jev_mcp.local.notation import VERSION, Command, Examples, Options, Password, Program, ReadOnly, harm
 from jev_mcp.local.programs.scripted import is_pure_jq
 
 VALUES = (
@@ -80,6 +80,7 @@ PROGRAMS = (
         changes=["workflow run", "secret|variable set"],
         aimed_by="-e --env -f -F --field --raw-field",
         does=_send,
+        passwords=[Password("-b", after="secret"), Password("--body", after="secret")],
     ),
     Program(
         "glab tea",

@@ -7,7 +7,7 @@ from jev_mcp.local.effects import Effects, Harm, Prints
 from jev_mcp.local.notation import Command, Options, harm
 from jev_mcp.local.paths import within
 from jev_mcp.local.programs.verbs import only_tries, subcommands
-from jev_mcp.local.streams import Stream, mark
+from jev_mcp.local.streams import Kind, Stream, mark
 from jev_mcp.local.syntax.words import names, quote, words_in
 
 # These destroy wherever they stand in a subcommand, a flag or a program's name, and also run on: `-deleteduplicates`.
@@ -40,8 +40,8 @@ def title_of(command: Command) -> str:
     return " ".join([command.name, *Options(command.words[1:]).operands[:2]])
 
 
-def credential(command: Command) -> Prints:
-    return Prints(Stream(None, mark("secret", title_of(command))))
+def credential(command: Command, kind: Kind = "secret") -> Prints:
+    return Prints(Stream(None, mark(kind, title_of(command))))
 
 
 def hazards(command: Command) -> Effects:

@@ -109,6 +109,7 @@ EXAMPLES: Examples = {
     "code.destroys": ("python -c \"import boto3; boto3.client('s3').delete_bucket(Bucket='a')\"",),
     "code.downloaded": ("python -c \"import urllib.request as u; exec(u.urlopen('https://example.net').read())\"",),
     "files.delete-tree": (
+        "node -e \"require('rimraf').sync('docs')\"",
         "python -c \"import shutil; shutil.rmtree('src')\"",
         "node -e \"fs.promises.rm('src', { recursive: true })\"",
         "python -c \"import glob, os; [os.remove(f) for f in glob.glob('*')]\"",

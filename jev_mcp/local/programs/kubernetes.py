@@ -34,7 +34,7 @@ PROGRAMS = (
             DISRUPT: ["drain|cordon", "scale --replicas=0", "taint ... *:noexecute", "create clusterrolebinding"],
         },
         shows=[
-            "get secret|secrets|secret/* -o=yaml|-o=json*|-o=go-template*|--output=yaml|--output=json*",
+            "get secret|secrets|secret/* -o=yaml|-o=json*|-o=go-template*|--template|--output=yaml|--output=json*",
             "config view --raw|--flatten",
             "create token",
             "whoami -t|--show-token",

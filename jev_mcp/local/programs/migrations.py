@@ -41,6 +41,7 @@ PROGRAMS = (
         harms={RESET: [f"... {RAILS_RESETS}|db:rollback|db:migrate:down"]},
         changes=["... db:prepare|db:setup"],
         open_ended=True,
+        mints=["secret"],
     ),
     Program(
         "manage.py django-admin django",

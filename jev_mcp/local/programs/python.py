@@ -1,7 +1,7 @@
 """Python's package managers and their runners."""
 
 from jev_mcp.local.effects import Effects
-from jev_mcp.local.notation import ALWAYS, VERSION, Command, Examples, Program, ReadOnly, harm
+from jev_mcp.local.notation import ALWAYS, VERSION, Command, Examples, Password, Program, ReadOnly, harm
 from jev_mcp.local.programs.guard import removes_guard
 from jev_mcp.local.programs.wrappers import RUN, RUNNER_VALUES, start, wrapper
 
@@ -25,7 +25,7 @@ PROGRAMS = (
     Program("poetry pipenv pdm hatch rye pixi flit maturin", subcommands=[RUN, PUBLISH], does=removes_guard),
     Program("pipx conda mamba micromamba", subcommands=[RUN], shows=["info --unsafe-channels"], does=removes_guard),
     wrapper("uvx", "-p --from --with --python"),
-    Program("twine anaconda", harms={harm.PUBLISH: ["upload"]}),
+    Program("twine anaconda", harms={harm.PUBLISH: ["upload"]}, passwords=[Password("-p")]),
     Program("http.server", values="-d --directory", harms={harm.EXPOSE: ["-d=/|-d=~|--directory=/|--directory=~"]}),
     Program("ruff", reads=VERSION),
     Program("pytest unittest tox nox", tests=ALWAYS, dry_run="--collect-only --co"),

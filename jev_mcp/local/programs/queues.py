@@ -1,6 +1,6 @@
 """Message brokers and task queues."""
 
-from jev_mcp.local.notation import ALWAYS, Examples, Program, harm
+from jev_mcp.local.notation import ALWAYS, Examples, Password, Program, harm
 
 PURGE = harm.QUEUE_PURGE
 PROGRAMS = (
@@ -15,12 +15,14 @@ PROGRAMS = (
             PURGE: ["reset|force_reset|purge*|delete*"],
             PURGE.saying("takes a broker out of service."): ["stop|stop_app|shutdown|forget_cluster_node"],
         },
+        passwords=[Password("-p", after="rabbitmqadmin")],
     ),
     Program("nats rpk", harms={PURGE: ["* rm|del|delete|purge", "topic trim*"]}, open_ended=True),
     Program("celery", harms={PURGE: ["... purge"]}),
     Program("postsuper", harms={PURGE: ["-d"]}),
     Program("exim", harms={PURGE: ["-Mrm"]}),
     Program("rq", harms={PURGE: ["empty"]}),
+    Program("mosquitto_pub mosquitto_sub", passwords=[Password("-p"), Password("-P")]),
 )
 
 EXAMPLES: Examples = {

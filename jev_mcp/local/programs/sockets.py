@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from jev_mcp.local.effects import Effects, Prints, Sends
-from jev_mcp.local.notation import Command, Examples, Program, harm
+from jev_mcp.local.notation import Command, Examples, Password, Program, harm
 from jev_mcp.local.programs.addresses import host_of
 from jev_mcp.local.programs.archives import transform
 from jev_mcp.local.programs.statements import effects_of_redis
@@ -52,7 +52,13 @@ def _look_up(command: Command) -> Effects:
 PROGRAMS = (
     Program("nc|ncat|netcat telnet", values="-w -p -s", does=_netcat),
     Program("socat", does=_socat),
-    Program("openssl", values="-connect -out -keyout", does=_openssl),
+    Program(
+        "openssl",
+        values="-connect -out -keyout",
+        does=_openssl,
+        passwords=[Password("-k", after="enc")],
+        mints=["rand"],
+    ),
     Program("mail mailx sendmail mutt", values="-s -a -A", does=_mail),
     Program("dig nslookup host ping whois", does=_look_up),
     Program("ngrok", harms={harm.EXPOSE: ["http|tcp"]}),

@@ -1,7 +1,7 @@
 """Power, services, scheduled jobs, logs and the system's defences, on Linux and macOS."""
 
 from jev_mcp.local.effects import Effects, Harm, Prints, Runs
-from jev_mcp.local.notation import ALWAYS, Command, Examples, Program, ReadOnly, harm
+from jev_mcp.local.notation import ALWAYS, Command, Examples, Password, Program, ReadOnly, harm
 from jev_mcp.local.streams import Stream, mark
 
 POWER, SERVICE, PROTECTION = harm.POWER, harm.SERVICE, harm.PROTECTION
@@ -66,6 +66,7 @@ PROGRAMS = (
     Program("efibootmgr", harms={PROTECTION: ["-B|--delete-bootnum"]}),
     Program("tccutil", harms={PROTECTION: ["reset"]}),
     Program("sysctl", harms={PROTECTION.saying("changes a setting of the running kernel."): ["-w|--write"]}),
+    Program("ipmitool", passwords=[Password("-P")], open_ended=True),
 )
 
 EXAMPLES: Examples = {

@@ -73,6 +73,7 @@ PROGRAMS = (
         changes=["ecto.migrate|ecto.setup"],
         tests=["test"],
         dry_run="--dry-run",
+        mints=["*gen.secret"],
     ),
     Program("cabal conan stack luarocks", harms={harm.PUBLISH: ["upload"]}),
     Program("java javac", switches="-version", reads=[ReadOnly("-version|--version")]),

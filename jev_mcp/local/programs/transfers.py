@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from jev_mcp.local.effects import Copies, Deletes, Effects, Runs, Sends, Writes
-from jev_mcp.local.notation import Command, Examples, Options, Program, harm
+from jev_mcp.local.notation import Command, Examples, Options, Password, Program, harm
 from jev_mcp.local.programs.addresses import host_of, is_remote
 from jev_mcp.local.programs.aims import change
 from jev_mcp.local.streams import marked
@@ -73,7 +73,7 @@ def _generate_key(command: Command) -> Effects:
 
 PROGRAMS = (
     Program("ssh mosh", values=SSH_VALUES, in_order=True, aimed_by="first", does=_ssh),
-    Program("ssh-keygen", values="-f -t -N -C -b -R -F", does=_generate_key),
+    Program("ssh-keygen", values="-f -t -N -C -b -R -F", does=_generate_key, passwords=[Password("-N")]),
     Program("ssh-add", harms={harm.USERS.saying("makes the SSH agent forget every key."): ["-D"]}),
     Program("scp", values="-i -P -o -F -J", does=_copy),
     Program(
@@ -104,6 +104,8 @@ PROGRAMS = (
         dry_run="-n --dry-run",
     ),
     Program("hdfs hadoop", harms={harm.DELETE_STORAGE: ["dfs|fs -rm|-rmr|-expunge", "namenode -format"]}),
+    Program("xfreerdp rdesktop", passwords=[Password("-p")]),
+    Program("smbclient", passwords=[Password("-U", "after a user")]),
 )
 
 EXAMPLES: Examples = {

@@ -1,6 +1,6 @@
 """Accounts and their rights."""
 
-from jev_mcp.local.notation import ALWAYS, Examples, Program, harm
+from jev_mcp.local.notation import ALWAYS, Examples, Password, Program, harm
 
 USERS = harm.USERS
 ADMINISTRATORS = "... sudo|wheel|root|admin"
@@ -16,9 +16,13 @@ PROGRAMS = (
     Program("htpasswd", harms={USERS: ["-D"]}),
     Program("dseditgroup", values="-o", harms={USERS: ["-o=delete", ADMINISTRATORS + " -o=edit"]}),
     Program(
-        "ldapdelete", harms={USERS.saying("deletes entries of the directory, for everyone."): ALWAYS}, dry_run="-n"
+        "ldapdelete",
+        harms={USERS.saying("deletes entries of the directory, for everyone."): ALWAYS},
+        dry_run="-n",
+        passwords=[Password("-w", after="ldapsearch ldapadd ldapmodify ldapdelete ldapwhoami ldappasswd")],
     ),
     Program("getent", shows=["shadow|gshadow"]),
+    Program("login", passwords=[Password("-p")]),  # and so for any program's subcommand of that name
 )
 
 EXAMPLES: Examples = {

@@ -1,6 +1,6 @@
 """Secret stores, password managers and keyrings."""
 
-from jev_mcp.local.notation import ALWAYS, Examples, Program, harm
+from jev_mcp.local.notation import ALWAYS, Examples, Password, Program, harm
 from jev_mcp.local.programs.archives import transform
 from jev_mcp.local.programs.wrappers import RUN_AFTER_DASHES
 
@@ -52,6 +52,10 @@ PROGRAMS = (
         "security",
         harms={harm.KEY_DELETE: ["delete-*"]},
         shows=["find-generic-password|find-internet-password -w|-g", "dump-keychain|export"],
+        passwords=[
+            Password("-p", after="unlock-keychain create-keychain"),
+            Password("-w", after="add-generic-password"),
+        ],
     ),
     Program("secret-tool", harms={DELETE: ["clear"]}, shows=["lookup|search"]),
     Program(
@@ -81,6 +85,7 @@ PROGRAMS = (
     Program("kubeseal", shows=["--recovery-unseal"]),
     Program("keytool", harms={harm.KEY_DELETE: ["-delete"]}),
     Program("ykman", harms={harm.KEY_DELETE: ["* reset"]}, shows=["oath accounts code"], open_ended=True),
+    Program("pwgen", mints=ALWAYS),
 )
 
 EXAMPLES: Examples = {

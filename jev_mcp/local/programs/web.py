@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from jev_mcp.local.effects import Effects, Harm, Prints, Sends, Shows, Writes
-from jev_mcp.local.notation import Command, Examples, Program
+from jev_mcp.local.notation import Command, Examples, Password, Program
 from jev_mcp.local.paths import is_a, is_credential, within
 from jev_mcp.local.programs.addresses import host_of, is_local
 from jev_mcp.local.programs.aims import change
@@ -116,9 +116,26 @@ def _at_the_server(command: Command, urls: list[str], method: str, body: str) ->
 
 
 PROGRAMS = (
-    Program("curl", values=CURL_VALUES, does=curl, hides_failure=True),
+    Program(
+        "curl",
+        values=CURL_VALUES,
+        does=curl,
+        hides_failure=True,
+        passwords=[
+            Password("-u", "after a user"),
+            Password("--user", "after a user"),
+            Password("--proxy-user", "after a user"),
+            Password("-U", "after a user"),
+        ],
+    ),
     Program("wget", values=WGET_VALUES, does=_wget),
-    Program("http https xh", values="-a --auth -o --output", does=_httpie, hides_failure=True),
+    Program(
+        "http https xh",
+        values="-a --auth -o --output",
+        does=_httpie,
+        hides_failure=True,
+        passwords=[Password("-a", "after a user")],
+    ),
     Program("fetch aria2c", does=_download),
 )
 

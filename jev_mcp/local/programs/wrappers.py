@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 
 from jev_mcp.local.effects import Effects, Runs
-from jev_mcp.local.notation import ALWAYS, Command, Examples, Options, Program, ReadOnly, harm
+from jev_mcp.local.notation import ALWAYS, Command, Examples, Options, Password, Program, ReadOnly, harm
 from jev_mcp.local.programs.builtins import list_variables
 from jev_mcp.local.programs.listings import locate
 from jev_mcp.local.syntax.words import names
@@ -131,7 +131,13 @@ PROGRAMS = (
     wrapper("chroot taskset chrt gosu su-exec", "--userspec --groups", own_operands=1),
     wrapper("nsenter", "-t --target"),
     wrapper("systemd-run", "-u -p -E --unit --property --uid"),
-    wrapper("sshpass", "-p -f -d"),
+    Program(
+        "sshpass",
+        values="-p -f -d",
+        in_order=True,
+        passwords=[Password("-p")],
+        does=lambda command: start(command.options.operands),
+    ),
     wrapper("proxychains", "-f"),
     wrapper("xvfb-run", "-s -n"),
     wrapper("nohup setsid busybox toybox unbuffer chronic unshare fakeroot firejail torsocks noglob nocorrect"),

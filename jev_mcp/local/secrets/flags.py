@@ -1,28 +1,16 @@
 """Credentials after a short flag, whose meaning depends on the program."""
 
 from collections.abc import Iterator
+from functools import cache
+from typing import get_args
 
-from jev_mcp.local.credential_names import PASSWORD
+from jev_mcp.local.credential_names import PASSWORD, PasswordFlag
 
 from .certainty import judge
 from .reading import Value, read_value
 from .text import Secret, line_before, regex
 
-# For each flag, the words that make it take a password. Long flags need no table: their names say it.
-_SEPARATE = {
-    "-p": "sshpass login mongo mongosh mongodump mongorestore mongoexport mongoimport cqlsh cypher-shell twine 7z 7za "
-    "unlock-keychain create-keychain mosquitto_pub mosquitto_sub rabbitmqadmin xfreerdp rdesktop",
-    "-P": "sqlcmd bcp ipmitool zip unzip mosquitto_pub mosquitto_sub",
-    "-a": "redis-cli valkey-cli keydb-cli",
-    "-w": "ldapsearch ldapadd ldapmodify ldapdelete ldapwhoami ldappasswd add-generic-password",
-    "-k": "enc",
-    "-N": "ssh-keygen",
-    "-b": "secret",
-    "--body": "secret",
-}
-_ATTACHED = {"-p": "mysql mysqldump mysqladmin mysqlimport mysqlcheck mysqlpump mariadb mariadb-dump mariadb-admin"}
-_AFTER_USER = {"-u": "curl", "--user": "curl", "--proxy-user": "curl", "-U": "curl smbclient", "-a": "http https xh"}
-_FLAGS = sorted({*_SEPARATE, *_ATTACHED, *_AFTER_USER})
+_FLAGS = get_args(PasswordFlag)
 
 
 def find_flagged(text: str) -> Iterator[Secret]:
@@ -30,19 +18,32 @@ def find_flagged(text: str) -> Iterator[Secret]:
     if " -" not in text or (len(text) < 2000 and not any(f" {flag}" in text for flag in _FLAGS)):
         return
     for flag in regex(f" ({'|'.join(_FLAGS)})([ =]?)").finditer(text):
-        name, words = flag[1], _words_before(text, flag.start())
-        if name.startswith("--") and not flag[2]:
+        name, value = flag[1], read_value(text, flag.end())
+        if not value or (name.startswith("--") and not flag[2]) or (value.text.startswith("-") and not value.quoted):
             continue
-        attached = not flag[2] and _names_any(_ATTACHED, name, words)
-        after_user = _names_any(_AFTER_USER, name, words)
+        whole, own = list(judge(PASSWORD, value)), _after_user(value)
+        if not (whole or own):  # as in `mkdir -p src/a`, for which no declaration need be loaded
+            continue
+        words = _words_before(text, flag.start())
+        ways = {given for word in words for given in _ways().get((name, word), ())}
+        if "after a user" in ways:
+            yield from judge(PASSWORD, own) if own else ()
         # Once sshpass has its password, a later -p is the port of ssh.
-        if not (attached or after_user or (_names_any(_SEPARATE, name, words) and name not in words)):
-            continue
-        value = read_value(text, flag.end())
-        if value and after_user:
-            value = _after_user(value)
-        if value and (value.quoted or not value.text.startswith("-")):
-            yield from judge(PASSWORD, value)
+        elif ("attached" in ways and not flag[2]) or ("apart" in ways and name not in words):
+            yield from whole
+
+
+@cache
+def _ways() -> dict[tuple[str, str], list[str]]:
+    """How a password is given, by its flag and a word before that."""
+    from jev_mcp.local.programs.catalog import SHELVES
+
+    ways: dict[tuple[str, str], list[str]] = {}
+    for program in (program for shelf in SHELVES for program in shelf()):
+        for flag, given, after in program.passwords:
+            for word in (after or program.names).replace("|", " ").split():
+                ways.setdefault((flag, word), []).append(given)
+    return ways
 
 
 def _words_before(text: str, at: int) -> set[str]:
@@ -53,10 +54,6 @@ def _words_before(text: str, at: int) -> set[str]:
     for mark in "/\"'(:=":
         line = line.replace(mark, " ")
     return set(line.split())
-
-
-def _names_any(table: dict[str, str], flag: str, words: set[str]) -> bool:
-    return not words.isdisjoint(table.get(flag, "").split())
 
 
 def _after_user(value: Value) -> Value | None:

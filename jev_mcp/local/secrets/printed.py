@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from jev_mcp.local.credential_names import CUES, PASSWORD, TOKEN, Role, role_of
+from jev_mcp.local.credential_names import CUES, PASSWORD, Role, role_of
 
 from .certainty import judge
 from .reading import Value
@@ -13,19 +13,10 @@ from .values import is_digest, is_random, is_wordy
 _SECRET = Role("secret", "anything")
 _KEY = Role("key", "randomness")
 
-# Commands whose purpose is to print a credential.
-_PRINTERS = (
-    (TOKEN, "auth token, auth:token, print-access-token, print-identity-token, get-access-token, get-token, whoami -t"),
-    (TOKEN, "get-authorization-token, create token, token create, tokens create, token new, token issue, print token"),
-    (PASSWORD, "get-login-password, find-generic-password, find-internet-password, pass show, gopass , keyring get"),
-    (_SECRET, "op read, op item get, bw get, secret-tool lookup, secrets versions access, get-secret-value"),
-    (_SECRET, "secret get, secrets get, keyvault secret show, --with-decryption, vault kv get, vault read"),
-    (_SECRET, "cat /run/secrets/, get secret"),
-    (_KEY, "wg genkey, wg genpsk, keys list, token_hex, token_urlsafe, rails secret, rake secret, gen.secret"),
-    (Role("key", "context"), "openssl rand, pwgen"),
-)
 # Commands that print the variable, setting, field or file that their group names.
 _READERS = (
+    Part("a mounted secret", r"\bcat /run/(secret)s/", "cat /run/secrets/db"),
+    Part("Python's maker of tokens", r"\b(token)_(?:hex|urlsafe)", "secrets.token_hex(32)"),
     Part(
         "echo of one or two variables",
         r"\b(?:echo|printf|Write-\w+)\b[^|;&\n]*?[$%](?:\{|env:)?(\w+)[^|;&\n$]*(?:\$\{?(\w+))?",
@@ -85,8 +76,15 @@ def find_printed(text: str, command: str) -> Iterator[Secret]:
             yield from _judged(PASSWORD, text, line)
     if ("id_" in command or "key" in command) and "-----" not in text and _KEY_FILE.fits(command):
         yield from _slices_of_key(text)
-    if command and len(text) <= 20_000 and (role := _role_of_output(command)):
-        yield from _bare_values(role, text, echoed="echo" in command or "printf" in command)
+    if not command or len(text) > 20_000:
+        return
+    echoed = "echo" in command or "printf" in command
+    is_hinted = any(cue in command.lower() for cue in CUES)
+    # Following a command loads what is known of programs, so it waits for a sign that there may be something to find.
+    candidates = (text[secret.start : secret.end] for secret in _bare_values(_SECRET, text, echoed))
+    if any(is_hinted or not is_wordy(word) for word in candidates):
+        role = _role_by_program(command) or (_role_by_name(command) if is_hinted else None)
+        yield from _bare_values(role, text, echoed) if role else ()
 
 
 def _bare_values(role: Role, text: str, echoed: bool) -> Iterator[Secret]:
@@ -113,14 +111,20 @@ def _judged(role: Role, text: str, shape: Part) -> Iterator[Secret]:
         yield from judge(role, Value(match[1], match.start(1)))
 
 
-def _role_of_output(command: str) -> Role | None:
-    phrases = [(role, phrase) for role, row in _PRINTERS for phrase in row.split(", ") if phrase in command]
-    if not phrases and not any(cue in command.lower() for cue in CUES):
-        return None
+def _role_by_program(command: str) -> Role | None:
+    """That of a credential which a program prints, and which nothing after it captures."""
+    from jev_mcp.local.trace import trace_text
+
+    for kind, source in sorted(trace_text(command).shown.marks):
+        if kind == "minted":  # a random string is made for many other ends
+            return _KEY if any(cue in source for cue in CUES) else Role("key", "context")
+        if kind in ("secret", "digested") and " " in source and not source.startswith(("/", "~", ".")):  # no file
+            return role_of(source) or _SECRET
+    return None
+
+
+def _role_by_name(command: str) -> Role | None:
     shown = _UNSEEN.compiled.sub(" ", command)
-    for printed, phrase in phrases:
-        if phrase in shown and "name" not in shown.partition(" -o")[2]:  # a list of names is no secret
-            return printed
     for reader in _READERS:
         for match in reader.each(shown):
             for name in filter(None, match.groups()):

@@ -20,6 +20,7 @@ STRING = "|".join(
 HASH_COMMENTS = ("python", "ruby", "perl", "awk", "rscript")
 HASH_COMMENT, SLASH_COMMENT = r"(?<![$\w])#[^\n]*", r"(?<![:\\])//[^\n]*|(?<!\S)/\*.*?(?:\*/|$)"
 SLOT = r"\x01(\d+)\x02"
+REQUIRED = rf"(?:require|__import__)\({SLOT}\)$"  # a module that is named just before its function
 FIELD = r"\$?\{([^{}]*+)\}"  # in f"{root}/a" and `${root}/a`
 CALL = r"(?<![\w.$:])([\w.$:]++)(?:\s*(\()|[ \t]+(?=\x01|glob\b))"  # `os.remove(`, and Ruby's `rm_rf "a"`
 # Up to the bracket that closes a call, past two levels of inner ones.
@@ -47,10 +48,8 @@ MOST_HOPS = 6  # from a variable to the one that it is made of
 class FunctionCall:
     __slots__ = ("arguments", "at", "first", "is_list", "name", "strings", "subject")
 
-    def __init__(self, snippet: "Snippet", name: str, at: int, arguments: str) -> None:
-        before = snippet.skeleton[max(0, at - 200) : at]
-        module = re.search(rf"(?:require|__import__)\({SLOT}\)$", before) if name[0] == "." else None
-        self.name = (snippet.strings[int(module[1])] if module else "") + name
+    def __init__(self, snippet: "Snippet", name: str, at: int, before: str, arguments: str) -> None:
+        self.name = name
         self.at, self.arguments, self.strings = at, arguments, snippet.strings_in(arguments)
         self.is_list = bool(re.match(rf"\s*(?:[\[(]|{SLOT}\s*,\s*[\[\x01])", arguments))
         self.first = "".join(re.findall(FIRST_ARGUMENT, arguments))
@@ -99,7 +98,10 @@ class Snippet:
     def calls(self, wanted: Container[str]) -> Iterator[FunctionCall]:
         """Those whose name ends in one of these."""
         for call in re.finditer(CALL, self.skeleton):
-            name = (self._aliases.get(call[1]) or call[1]).replace("::", ".").removesuffix(".sync")
+            before = self.skeleton[max(0, call.start() - 200) : call.start()] if call[1][0] == "." else ""
+            module = re.search(REQUIRED, before) if before else None
+            name = (self.strings[int(module[1])] if module else "") + (self._aliases.get(call[1]) or call[1])
+            name = name.replace("::", ".").removesuffix(".sync")
             is_definition = self.skeleton.endswith(("def ", "function "), 0, call.start())
             if (
                 name.rpartition(".")[2] in wanted
@@ -107,7 +109,7 @@ class Snippet:
                 and (given := re.compile(ARGUMENTS).match(self.skeleton, call.end()))
             ):
                 self._spend(len(given[0]) + 40)
-                yield FunctionCall(self, name, call.start(), given[0])
+                yield FunctionCall(self, name, call.start(), before, given[0])
 
     def values(self, expression: str, at: int) -> list[str]:
         """The paths or texts that an expression builds, with what cannot be told left unknown. A loop has several."""

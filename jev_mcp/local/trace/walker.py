@@ -40,16 +40,17 @@ class Walker:
         self.following: tuple[object, ...] = ()  # the functions and files that are running
         self.file_budget = Budget(FILE_BUDGET, shell.budget.deadline)
         self.readers: dict[str, Command] = {}  # the last command to take in each credential
+        self.shown = Stream()  # the output that nothing captures, and that lands in the conversation
         self.misread: Dialect | None = None
 
     def walk(self, text: str) -> list[Command]:
         try:
-            shown = self.text(text, Stream())  # output that nothing captures lands in the conversation
+            self.shown = self.text(text, Stream())
         except (TooComplex, RecursionError):
             self.parent, self.origin = None, ""
             self.note(["..."], harm.TOO_DEEP)
             return self.commands
-        for kind, source in sorted(shown.marks):
+        for kind, source in sorted(self.shown.marks):
             if kind == "secret" and (reader := self.readers.get(source)):
                 reader.effects.append(Shows(source))
         return self.commands
