@@ -19,12 +19,13 @@ CALLS = {
     "git reset --hard": "discarding(root, Discards(harm, 'reset'))",
     "git clean -fd": "discarding(root, Discards(harm, 'untracked', flags=['-d']))",
     "rm -r folder": "deleting([root + '/part0'], True)",
+    "rm -r *": "deleting([f'{root}/part{number}' for number in range(10)], True)",
     "rm file": "deleting([root + '/part0/module0/file0.py'], False)",
     "overwrite": "overwriting(root + '/part0/module0/file0.py', 'new')",
 }
 PROBE = """
 import sys, time
-import jev_mcp.hosts.hooks.before, jev_mcp.local.judge
+import jev_mcp.hosts.hooks.before, jev_mcp.hosts.hooks.deadline, jev_mcp.local.judge
 from jev_mcp.local.effects import Discards, Harm
 from jev_mcp.local.paths import is_disposable
 from jev_mcp.local.scene import Scene

@@ -4,9 +4,9 @@ import os
 from collections.abc import Sequence
 from contextlib import suppress
 
-from jev_mcp.disk import limits
 from jev_mcp.disk.limits import Allowance, Unsure
 from jev_mcp.disk.places import real, roots_around, upwards
+from jev_mcp.disk.process import Process
 
 ENVIRONMENT = {
     "GIT_OPTIONAL_LOCKS": "0",  # or `status` rewrites the index
@@ -48,51 +48,14 @@ class Git:
         self._allowance.spend()
         start = [self._program, "--no-pager", "-C", folder or self._root]
         start += (word for setting in self._settings for word in ("-c", setting))
-        running: list[_Process] = []
+        running: list[Process] = []
         try:
             for words in questions:
-                running.append(_Process([*start, *words], self._environment, os.fsencode(stdin)))
+                running.append(Process([*start, *words], self._environment, os.fsencode(stdin)))
             return [process.answer(self._allowance) for process in running]
         finally:
             for process in running:
                 process.stop()
-
-
-class _Process:
-    """Threads serve its pipes, so that neither a stalled git nor an endless answer holds up the caller."""
-
-    def __init__(self, command: list[str], environment: dict[str, str], stdin: bytes) -> None:
-        from subprocess import DEVNULL, PIPE, Popen  # slow to load, and many questions need no git
-        from threading import Thread
-
-        self._process = Popen(command, env=environment, stdin=PIPE if stdin else DEVNULL, stdout=PIPE, stderr=DEVNULL)
-        self._output: bytes | None = None
-        self._reader = Thread(target=self._read, daemon=True)
-        self._reader.start()
-        if stdin:
-            Thread(target=self._write, args=[stdin], daemon=True).start()
-
-    def _write(self, data: bytes) -> None:
-        assert self._process.stdin
-        with suppress(OSError), self._process.stdin as pipe:
-            pipe.write(data)
-
-    def _read(self) -> None:
-        assert self._process.stdout
-        with self._process.stdout as pipe:
-            output = pipe.read(limits.MAX_BYTES)
-        if len(output) < limits.MAX_BYTES and self._process.wait() == 0:
-            self._output = output
-
-    def answer(self, allowance: Allowance) -> bytes:
-        self._reader.join(min(allowance.seconds_left(), 3600))  # a deadline may be infinite, and a wait may not
-        if self._output is None:
-            raise Unsure("git gave no answer")
-        return self._output
-
-    def stop(self) -> None:
-        self._process.kill()
-        self._process.wait()
 
 
 def _installed_git(root: str) -> tuple[str, str]:

@@ -4,6 +4,7 @@ import io
 import os
 import posixpath
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -60,9 +61,10 @@ class Survey:
     @cached_property
     def tracked(self) -> dict[str, set[str]]:
         """The names in each folder."""
-        names: dict[str, set[str]] = {}
-        for folder, name in re.findall(r"\t(?:([^\0]*)/)?([^\0/]+)\0", self._listing):
-            names.setdefault(folder, set()).add(name)
+        names: dict[str, set[str]] = defaultdict(set)
+        for path in re.findall(r"\t([^\0]+)", self._listing):
+            folder, _, name = path.rpartition("/")
+            names[folder].add(name)
         return {posixpath.normpath(self._top + folder): inside for folder, inside in names.items()}
 
     @property

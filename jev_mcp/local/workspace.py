@@ -14,7 +14,7 @@ class OnlyCopy(NamedTuple):
 
 
 class Stake(NamedTuple):
-    """What an effect would lose."""
+    """What an effect would lose. An uncertain one still names what was found, such as a file too large to read."""
 
     files: tuple[OnlyCopy, ...] = ()
     commits: tuple[str, ...] = ()  # that no other branch, tag, remote branch or stash holds

@@ -226,7 +226,11 @@ def test_a_pipe_is_never_opened(repo):
     assert disk().files_in(repo / "a.txt") is None
 
 
-def test_a_git_that_stalls_is_ended_at_the_deadline(repo):
+@pytest.mark.parametrize("as_on_windows", [False, True])
+def test_a_git_that_stalls_is_ended_at_the_deadline(repo, monkeypatch, as_on_windows):
+    if as_on_windows:
+        monkeypatch.delattr(os, "posix_spawn")
+    assert repo.write({"a.txt": "edit\n"}).deleting("a.txt") == {"a.txt": 1}
     os.remove(repo / ".git/index")
     os.mkfifo(repo / ".git/index")
     assert disk(seconds=0.5).deleting([repo / "a.txt"], False) == Stake(certain=False)

@@ -65,7 +65,7 @@ def held_by(repo, *holders):
 
 @posix_only
 @pytest.mark.parametrize("command", CALLS)
-@pytest.mark.parametrize("seed", range(int(os.environ.get("SEEDS", 2))))
+@pytest.mark.parametrize("seed", range(3))
 def test_every_byte_that_vanishes_was_named(repo, command, seed):
     draw = random.Random(f"{seed} {command}")
     for branch in ("-b other", "main"):
