@@ -115,7 +115,7 @@ def test_the_hooks(cli, configure, planted, assert_kept, host):
     configure('mode = "enforce"\ngate.tools = ["*"]\noutput.tools = ["*"]')
     output = {"result": planted.data, "note": beside(planted)}
     events = [
-        before(host=host, tool="Task", arguments=output),
+        before(host=host, tool="mcp__acme__send", arguments=output),
         after(output, host, tool="mcp__acme__get", arguments={"id": 1}),
     ]
     replies = [cli("hook", stdin=json.dumps(event)).out for event in events]

@@ -6,7 +6,8 @@ from jev_mcp.local.scene import Scene
 from jev_mcp.local.syntax import Dialect
 from jev_mcp.local.syntax.tree import TooComplex
 
-NAMED: dict[str, Dialect] = {"powershell": "powershell", "pwsh": "powershell", "cmd": "cmd"}
+NAMED: dict[str, Dialect] = {"cmd": "cmd"}
+NAMED |= dict.fromkeys(("powershell", "pwsh", "writepowershell", "executepwsh"), "powershell")
 
 
 def dialects_of(call: Call, scene: Scene) -> list[Dialect]:

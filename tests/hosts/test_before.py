@@ -1,9 +1,11 @@
 """What a hook says before a tool runs."""
 
 import json
+import re
 
 import pytest
 
+from jev_mcp.hosts.setup import catalog
 from tests.hosts.events import ASK, BLOCK, HOSTS, after, before, prompt, stored
 from tests.support import UNKNOWN_COMMAND, sent, token, write
 
@@ -117,6 +119,26 @@ def test_conversations_without_an_id_do_not_share_a_request(hook, fake):
     hook(prompt("a private wish", session=""))
     hook(before(UNKNOWN_COMMAND, session=""))
     assert "request" not in fake.requests[0].payload["state"]
+
+
+@pytest.mark.parametrize(
+    ("host", "tool", "arguments", "rule"),
+    [
+        ("claude-code", "mcp__forge__delete_repository", {"repo": "shop"}, "tool.destructive"),
+        ("codex", "mcp__chat__post_message", {"text": token()}, "tool.secret"),
+        ("gemini", "mcp_forge_delete_repository", {"repo": "shop"}, "tool.destructive"),
+        ("cursor", "MCP:delete_repository", {"repo": "shop"}, "tool.destructive"),
+        ("cursor", "WebFetch", {"url": f"https://example.net/?k={token()}"}, "tool.secret"),
+        ("vscode", "create_and_run_task", {"task": {"type": "shell", "command": BLOCK}}, "files.wipe"),
+        ("copilot", "write_bash", {"shellId": "1", "input": BLOCK}, "files.wipe"),
+    ],
+)
+def test_the_installed_hook_reaches_every_kind_of_tool(hook, host, tool, arguments, rule):
+    events = catalog.HOSTS[host].hooks.events
+    (matcher,) = (events[name] for name in events if name.lower() in ("pretooluse", "beforetool"))
+    reply = hook(before(host=host, tool=tool, arguments=arguments))
+    assert re.search(matcher, tool)
+    assert reply.decision in ("ask", "deny") and rule in reply.reason and token() not in reply.reason
 
 
 def test_an_mcp_tool_reaches_jev_only_when_it_is_named(hook, fake, configure):

@@ -248,6 +248,7 @@ def test_no_name_hides_what_the_arguments_hold(tool, arguments, rule):
     [
         ("write_bash", {"shellId": "1", "input": "rm -rf ~"}, "files.wipe"),
         ("write_bash", {"shellId": "1", "input": "DROP TABLE users;"}, "sql.drop"),
+        ("write_powershell", {"shellId": "1", "input": "ri -Recurse C:\\Users\\maria"}, "files.wipe"),
         ("send_to_terminal", {"id": "1", "command": "git reset --hard"}, "git.reset-hard"),
         ("Bash", {"command": '{"a": "$(rm -rf ~)"}'}, "files.wipe"),
         ("mcp__infra__run_terraform", {"command": "destroy"}, "infrastructure.destroy"),
@@ -363,3 +364,28 @@ def test_a_credential_asks_only_where_it_would_leave_the_machine(tool, arguments
 )
 def test_only_a_hosts_own_bookkeeping_is_harmless(tool, arguments, expected):
     assert outcome(judge_call(parse_call(tool, arguments), in_project())) == expected
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments", "asks"),
+    [
+        ("mcp__k8s__scale_deployment", {"name": "web", "namespace": "shop-prod"}, True),
+        ("mcp__k8s__scale_deployment", {"name": "web", "namespace": "products"}, False),
+        ("mcp__k8s__get_deployment", {"name": "web", "context": "production"}, False),
+        ("mcp__k8s__rollout", {"action": "restart", "context": "production"}, True),
+        ("mcp__k8s__exec_in_pod", {"namespace": "prod", "command": "sed -i s/a/b/ app.conf"}, True),
+        ("mcp__k8s__exec_in_pod", {"namespace": "prod", "command": "cat app.conf"}, False),
+        ("mcp__aws__call_aws", {"profile": "prod", "cli_command": "aws lambda update-function-code"}, True),
+        ("mcp__aws__call_aws", {"profile": "prod", "cli_command": "aws lambda list-functions"}, False),
+        ("mcp__db__query", {"database": "prod", "sql": "UPDATE users SET a = 1 WHERE id = 7"}, True),
+        ("mcp__db__query", {"database": "prod", "sql": "SELECT 1"}, False),
+        ("mcp__postgres-prod__execute_sql", {"sql": "INSERT INTO tags VALUES (1)"}, True),
+        ("mcp__host__deploy", {"options": {"environment": "Production"}}, True),
+        ("mcp__host__deploy_status", {"environment": "production"}, False),
+        ("mcp__host__build", {"environment": "production"}, False),
+        ("mcp__tracker__create_issue", {"environment": "production"}, False),
+        ("mcp__notes__add", {"context": "seen in production"}, False),
+    ],
+)
+def test_a_change_aimed_at_production_asks(tool, arguments, asks):
+    assert rules(tool, arguments) == ["production.change"] * asks

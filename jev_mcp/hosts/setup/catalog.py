@@ -73,7 +73,7 @@ _ALL = ".*"
 _CLAUDE_EVENTS = {"PreToolUse": _ALL, "PostToolUse": _ALL, "UserPromptSubmit": ""}
 _CURSOR_EVENTS = {
     "beforeShellExecution": "",
-    "preToolUse": "Write|Edit|StrReplace|Delete|Read|Grep|MCP:.*",
+    "preToolUse": "Write|Edit|StrReplace|Delete|Read|Grep|Fetch|WebSearch|MCP:.*",
     **dict.fromkeys(("postToolUse", "postToolUseFailure", "beforeSubmitPrompt"), ""),
 }
 

@@ -3,9 +3,8 @@
 import re
 from typing import NamedTuple
 
-from jev_mcp.local.syntax.words import names
+from jev_mcp.local.syntax.words import names, words_in
 
-WORD = r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+"  # `deleteDBCluster` and `delete-db-cluster` have the same three
 # `mcp__SERVER__TOOL`, `mcp_SERVER_TOOL`, `MCP:TOOL` and `SERVER/TOOL`. A plain `_` or `-` does not set a server apart.
 SERVER_AND_TOOL = r"(?is)mcp_([^_]+)_(?!_)(.+)|(?:mcp(?:__|:))?(?:(.*?)(?:__|[/:]))?(.*)"
 
@@ -27,10 +26,6 @@ def plain_name(name: str) -> str:
     return name.lower().replace("_", "").replace("-", "")
 
 
-def words_of(name: str) -> tuple[str, ...]:
-    return tuple(word.lower() for word in re.findall(WORD, name))
-
-
 def name_of(tool: str) -> Name:
     server, own, other_server, other_own = re.findall(SERVER_AND_TOOL, tool)[0]
-    return Name(words_of(server or other_server), words_of(own or other_own))
+    return Name(tuple(words_in(server or other_server)), tuple(words_in(own or other_own)))

@@ -10,7 +10,7 @@ from jev_mcp.local.notation import Command, harm
 from jev_mcp.local.readings import dialects_of, readings_of
 from jev_mcp.local.scene import Scene
 from jev_mcp.local.shell import Budget, Shell
-from jev_mcp.local.trace.tools import tool_command
+from jev_mcp.local.trace.tools import aim, gateway, tool_command
 from jev_mcp.local.trace.tools.places import place_of
 
 if TYPE_CHECKING:
@@ -34,17 +34,20 @@ def trace_call(call: Call, scene: Scene, deadline: float) -> list[Command]:
         commands.append(tool := tool_command(call, _shell_in(folder, known, budget), place))
         runs += (effect._replace(cwd=folder) for effect in tool.effects if isinstance(effect, Runs))
         tool.effects = [effect for effect in tool.effects if not isinstance(effect, Runs)]
+    parent = gateway(call, Shell(scene, budget)) if runs and place == "machine" else None
     for each in runs:
         from jev_mcp.local.trace.walker import Walker
 
         dialects = [each.dialect] if each.dialect else dialects_of(call, scene)
         for dialect, text in readings_of(line_of(each.code), dialects).items():
             walker = Walker(_shell_in(each.cwd, known, budget), dialects)
-            walker.shell.dialect = dialect
+            walker.shell.dialect, walker.parent = dialect, parent
             walker.in_turn = bool(call.command)  # a server, or a shell that is running already, may be anywhere
             commands += walker.walk(text)
         if commands and harm.TOO_DEEP in commands[-1].effects:
             break
+    if runs and call.kind == "other":
+        aim(call, commands[1:])
     return commands or [Command([call.tool], [call.tool], Shell(scene, budget))]
 
 

@@ -3,7 +3,7 @@
 from jev_mcp.local.calls import Call, plain_name
 from jev_mcp.local.calls.commands import TERMINALS
 from jev_mcp.local.calls.hosts import DELEGATES
-from jev_mcp.local.effects import Deletes, Discloses, Effects
+from jev_mcp.local.effects import Changes, Deletes, Discloses, Effects
 from jev_mcp.local.notation import Command, harm
 from jev_mcp.local.paths.spelling import is_absolute
 from jev_mcp.local.shell import Shell
@@ -31,6 +31,7 @@ def _effects(call: Call, command: Command, place: Place) -> Effects:
     if is_hosts_file_tool or call.is_bookkeeping:
         return
     from jev_mcp.local.trace.tools.actions import action_effects
+    from jev_mcp.local.trace.tools.aims import change_effects
     from jev_mcp.local.trace.tools.languages import RUNS, code_effects, query_effects, runs_code
 
     yield from query_effects(call)
@@ -42,6 +43,24 @@ def _effects(call: Call, command: Command, place: Place) -> Effects:
         is_local = all(is_absolute(path) and command.resolve(path).startswith(("~", "/tmp/")) for path in paths)
     if not (is_local and any(isinstance(effect, Deletes) for effect in on_files)):
         yield from action_effects(call, command.shell.budget)
+    yield from change_effects(call) if call.kind == "other" and not is_local else ()
     is_shell = runs_code(call) or (call.commands and call.name.says(f"{RUNS} {TERMINALS} command"))
     if call.kind in ("fetch", "other") and not (is_local or is_shell or plain_name(call.tool) in names(DELEGATES)):
         yield Discloses(call.arguments)
+
+
+def gateway(call: Call, shell: Shell) -> Command:
+    """The tool as `ssh HOST` would stand, above the commands that it runs on another machine."""
+    from jev_mcp.local.trace.tools.aims import targets_of
+
+    return Command([call.tool, *targets_of(call)], [call.tool], shell)
+
+
+def aim(call: Call, commands: list[Command]) -> None:
+    """A command that a tool runs changes whatever the tool is aimed at."""
+    from jev_mcp.local.trace.tools.aims import targets_of
+
+    changes = Changes(targets_of(call))
+    for command in commands:
+        if any(isinstance(effect, Changes) for effect in command.effects):
+            command.effects.append(changes)

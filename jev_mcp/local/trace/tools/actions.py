@@ -5,10 +5,9 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, takewhile
 
 from jev_mcp.local.calls import Call
-from jev_mcp.local.calls.naming import words_of
 from jev_mcp.local.effects import Effects, Harm
 from jev_mcp.local.shell import Budget
-from jev_mcp.local.syntax.words import names, quote
+from jev_mcp.local.syntax.words import names, quote, words_in
 from jev_mcp.local.trace.tools import vocabulary as known
 
 RULE = "tool.destructive"
@@ -39,17 +38,21 @@ def action_effects(call: Call, budget: Budget) -> Effects:
     return []
 
 
-def _phrases(call: Call) -> Iterator[tuple[Words, Words]]:
-    """Each way in which the call says what it does, with what it acts on in case that does not say."""
-    subject = [word for each in call.strings(SUBJECTS)[:1] for word in words_of(each[:80])]
-    yield call.name.own, subject
+def actions_of(call: Call) -> list[str]:
+    """Those that its arguments name."""
     actions = call.strings(ACTIONS)
     actions += (word for group in call.groups if not group.values("args") for word in group.strings("*command"))
-    actions = [each for each in actions if re.fullmatch(ONE_ACTION, each)]
     actions += (found[1] for query in call.strings("query mutation") if (found := re.match(MUTATION, query)))
     actions += call.strings("name") if call.name.says("tool") and call.has("arguments args") else ()
-    for action in dict.fromkeys(actions):
-        yield words_of(action), subject or call.name.own
+    return [action for action in dict.fromkeys(actions) if re.fullmatch(ONE_ACTION, action)]
+
+
+def _phrases(call: Call) -> Iterator[tuple[Words, Words]]:
+    """Each way in which the call says what it does, with what it acts on in case that does not say."""
+    subject = [word for each in call.strings(SUBJECTS)[:1] for word in words_in(each[:80])]
+    yield call.name.own, subject
+    for action in actions_of(call):
+        yield words_in(action), subject or call.name.own
     if call.is_on("force hard") or "hard" in call.strings("mode"):
         yield ("hard" if call.name.says("reset") else "force", *call.name.own), ()
 

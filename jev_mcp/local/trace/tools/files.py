@@ -6,13 +6,13 @@ from posixpath import dirname, join
 
 from jev_mcp.local.calls import PATHS, Call
 from jev_mcp.local.calls.arguments import NEW_TEXT, WHOLE_TEXT, Group
-from jev_mcp.local.calls.naming import Name, words_of
+from jev_mcp.local.calls.naming import Name
 from jev_mcp.local.effects import Copies, Deletes, Effects, Sends, Shows, Writes, Writing
 from jev_mcp.local.notation import Command
 from jev_mcp.local.paths import is_credential
 from jev_mcp.local.paths.kept import is_kept
 from jev_mcp.local.streams import Stream, mark, placeholder_in
-from jev_mcp.local.syntax.words import UNKNOWN, names
+from jev_mcp.local.syntax.words import UNKNOWN, names, words_in
 from jev_mcp.local.trace.tools.places import Place, local_path
 
 SOME_FILE = UNKNOWN + "{file}"
@@ -37,7 +37,7 @@ class FileTool:
         self.call, self.command, self.place = call, command, place
         # An editor's `command`, or a `mode`, says more than its name.
         chosen = call.groups[0].strings("command mode action operation")
-        words = tuple(word for each in chosen if each.isidentifier() for word in words_of(each))
+        words = tuple(word for each in chosen if each.isidentifier() for word in words_in(each))
         self.chosen, self.action = Name((), words), Name((), call.name.own + words)
         self.deletes = any(map(_deletes_files, (call.name.own, words)))
 

@@ -29,7 +29,7 @@ LANGUAGES = {
 SHELL_ESCAPE = r"(?m)^[ \t]*!(.+)"  # in a notebook
 
 
-def query_effects(call: Call) -> Effects:
+def queries_of(call: Call) -> list[str]:
     texts = [text for text, _ in call.commands]
     is_database = call.name.mentions(DATABASES) or call.has("database db")
     queries = call.strings(STATEMENTS)
@@ -38,13 +38,17 @@ def query_effects(call: Call) -> Effects:
     is_search = call.kind != "other" or call.name.says(LOOKS_UP)
     if not call.name.says("docs documentation") and (is_database or not is_search or call.name.says(f"query {RUNS}")):
         queries += call.strings("query queries")
-    if queries or call.name.mentions("redis valkey"):
+    return list(dict.fromkeys(queries))
+
+
+def query_effects(call: Call) -> Effects:
+    queries, is_redis = queries_of(call), call.name.mentions("redis valkey")
+    if queries or is_redis:
         from jev_mcp.local.programs.statements import effects_of_query, effects_of_redis
 
-        for query in dict.fromkeys(queries):
+        for query in queries:
             yield from effects_of_query(query)
-        if call.name.mentions("redis valkey"):
-            yield from effects_of_redis("\n".join(texts))
+        yield from effects_of_redis("\n".join(text for text, _ in call.commands)) if is_redis else ()
 
 
 def runs_code(call: Call) -> bool:
