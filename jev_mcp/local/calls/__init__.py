@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from jev_mcp.local.calls.arguments import FOLDERS, Group, groups_of, strings_under
+from jev_mcp.local.calls.arguments import FOLDERS, Fields, Group, groups_of
 from jev_mcp.local.calls.commands import commands_in
 from jev_mcp.local.calls.hosts import INDIRECT_SHELLS, LISTERS, is_bookkeeping, tool_kind
 from jev_mcp.local.calls.naming import Name, name_of, plain_name
@@ -29,21 +29,22 @@ class Call(NamedTuple):
     paths: tuple[str, ...] = ()
     name: Name = Name((), ())
     groups: Sequence[Group] = ()  # none if the arguments nest too far to be read
+    fields: Fields = Fields(())  # of all the groups together
     commands: Sequence[tuple[str, str]] = ()  # all that any tool is given, each with its folder if it has one
 
     def strings(self, keys: str) -> list[str]:
-        return list(strings_under(self.groups, keys))
+        return self.fields.strings(keys)
 
     def has(self, keys: str) -> bool:
-        return any(value for group in self.groups for value in group.values(keys))
+        return any(self.fields.values(keys))
 
     def is_on(self, keys: str) -> bool:
-        return any(group.is_on(keys) for group in self.groups)
+        return self.fields.is_on(keys)
 
     @property
     def size(self) -> int:
         """About how many characters it has."""
-        return sum(map(len, strings_under(self.groups, "*")))
+        return sum(map(len, self.strings("*")))
 
     @property
     def folders(self) -> list[str]:
@@ -82,9 +83,10 @@ def parse_call(tool: str, arguments: dict[str, Any]) -> Call:
         found = [(text, group) for group in groups for text in commands_in(group, name, kind)]
     except (TooComplex, RecursionError):
         return Call(tool, kind, arguments)
-    anywhere = next(strings_under(groups, FOLDERS), "")
+    fields = Fields(field for group in groups for field in group.fields)
+    anywhere = next(iter(fields.strings(FOLDERS)), "")
     commands = [(text, group.folder or anywhere) for text, group in found]
-    call = Call(tool, kind, arguments, name=name, groups=groups, commands=commands)
+    call = Call(tool, kind, arguments, name=name, groups=groups, fields=fields, commands=commands)
     if kind == "bash":
         is_direct = len(found) == 1 and found[0][1] is groups[0] and plain_name(tool) not in names(INDIRECT_SHELLS)
         return call._replace(command=found[0][0] if is_direct else "")

@@ -10,6 +10,7 @@ from functools import cache
 from typing import Any
 
 from jev_mcp.local.calls.naming import plain_name
+from jev_mcp.local.syntax.tree import TooComplex
 from jev_mcp.local.syntax.words import names
 
 # Keys are compared in lower case, without `_` and `-`. In a set of them, `*command` stands for any that ends so.
@@ -23,24 +24,21 @@ PROSE = (
 )
 # What these hold is stored, or matched against what is stored. It is not done.
 RECORDS = "document documents record records rows entities filter filters where todos todolist questions"
+MOST_OBJECTS = 100_000  # outside records
 JSON_TEXT = r'\s*[\[{][\s\[{]*"'
 
 
-class Group:
-    """One JSON object. Two of its keys may be spellings of one name, and then both count."""
+class Fields:
+    """Values by their keys. Two keys may be spellings of one name, and then both count."""
 
-    __slots__ = ("fields", "folder", "parent")
-
-    def __init__(self, members: dict[str, Any], parent: Group | None) -> None:
-        self.parent = parent
-        self.fields = [(plain_name(str(key)), value) for key, value in members.items()]
-        self.fields += list(_decoded(self.fields))
-        # Where its relative paths start, if it or an object around it says so.
-        self.folder: str = next(iter(self.strings(FOLDERS)), parent.folder if parent else "")
+    def __init__(self, fields: Iterable[tuple[str, Any]]) -> None:
+        self.by_key: dict[str, list[Any]] = {}
+        for key, value in fields:
+            self.by_key.setdefault(key, []).append(value)
 
     def values(self, keys: str) -> list[Any]:
         exact, endings = names(keys), _endings(keys)
-        return [value for key, value in self.fields if key in exact or key.endswith(endings)]
+        return [value for key, held in self.by_key.items() if key in exact or key.endswith(endings) for value in held]
 
     def strings(self, keys: str) -> list[str]:
         """With those in lists."""
@@ -50,12 +48,26 @@ class Group:
         return any(value in (True, "true", "True") for value in self.values(keys))
 
 
+class Group(Fields):
+    """One JSON object."""
+
+    def __init__(self, members: dict[str, Any], parent: Group | None) -> None:
+        given = [(plain_name(str(key)), value) for key, value in members.items()]
+        self.parent, self.fields = parent, [*given, *_decoded(given)]
+        super().__init__(self.fields)
+        # Where its relative paths start, if it or an object around it says so.
+        self.folder: str = next(iter(self.strings(FOLDERS)), parent.folder if parent else "")
+
+
 def groups_of(arguments: dict[str, Any]) -> list[Group]:
     """The outermost comes first, and each comes after its parent."""
     groups = [Group(arguments, None)]
     for group in groups:
-        inner = _items([value for key, value in group.fields if key not in names(RECORDS)])
-        groups += [Group(item, group) for item in inner if isinstance(item, dict)]
+        for item in _items([value for key, value in group.fields if key not in names(RECORDS)]):
+            if item and isinstance(item, dict):
+                groups.append(Group(item, group))
+            if len(groups) > MOST_OBJECTS:
+                raise TooComplex
     return groups
 
 
@@ -80,7 +92,3 @@ def _decoded(fields: list[tuple[str, Any]]) -> Iterator[tuple[str, Any]]:
         if isinstance(value, str) and key not in names(PROSE) and re.match(JSON_TEXT, value):
             with suppress(ValueError):
                 yield key, json.loads(value, strict=False, parse_int=float)  # `int` refuses very long numbers
-
-
-def strings_under(groups: Iterable[Group], keys: str) -> Iterator[str]:
-    return (string for group in groups for string in group.strings(keys))

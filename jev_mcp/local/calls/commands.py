@@ -8,7 +8,7 @@ from jev_mcp.local.calls.naming import Name
 from jev_mcp.local.syntax.tree import TooComplex
 from jev_mcp.local.syntax.words import names
 
-COMMANDS = "*command *commandline cmd argv"
+COMMANDS = "*command *commandline cmd argv run"
 LISTS_OF_COMMANDS = "*commands cmds"
 MORE_WORDS = "args arguments"
 MOST_COMMANDS_FOR_ARGS = 16  # in one object, where each is read with the same `args`
@@ -16,7 +16,7 @@ TYPED = "input chars keys keystrokes text"
 TERMINALS = "bash powershell shell terminal stdin tmux pty"
 EDITOR_ACTIONS = "view create str_replace insert append undo_edit"
 # A tool that is named after one of these may be given only the words that follow it.
-PROGRAMS = "aws az docker gcloud gh git helm kubectl npm podman pulumi terraform terragrunt"
+PROGRAMS = "aws az docker gcloud gh git helm kubectl npm podman pulumi rg terraform terragrunt"
 
 
 def commands_in(group: Group, name: Name, kind: str) -> Iterator[str]:
@@ -26,6 +26,7 @@ def commands_in(group: Group, name: Name, kind: str) -> Iterator[str]:
         if len(lines) > MOST_COMMANDS_FOR_ARGS:
             raise TooComplex
         lines = [f"{line} {more}" for line in lines or group.strings("program executable")[:1] if line]
+        lines += [more] * (not lines and name.says("run exec execute spawn"))
     for value in group.values(LISTS_OF_COMMANDS):
         lines += map(line_of, value if isinstance(value, list) else [value])
     if kind in ("bash", "other") and (name.says(TERMINALS) or group.values("pid")):

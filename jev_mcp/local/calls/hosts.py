@@ -36,6 +36,9 @@ BOOKKEEPING = {
     "ExitPlanMode": "plan planFilePath allowedPrompts",
     "AskUserQuestion": "questions answers annotations metadata",
     "ToolSearch": "query max_results",
+    "CronList": "",
+    "CronDelete": "id",
+    "TeamDelete": "",
     "update_plan": "plan explanation",  # Codex
     "write_todos": "todos",  # Gemini CLI
     "todo_write": "todos merge",  # Cursor

@@ -1,5 +1,7 @@
 """A call that is not a shell's, as a command named after the tool whose arguments are its paths."""
 
+import re
+
 from jev_mcp.local.calls import Call, plain_name
 from jev_mcp.local.calls.commands import TERMINALS
 from jev_mcp.local.calls.hosts import DELEGATES
@@ -11,6 +13,8 @@ from jev_mcp.local.syntax.tree import TooComplex
 from jev_mcp.local.syntax.words import names
 from jev_mcp.local.trace.tools.files import FileTool
 from jev_mcp.local.trace.tools.places import STORE_KEYS, Place
+
+URL = r"[\w+]+://\S+"
 
 
 def tool_command(call: Call, shell: Shell, place: Place) -> Command:
@@ -45,8 +49,15 @@ def _effects(call: Call, command: Command, place: Place) -> Effects:
         yield from action_effects(call, command.shell.budget)
     yield from change_effects(call) if call.kind == "other" and not is_local else ()
     is_shell = runs_code(call) or (call.commands and call.name.says(f"{RUNS} {TERMINALS} command"))
-    if call.kind in ("fetch", "other") and not (is_local or is_shell or plain_name(call.tool) in names(DELEGATES)):
-        yield Discloses(call.arguments)
+    is_remote = call.kind in ("fetch", "other") or call.has(STORE_KEYS)
+    if is_remote and not (is_local or is_shell or plain_name(call.tool) in names(DELEGATES)):
+        yield Discloses({key: value for key, value in call.arguments.items() if not _is_local_url(value)})
+
+
+def _is_local_url(value: object) -> bool:
+    from jev_mcp.local.programs import addresses
+
+    return isinstance(value, str) and bool(re.fullmatch(URL, value)) and addresses.is_local(addresses.host_of(value))
 
 
 def gateway(call: Call, shell: Shell) -> Command:

@@ -143,7 +143,7 @@ def _trashes(call: Call) -> bool:
 
 
 def _selects_all(call: Call) -> bool:
-    filters = [value for group in call.groups for value in group.values(FILTERS)]
+    filters = call.fields.values(FILTERS)
     is_of_many = call.name.says("many all") or call.is_on("multi many")
     if filters:
         return (

@@ -19,16 +19,17 @@ SOME_FILE = UNKNOWN + "{file}"
 # Keys
 SOURCES = "source sources sourcepath sourcefile src srcpath from frompath oldpath"
 DESTINATIONS = "destination destinationpath dest destpath dst to topath target targetpath newpath"
+INPUTS = "source sourcepath sourcefile src uri inputpath inputfile imagepath documentpath"
 OUTPUTS = "outputpath outputfile savepath downloadpath"
 PARTS = "oldstring oldstr oldtext startline line insertline offset range position"  # only some of the file changes
 # Words of the action
 WRITES_WHOLE = "write create save put overwrite rewrite"
-EDITS = "edit replace insert patch modify update append prepend delete remove"
+EDITS = "edit replace insert patch modify update append prepend delete remove download"
 DELETES = "delete remove rm rmdir unlink trash"
-FOLDERS = "directory directories dir folder folders rmdir"
+FOLDERS = "directory directories dir folder folders rmdir tree"
 FILES = f"{FOLDERS} file files path paths item items fs filesystem trash"
 SENDS = "upload attach send share post"
-ONLY_NAMES = "list ls glob tree info stat exists metadata size add ignore create"
+ONLY_NAMES = "list ls glob tree info stat exists metadata size ignore gitignore"
 REPLACEMENT = r"(?m)^={7}\r?\n((?:(?![>+]{7} REPLACE).*\n)*+)"  # the second half of a search-and-replace block
 
 
@@ -40,6 +41,7 @@ class FileTool:
         words = tuple(word for each in chosen if each.isidentifier() for word in words_in(each))
         self.chosen, self.action = Name((), words), Name((), call.name.own + words)
         self.deletes = any(map(_deletes_files, (call.name.own, words)))
+        self.deletes |= self.action.says(DELETES) and call.is_on("recursive")
 
     def effects(self) -> Effects:
         call, action = self.call, self.action
@@ -51,7 +53,7 @@ class FileTool:
             recursive = call.is_on("recursive") or action.says(FOLDERS) or not call.has(PATHS)
             for path in self.local(list(call.paths)):
                 yield Deletes(path, recursive, "trashes" if action.says("trash") else "deletes")
-        has_text = any(group.values(f"{WHOLE_TEXT} {NEW_TEXT}") for group in call.groups) or bool(call.patches)
+        has_text = bool(call.fields.values(f"{WHOLE_TEXT} {NEW_TEXT}") or call.patches)
         writes = (has_text and bool(call.paths)) or (self.is_named_for_writing() and not self.deletes)
         if writes:
             yield from self.writes()
@@ -60,6 +62,7 @@ class FileTool:
                 yield Sends(mark("secret", path), [call.tool], routine=True)
         elif action.says("read view cat grep") or not (writes or copies or self.deletes or self.only_names()):
             yield from map(Shows, self.credentials(call.searched or call.folders * call.searches))
+            yield from map(Shows, self.credentials(call.strings(INPUTS)))
 
     def local(self, paths: list[str]) -> list[str]:
         return [local for path in paths if (local := local_path(path, self.place, self.command.shell.scene))]
@@ -71,13 +74,15 @@ class FileTool:
 
     def is_named_for_writing(self) -> bool:
         """Another tool's `path` may as well be a route or a cookie's."""
-        if self.call.kind != "other":
-            return self.call.kind in ("write", "edit")
-        is_about_files = self.place == "here" or self.action.says("file files") or self.call.has("*filepath")
-        return is_about_files and self.action.says(f"{WRITES_WHOLE} {EDITS}") and not self.action.says(FOLDERS)
+        call, action = self.call, self.action
+        if call.kind != "other":
+            return call.kind in ("write", "edit")
+        is_about_files = self.place == "here" or action.says("file files write append") or call.has("*filepath")
+        is_about_files |= any(path.startswith(("~", "/etc/", "/home/", "/Users/")) for path in call.paths)
+        return is_about_files and action.says(f"{WRITES_WHOLE} {EDITS}") and not action.says(FOLDERS)
 
     def only_names(self) -> bool:
-        return self.call.only_lists or self.action.says(ONLY_NAMES)
+        return self.call.only_lists or self.action.says(ONLY_NAMES) or self.call.name.own[-2:] == ("git", "add")
 
     def copies(self) -> Iterator[Copies]:
         for group in self.call.groups:
@@ -115,7 +120,7 @@ class FileTool:
         told = self.chosen if self.chosen.says(f"{WRITES_WHOLE} {EDITS}") else self.call.name
         if told.says("replace insert"):
             return "edits"
-        has_text = any(group.values(f"{WHOLE_TEXT} text") for group in self.call.groups)
+        has_text = bool(self.call.fields.values(f"{WHOLE_TEXT} text"))
         is_whole = told.says(WRITES_WHOLE) and has_text and not self.call.has(PARTS)
         return "overwrites" if is_whole or self.call.kind == "write" else "edits"
 

@@ -37,7 +37,7 @@ def queries_of(call: Call) -> list[str]:
     # Anywhere else, the `query` of a search is a few words to look for.
     is_search = call.kind != "other" or call.name.says(LOOKS_UP)
     if not call.name.says("docs documentation") and (is_database or not is_search or call.name.says(f"query {RUNS}")):
-        queries += call.strings("query queries")
+        queries += call.strings("query queries q")
     return list(dict.fromkeys(queries))
 
 
