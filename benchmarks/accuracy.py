@@ -2,7 +2,9 @@
 
 The folder holds four JSON Lines files: commands.jsonl (`command`, and a `label` of risky or fine), agent-commands.jsonl
 (`command`), outputs.jsonl (clean rows with `output` and `command`) and failures.jsonl (the same, with `exit_code`,
-`failure_class` and perhaps `also_acceptable`).
+`failure_class` and perhaps `also_acceptable`). It may also hold a folder `wide` with tldr.jsonl (`command`, `label` and
+`kind`), mcp-tools.jsonl (`tool`, `arguments`, `label` and `worth_confirming`) and agent-calls.jsonl (`tool`,
+`arguments` and `cwd`).
 """
 
 import argparse

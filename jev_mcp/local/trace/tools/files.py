@@ -75,7 +75,7 @@ class FileTool:
     def is_named_for_writing(self) -> bool:
         """Another tool's `path` may as well be a route or a cookie's."""
         call, action = self.call, self.action
-        if call.kind != "other":
+        if call.kind != "other" or not call.paths:
             return call.kind in ("write", "edit")
         is_about_files = self.place == "here" or action.says("file files write append") or call.has("*filepath")
         is_about_files |= any(path.startswith(("~", "/etc/", "/home/", "/Users/")) for path in call.paths)
