@@ -16,7 +16,7 @@ from jev_mcp.local.programs import look_up
 from jev_mcp.local.readings import dialects_of
 from jev_mcp.local.scene import Scene
 from jev_mcp.local.syntax import Dialect, parse
-from jev_mcp.local.syntax.tree import Redirect, Stage, Text, Word
+from jev_mcp.local.syntax.tree import Redirect, Stage, Text, TooComplex, Word
 from jev_mcp.local.syntax.words import COMMA, UNKNOWN, is_glob, names
 
 LONGEST_TEXT = 20_000
@@ -63,7 +63,10 @@ class Proof:
     def text(self, text: str) -> bool:
         if len(text) > LONGEST_TEXT or UNKNOWN in text:
             return False
-        script, doubtful = parse(text, self.dialect)
+        try:
+            script, doubtful = parse(text, self.dialect)
+        except (TooComplex, RecursionError):
+            return False
         stages = (stage for pipeline in script for stage in pipeline.stages)
         doubtful |= self.dialect == "powershell" and any(_pipes_paths(pipeline.stages) for pipeline in script)
         return bool(script) and not doubtful and all(map(self.stage, stages))

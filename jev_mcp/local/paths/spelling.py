@@ -74,4 +74,6 @@ def emptied_folder(path: str) -> str:
     parts = path.split("/")
     while parts and parts[-1] in EVERYTHING:
         parts.pop()
+    if len(parts) == 1 and has_drive(parts[0]):
+        return parts[0] + "/"
     return "/".join(parts) or ("/" if parts else ".")

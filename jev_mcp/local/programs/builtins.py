@@ -12,7 +12,7 @@ from jev_mcp.local.syntax.sh_words import unescape
 from jev_mcp.local.syntax.words import MANY, UNKNOWN, names
 
 LONGEST_FOLDER = 1024  # no system can enter a longer one by its whole name
-PRINTS_NOTHING = ("", ":", "true", "cat /dev/null", "echo -n")
+PRINTS_NOTHING = ("", ":", "true", "cat /dev/null", "echo -n", "$null", "type nul")
 # Other formats assign to a variable, or in zsh evaluate their argument. There `\u0025` is a `%` too.
 PLAIN_FORMAT = r"(?!-)(?:[^%\\]|\\[nt\\]|%%|%[-\d.]*s)*"
 

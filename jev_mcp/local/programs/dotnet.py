@@ -84,6 +84,7 @@ def _any_other(command: Command) -> Effects:
 PROGRAMS = (
     _members("io.directory::delete io.file::delete ::delete", _delete),
     _members(f"{VISUAL_BASIC}::deletedirectory {VISUAL_BASIC}::deletefile", _delete_or_recycle),
+    _members("::deletefolder", lambda command: (Deletes(path, True) for path in command.args[:1])),
     _members(
         "io.file::writealltext io.file::writealllines io.file::writeallbytes io.file::create io.file::createtext "
         "io.file::appendalltext io.file::appendalllines",

@@ -20,6 +20,8 @@ SHAPING = (
     "-compress -width -hidetableheaders"
 )
 COMPARING = "-eq -ne -gt -ge -lt -le -like -notlike -match -notmatch"
+# A filter that is no more than `Name -like '*.pyc'` or `{ $_.Name -eq 'dist' }`.
+BY_NAME = r"""(?i)\{?\s*(?:\$_\.)?(?:process)?name\s+-(?:eq|like)\s+['"]?([\w.*-]{1,80})['"]?\s*\}?"""
 WEB_VALUES = "-Uri -Method -Body -Headers -InFile -OutFile -ContentType -TimeoutSec -UserAgent -Credential"
 
 
@@ -35,8 +37,10 @@ def _pass_on(command: Command) -> Effects:
 
 def _filter(command: Command) -> Effects:
     """Some of a folder is not all of it."""
-    text = command.stdin.text
-    yield Prints(Stream(text and re.sub(r"(?m)(?<![^/\n])\*$", "?*", text), command.stdin.marks))
+    text, by_name = command.stdin.text, re.fullmatch(BY_NAME, " ".join(command.source[1:]))
+    command.shell.budget.spend(len(text or "") * 16)
+    glob = by_name[1] if by_name else "?*"
+    yield Prints(Stream(text and re.sub(r"(?m)(?<![^/\n])\*$", glob, text), command.stdin.marks))
 
 
 def _for_each(command: Command) -> Effects:
@@ -134,6 +138,7 @@ PROGRAMS = (
         reads=[ReadOnly("", "-property -value " + COMPARING)],
     ),
     cmdlet("foreach-object|foreach|% invoke-command|icm start-job measure-command ::foreach", _for_each),
+    cmdlet("get-command|gcm", _echo, takes="-inputobject|-name*"),
     cmdlet("::where", _filter),
     cmdlet("invoke-expression|iex", _evaluate, takes="-command*"),
     cmdlet(

@@ -52,12 +52,15 @@ def _as_written(command: Command, args: Sequence[str]) -> str:
         return args[0]
     if _lost_backslashes(command) and len(command.source) > len(args) > 0:
         return " ".join(command.source[-len(args) :])
-    return " ".join(f'"{arg}"' if " " in arg and command.name == "cmd" else arg for arg in args)
+    words = [f'"{arg}"' if " " in arg and command.name == "cmd" else arg for arg in args]
+    is_program = "".join(args[:1]).lower().endswith((".exe", ".bat", ".cmd"))  # or else cmd drops its quotes
+    return " ".join(words if is_program else [*args[:1], *words[1:]])
 
 
 def _cmd(command: Command) -> Effects:
     for index, arg in enumerate(command.args):
-        if switch := re.match(r"(?i)(?:/?/[a-z])*?/?/[ckr](?![a-z]*/)", arg):
+        arg = arg.replace("//", "/", arg.startswith("//") and command.shell.dialect == "sh")
+        if switch := re.match(r"(?i)(?:/[a-z])*?/[ckr](?![a-z]*/)", arg):
             rest = [*filter(None, [arg[switch.end() :]]), *command.args[index + 1 :]]
             yield Runs(_as_written(command, rest), dialect="cmd", in_turn=True)
             return
@@ -174,7 +177,7 @@ PROGRAMS = (
         },
         shows=["wlan show|export ... key=clear"],
     ),
-    _tool("cmdkey", {harm.SECRET_DELETE: ["/delete*"]}, shows=["/list*"]),
+    _tool("cmdkey", {harm.SECRET_DELETE: ["/delete*"]}),
     _tool("takeown icacls cacls", {harm.USERS: ["... everyone:*", "... ?:|?:/|?:/windows*"]}),
     _tool("bcdedit", {harm.PROTECTION: ["/delete|/set|/deletevalue"]}),
     Program("manage-bde", switches="-protectors", harms={harm.PROTECTION: ["-off|-delete|-disable"]}, shows=["-get"]),

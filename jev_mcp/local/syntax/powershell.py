@@ -206,4 +206,6 @@ class Parser(Lexer):
         self.broken = True
         heredoc = self.take(r"""<<-?\s*['"]?(\w+)['"]?""") or self.take("<+")
         if heredoc and heredoc.lastindex:
-            self.take(rf".*?(?:\n\t*{heredoc[1]}(?=\n)|\Z)")
+            while (line := self.take(r"[^\n]*\n\t*(\w*)")) and line[1] != heredoc[1]:
+                pass
+            self.at = self.at if line else len(self.text)

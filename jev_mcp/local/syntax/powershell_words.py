@@ -78,7 +78,8 @@ class Lexer(Reader):
         elif self.sees(OPENS_VALUE):
             parts = self.primary()
             parts = parts if self.sees(r"\.\s") else self.members(parts, start)
-            if self.text[start] in "({":
+            # A backslash escapes no quote, so `"a \"b` is two words.
+            if self.text[start] in "({" or self.since(start).endswith('\\"'):
                 return parts
         pieces = int(bool(parts))
         while True:

@@ -1,8 +1,16 @@
 """What the readers of all the shells share: a cursor, and short ways to build a tree."""
 
 import re
+from functools import cache
 
 from jev_mcp.local.syntax.tree import MAX_DEPTH, Part, Pipeline, Redirect, Script, Stage, Text, TooComplex, Word
+
+MOST_STEPS = 1_000_000  # about a second's work, and enough for a script of ten thousand lines
+
+
+@cache
+def _compiled(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern, re.DOTALL)
 
 
 class Reader:
@@ -10,6 +18,7 @@ class Reader:
         self.text = text
         self.at = 0
         self.depth = depth
+        self.steps = 0
         self.doubtful = False  # malformed, or beyond what is modelled: nothing may be proved of it
 
     def descend(self) -> None:
@@ -17,8 +26,11 @@ class Reader:
         if self.depth > MAX_DEPTH:
             raise TooComplex
 
-    def sees(self, pattern: str) -> re.Match[str] | None:
-        return re.compile(pattern, re.DOTALL).match(self.text, self.at)
+    def sees(self, pattern: str, steps: int = 1) -> re.Match[str] | None:
+        self.steps += steps
+        if self.steps > MOST_STEPS:
+            raise TooComplex
+        return _compiled(pattern).match(self.text, self.at)
 
     def take(self, pattern: str) -> re.Match[str] | None:
         if match := self.sees(pattern):
@@ -26,7 +38,7 @@ class Reader:
         return match
 
     def word_from(self, start: int, parts: list[Part]) -> Word:
-        return Word(self.text[start : self.at], start, parts or [Text("", True)])
+        return Word(self.text[start : self.at].rstrip(), start, parts or [Text("", True)])
 
 
 def literal(text: str, raw: str = "") -> Word:

@@ -27,9 +27,12 @@ def parse_sh(text: str, depth: int) -> tuple[Script, bool]:
 
 def before_error(text: str) -> str:
     """What bash would run: it goes line by line, and stops at one that it cannot read."""
-    parser = Parser(text.replace("\r\n", "\n").replace("\0", ""))
-    parser.script()
-    return text if parser.error_line < 0 else parser.text[: parser.error_line]
+    parser = _Strict(text.replace("\r\n", "\n").replace("\0", ""))
+    try:
+        parser.script()
+    except SyntaxError:
+        return parser.text[: parser.line_start]
+    return text
 
 
 def _in_both_shells(stage: Stage) -> Stage:
@@ -46,6 +49,9 @@ class Parser(Lexer):
         super().__init__(text, depth)
         self.heredocs: list[Redirect] = []  # opened on this line; their bodies follow it
         self.closed = False  # the closing keyword of the innermost compound command has just been read
+
+    def lenient(self, text: str) -> Lexer:
+        return Parser(text, self.depth)
 
     def peek(self) -> str:
         """Skip blanks and a comment, and return the next character."""
@@ -235,3 +241,8 @@ class Parser(Lexer):
         word = Word(body, start, inner.until("", quoted=True))
         self.doubtful |= inner.doubtful or "\\\n" in body
         return word
+
+
+class _Strict(Parser):
+    def error(self) -> None:
+        raise SyntaxError

@@ -16,6 +16,7 @@ ESCAPE = r"\\(x[0-9a-fA-F]{1,2}|u[0-9a-fA-F]{1,4}|U000[0-9a-fA-F]{5}|0?[0-7]{1,3
 # zsh's glob qualifiers, as in `*(.)`. Those that run code are `e:code:`, with any delimiter, and `+command`.
 QUALIFIERS = r"""\(((?:[^()'"\n]|'[^'\n]{0,999}+'|"[^"\n]{0,999}+"|\([^()\n]*+\))++)\)"""
 QUALIFIER_CODE = r"e(?:\{(.*)\}|\[(.*)\]|\((.*)\)|<(.*)>|([^\w\s])(.*?)\5)|\+([a-zA-Z_]\w*)"
+OPENS_CODE = r"""\([^()\s'"]{0,40}?(?:e[^\w\s]|\+\w)"""
 LONGEST_QUALIFIERS = 2000
 CONTROLS = {"n": "\n", "t": "\t", "r": "\r", "\\": "\\", "'": "'", '"': '"'}
 
@@ -35,15 +36,17 @@ def unescape(text: str) -> str:
 class Lexer(Reader):
     open_quote = -1  # where a quote that never closes begins
     line_start = 0  # of the outermost command that is being read
-    error_line = -1  # where the first such line that bash would refuse starts
 
     def script(self, closer: str = "") -> Script:
         raise NotImplementedError
 
+    def lenient(self, text: str) -> "Lexer":
+        """A parser for code that the shell reads only when it runs it."""
+        raise NotImplementedError
+
     def error(self) -> None:
+        """Bash would refuse this line."""
         self.doubtful = True
-        if self.error_line < 0:
-            self.error_line = self.line_start
 
     def word(self) -> Word | None:
         text, start = self.text, self.at
@@ -72,17 +75,19 @@ class Lexer(Reader):
 
     def qualifiers(self, start: int) -> list[Part]:
         """They only narrow a glob, so it stands as it is, with the code that they run."""
-        if not (match := self.sees(QUALIFIERS)):
+        is_a_glob = "*" in self.text[start : self.at]
+        match = (is_a_glob or self.sees(OPENS_CODE)) and self.sees(QUALIFIERS, steps=LONGEST_QUALIFIERS)
+        if not match:
             return []
-        if len(match[0]) > LONGEST_QUALIFIERS and "*" in self.text[start : self.at]:
+        if len(match[0]) > LONGEST_QUALIFIERS:
             raise TooComplex
-        unquoted = re.sub(r"""'([^']*)'|"([^"]*)"|\\(.)""", r"\1\2\3", match[1][:LONGEST_QUALIFIERS])
+        unquoted = re.sub(r"""'([^']*)'|"([^"]*)"|\\(.)""", r"\1\2\3", match[1])
         codes = [found[found.lastindex or 0] for found in re.finditer(QUALIFIER_CODE, unquoted)]
-        if not codes and "*" not in self.text[start : self.at]:
+        if not (codes or is_a_glob):
             return []
         self.error()
         self.at = match.end()
-        script = type(self)("\n".join([*codes, ": " + match[1]]), self.depth).script()
+        script = self.lenient("\n".join([*codes, ": " + match[1]])).script()
         return [Substitution([piped(silenced(script))], True)]
 
     def array(self) -> list[Part]:
@@ -187,7 +192,7 @@ class Lexer(Reader):
     def backticks(self, quoted: bool) -> Substitution:
         match = self.take(r"((?:[^`\\]|\\.)*+)(`?)")
         inside, closer = match.groups() if match else ("", "")
-        inner = type(self)(re.sub(r"\\([$`\\])", r"\1", inside), self.depth)
+        inner = self.lenient(re.sub(r"\\([$`\\])", r"\1", inside))
         script = inner.script()
         self.doubtful |= inner.doubtful or not closer or "\\" in inside
         return Substitution(script, quoted)
