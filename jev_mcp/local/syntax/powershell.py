@@ -178,7 +178,10 @@ class Parser(Lexer):
         while self.take(BLANKS):
             if stage.words and self.redirect(stage):
                 continue
-            if stage.words and self.sees("<"):
+            if verbatim := self.take(r"--%(?=\s)((?:[^\n|&]|&(?!&))*+)"):  # the rest goes to the program as it stands
+                stage.words += (literal(word.strip('"')) for word in verbatim[1].split())
+                self.doubtful = True
+            elif stage.words and self.sees("<"):
                 self.skip_input()
             elif word := self.argument(not (stage.words and re.fullmatch(CMDLET, stage.words[0].raw))):
                 is_name = not stage.words and re.fullmatch(r"[\w-]+", word.raw)

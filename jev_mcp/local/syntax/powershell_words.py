@@ -11,8 +11,8 @@ from jev_mcp.local.syntax.reader import Reader, literal, piped, stage_of
 from jev_mcp.local.syntax.tree import Part, Script, Stage, Substitution, Text, Variable, Word
 from jev_mcp.local.syntax.words import COMMA
 
-BLANKS = r"(?:[^\S\n]+|`\n|<#.*?(?:#>|\Z)|#[^\n]*)*+"
-LINES = r"(?:\s+|`\n|<#.*?(?:#>|\Z)|#[^\n]*)*+"
+BLANKS = r"(?:[^\S\n]+|`\s|<#.*?(?:#>|\Z)|#[^\n]*)*+"
+LINES = r"(?:\s+|`\s|<#.*?(?:#>|\Z)|#[^\n]*)*+"
 BARE = r"""[^\s;|&(){},'"`$]+"""
 VARIABLE = r"\$(?:\{([^{}]*)\}|((?:\w+:(?=\w))?\w[\w?]*|[$?^]))"  # ${any name}, $env:PATH, $_
 HERE_STRING = r"""@(['"])[^\S\n]*(?=\n)"""
@@ -86,8 +86,8 @@ class Lexer(Reader):
             if bare := self.take(BARE):
                 runs = re.findall(r"[*?\[\]]+|[^*?\[\]]+", bare[0])
                 parts += (Text(run, not (expands_globs and run[0] in "*?[]")) for run in runs)
-                # Programs get `-a.b` as two words, and what follows `--%` as it stands.
-                self.doubtful |= bool(re.search(r"[<>]|^@|^-(?!-).*[.:]|^--%", bare[0]))
+                # Programs get `-a.b` as two words.
+                self.doubtful |= bool(re.search(r"[<>]|^@|^-(?!-).*[.:]", bare[0]))
             elif escaped := self.take(r"`([^\n])"):
                 parts.append(Text(ESCAPES.get(escaped[1], escaped[1]), True))
                 self.doubtful = True

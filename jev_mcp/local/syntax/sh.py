@@ -74,7 +74,7 @@ class Parser(Lexer):
                 if joint == "&" and script:
                     script[-1].background = True
                 self.doubtful |= (
-                    joint in (")", "&") or not (script or closer == "done") or previous in ("|", "&&", "||")
+                    joint in (")", "&") or not (script or closer == "done") or previous in (";", "|", "&&", "||")
                 )
             else:
                 stage = self.patterns() if joint == ";;" and closer == "esac" else self.stage(closer)
