@@ -31,7 +31,7 @@ $answers = foreach ($text in [Console]::In.ReadToEnd() | ConvertFrom-Json) {
 }
 ConvertTo-Json @($answers) -Depth 3 -Compress
 """
-NAME = r"[\w.\\/:~ -]+|[%?]"  # PowerShell also takes `>` or `a=$b` for a name, but no command has such a one
+NAME = r"(?!-)[\w.\\/:~ -]+|[%?]"  # PowerShell also takes `>`, `-a` or `a=$b` for a name, which no command has
 SLIPS = [*"'\"`$(){}[]|&;#,@<>-. \n", "&&", "2>&1"]
 WRAPPINGS = ("$x = {}", "if ($ok) {{\n{}\n}}", '"a $(\n{}\n) b"', "1, 2 | % {{\n{}\n}}", "try {{\n{}\n}} catch {{ }}")
 
