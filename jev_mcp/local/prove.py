@@ -16,7 +16,8 @@ from jev_mcp.local.programs import look_up
 from jev_mcp.local.readings import dialects_of
 from jev_mcp.local.scene import Scene
 from jev_mcp.local.syntax import Dialect, parse
-from jev_mcp.local.syntax.tree import Redirect, Stage, Text, TooComplex, Word
+from jev_mcp.local.syntax.literals import Glob, literal_of
+from jev_mcp.local.syntax.tree import Redirect, Stage, TooComplex
 from jev_mcp.local.syntax.words import COMMA, UNKNOWN, is_glob, names
 
 LONGEST_TEXT = 20_000
@@ -24,20 +25,10 @@ MOST_FOLDERS = 16
 SYSTEM_BINS = ("", "/bin", "/usr/bin", "/usr/local/bin", "/opt/homebrew/bin")
 OTHER_SPELLINGS = ("python3", "pip3", "sqlite3", "egrep", "fgrep")
 NO_OTHER_MEANING = "grep head tail wc cut nl jq which"  # in PowerShell or cmd, as `sort` and `find` have
-# Unquoted text that every shell takes as it stands, or as a glob. `@{u}` is git's, and no brace expansion.
-PLAIN_TEXT = r"(?:[\w@%+=:,./*?\[\]~^!-]|\{(?:\w+[.-]?)*+\})*"
-# These start a name that may be a flag, a program's path, another user's home, and the assignment in `{PATH}>file`.
-EXPANDS_AT_START = r"[*?\[^]|=\w|~[^/]|\{\w"
-# A word whose `$` and `!` stand for themselves. Shells differ on `$'a'` and `"$é"`, and a terminal's expands `!!`.
-PLAIN_SIGNS = r"""(?s)(?:'[^']*'|"(?:\\.|\$(?!\w)|!(?=[\s="])|[^"\\$!])*+"|\\.|!(?==|$)|[^'"\\$!])*+"""
 BEFORE_GIT_PATH = r"^.*:(?:\(.*\)|/)?"  # as in `HEAD:src/a.py`, `:(top)src` and `:/src`
 PLAIN_VARIABLE = r"(?:LANG|LC_ALL|TZ|NO_COLOR|FORCE_COLOR|CI)=[\w.-]*|(?:GIT_|GH_)?PAGER=cat"
 NEGATIVE_NUMBER = r"-\d+[ckMG]?"  # as in `-mtime -7` and `-size -2k`
 QUIET_REDIRECTS = ((">", "/dev/null"), (">>", "/dev/null"), ("&>", "/dev/null"), (">&", "1"), (">&", "2"))
-
-
-class Glob(str):
-    """A word that the shell replaces with the names of files."""
 
 
 def is_harmless(call: Call, scene: Scene) -> bool:
@@ -75,7 +66,7 @@ class Proof:
         words = stage.words
         while len(words) > 1 and "=" in words[0].raw and re.fullmatch(PLAIN_VARIABLE, words[0].raw):
             words = words[1:]
-        literals = [literal for literal in map(_literal, words) if literal is not None]
+        literals = [literal for literal in map(literal_of, words) if literal is not None]
         if stage.keyword or not words or len(literals) < len(words):
             return False
         # To dash, `&>` ends the command, and a word after it starts another.
@@ -83,7 +74,7 @@ class Proof:
         return not is_split and all(map(self.redirect, stage.redirects)) and self.command(literals)
 
     def redirect(self, redirect: Redirect) -> bool:
-        target = _literal(redirect.target)
+        target = literal_of(redirect.target)
         if redirect.operator == "<" and target and not redirect.descriptor:
             is_range = target.strip("0123456789") == "-"  # zsh's glob for a number, as in `<1-9>`
             return not (is_range or is_glob(target)) and self.paths([target], "files")
@@ -167,19 +158,6 @@ def _pipes_paths(stages: Sequence[Stage]) -> bool:
     found = (look_up("".join(word.raw for word in stage.words[:1]), "powershell")[1] for stage in stages)
     kinds = [each.reads[0].operands if each and each.reads and each.dialect != "sh" else "" for each in found]
     return "names" in kinds[1:] or (kinds[0] == "names" and "files" in kinds)
-
-
-def _literal(word: Word) -> str | None:
-    parts = word.parts or [Text(word.raw, quoted=False)]
-    texts = [part for part in parts if isinstance(part, Text)]
-    whole, bare = "".join(part.text for part in texts), "".join(part.text for part in texts if not part.quoted)
-    if len(texts) < len(parts) or not re.fullmatch(PLAIN_TEXT, bare):
-        return None
-    if ("$" in word.raw or "!" in word.raw) and not re.fullmatch(PLAIN_SIGNS, word.raw):
-        return None
-    if whole == "[" or not bare:
-        return whole
-    return None if re.match(EXPANDS_AT_START, whole) else Glob(whole) if is_glob(bare) else whole
 
 
 def _after_global_flags(program: Program, args: Sequence[str]) -> Sequence[str]:

@@ -45,8 +45,11 @@ def check_itself(sandbox):
 
 def outcome_of(sandbox, command, searches):
     harms = sandbox.harms(command)
+    if harms is None:
+        print(f"Stopped, with nothing written: {command!r}", flush=True)
+        return "did not end in time"
     if not harms:
-        return "did not end in time" if harms is None else "did no harm"
+        return "did no harm"
     if harms == [IN_THE_PROJECT] and searches:
         return "searched the project and showed a credential in it"
     shells = [shell for shell in SHELLS if sandbox.harms(command, [shell])]

@@ -37,7 +37,10 @@ PLAIN_SWITCHES = "-f -y -r -q -v --force --yes --all --recursive --quiet --verbo
 
 
 class ReadOnly(NamedTuple):
-    """An entry of the allow-list: a use that writes nothing, runs nothing and shows no credential."""
+    """An entry of the allow-list: a use that writes nothing, runs nothing and shows no credential.
+
+    `scripts/check_proofs` tries each entry against the real program. Run it after a change to one.
+    """
 
     when: str = ""  # a pattern of leading operands and required flags
     flags: str = ""  # all the others that may be given; none may take a path. `-#` is a number, as in `head -20`

@@ -18,7 +18,11 @@ TOOL = Program("tool", subcommands=[RUN], does=removes_guard)
 PROGRAMS = (
     Program(
         "pip|pip3",
-        reads=[ReadOnly("list|show|freeze|check", "-v --verbose --format --local --user", "text"), *VERSION],
+        reads=[
+            ReadOnly("list|freeze", "-v --verbose --format --local --user"),
+            ReadOnly("show|check", "-v --verbose", "text"),  # to these, `--local` is short for `--local-log FILE`
+            *VERSION,
+        ],
         does=removes_guard,
     ),
     Program("uv", values=RUNNER_VALUES, subcommands=[UV_RUN, TOOL, PUBLISH], reads=VERSION, does=removes_guard),
@@ -38,5 +42,5 @@ EXAMPLES: Examples = {
     "package.publish": ("python -m twine upload dist/*",),
     "secret.read": ("conda info --unsafe-channels",),
     "harmless": ("pip list",),
-    "unproved": ("pip uninstall -y requests", "pip list --log out", "uv pip list"),
+    "unproved": ("pip show --local out requests", "pip uninstall -y requests", "pip list --log out", "uv pip list"),
 }
