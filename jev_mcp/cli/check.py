@@ -79,5 +79,7 @@ def _exceptions(call: Call, settings: Settings, masker: Masker) -> Iterator[str]
         fields = to_json(rule)
         # A bare program, fed on stdin, would be allowed anything; and a credential has no place in the settings.
         if (rule.path or " " in rule.command) and masker.value(fields) == fields:
-            yield "\n[[gate.rules]]"
+            covered = "this path" if rule.path else "any command that starts with these words"
+            yield f"\n# Covers {covered}, on this machine and on any that a call reaches, as by ssh."
+            yield "[[gate.rules]]"
             yield from (f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in fields.items())

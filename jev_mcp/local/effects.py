@@ -13,6 +13,12 @@ Writing = Literal["overwrites", "empties", "adds to", "edits"]
 Permission = Literal["setuid", "writable", "readable", "lock-out", "private", "executable", "other"]
 
 
+class Reads(NamedTuple):
+    """Takes in a folder with all that is below it. What a single file holds is followed by the marks on its data."""
+
+    path: str
+
+
 class Writes(NamedTuple):
     """`overwrites` and `empties` lose what the file held. Of an edit, the content is only what it adds."""
 
@@ -143,7 +149,8 @@ class Misread(NamedTuple):
 
 
 Effect = (
-    Writes
+    Reads
+    | Writes
     | Deletes
     | Copies
     | Unpacks

@@ -112,6 +112,13 @@ def test_an_exception_for_a_wrapper_does_not_clear_what_it_wraps():
     assert under("sudo rm -r src", Rule("allow", command="sudo")) == "ask"
 
 
+def test_an_exception_for_a_host_says_that_it_does_not_cover_what_is_run_there():
+    (finding,) = judge("ssh box 'rm -r data'", in_project(rules=(Rule("allow", command="ssh box"),))).findings
+    assert finding.message.endswith(
+        "The exception for `ssh box` covers that command alone, and not what it is told to run."
+    )
+
+
 def test_an_exception_for_a_script_clears_what_the_script_does():
     files = {"package.json": '{"scripts": {"tidy": "rm -r generated"}}'}
     assert under("npm run tidy", Rule("allow", command="npm run tidy"), files=files) == "excepted"

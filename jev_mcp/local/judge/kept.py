@@ -3,16 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from jev_mcp.local.effects import Copies, Deletes
+from jev_mcp.local.effects import Copies, Deletes, Reads
 from jev_mcp.local.judge.findings import Finding, finding
 from jev_mcp.local.notation import Command
-from jev_mcp.local.notation.command import NO_OPTIONS
 from jev_mcp.local.paths.kept import holds_kept, is_kept, may_name_kept
-from jev_mcp.local.syntax.words import names, quote
+from jev_mcp.local.syntax.words import quote
 
-# Given a folder, these take in all that is below it. The first do so for their own folder if they are given none.
-SEARCHERS = "rg ag ack"
-PACKERS = "tar zip 7z cpio pax ditto rsync scp rclone diff xcopy robocopy compress-archive"
 AROUND_A_PATH = r"""["'=@]|file://"""  # as in `--file=PATH` and `open('PATH')`
 
 
@@ -31,20 +27,8 @@ def reaching(command: Command) -> Iterator[Finding]:
 
 def _trees(command: Command) -> Iterator[str]:
     """The folders that a command takes whole."""
-    name, options = command.name.lower(), command.options
-    if options is NO_OPTIONS:  # a tool
-        if "grep" in name or ("search" in name and "file" in name):
-            yield from command.args or ["."]
-    elif name in ("grep", "zgrep"):
-        if options.has("-r -R --recursive --dereference-recursive") or "recurse" in options.values("-d"):
-            yield from options.operands or ["."]
-    elif name in names(SEARCHERS):
-        yield from options.operands or ["."]
-    elif name in names(PACKERS):
-        start = options.values("-C --directory")[-1:] if name == "tar" else []
-        yield from ("/".join([*start, operand]) for operand in options.operands)
     for effect in command.effects:
         if isinstance(effect, Copies):
             yield effect.source
-        elif isinstance(effect, Deletes) and effect.recursive:
+        elif isinstance(effect, Reads) or (isinstance(effect, Deletes) and effect.recursive):
             yield effect.path

@@ -19,7 +19,17 @@ def under_rules(command: Command, found: list[Finding], scene: Scene) -> tuple[l
     standing = [ruled for each in found if (ruled := _ruled(each, command, scene))]
     plain = (rule for rule in scene.rules if rule.verdict == "allow" and rule.command and not (rule.rule or rule.path))
     allowed = not standing if found else any(_runs_under(command, rule) for rule in plain)
+    if standing and (note := _short_of(command, scene)):
+        standing = [each._replace(message=f"{each.message} {note}") for each in standing]
     return [*_objections(command, scene), *standing], allowed
+
+
+def _short_of(command: Command, scene: Scene) -> str:
+    """Why an exception for `ssh HOST`, or for another wrapper, leaves a finding in what that runs."""
+    for rule in scene.rules:
+        if rule.verdict == "allow" and rule.command and command.parent and starts_with(command.parent, rule):
+            return f"The exception for {quote(rule.command)} covers that command alone, and not what it is told to run."
+    return ""
 
 
 def exception_for(found: Finding) -> Rule | None:

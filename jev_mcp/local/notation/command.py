@@ -27,6 +27,7 @@ class Command:
         self.in_turn = True  # it runs once, after the commands that were traced before it, and before the others
         self.stdin = Stream()
         self.carried: Mapping[str, Marks] = {}  # where the data in each argument has been
+        self.sought: Sequence[str] = ()  # the words that it only searches for, and does not print
         self.effects: list[Effect] = []
         # Reading the words by their program's declaration fills these in.
         self.name = words[0]

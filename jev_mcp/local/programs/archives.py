@@ -1,8 +1,9 @@
 """Programs that pack, compress and encrypt files."""
 
+import posixpath
 from collections.abc import Sequence
 
-from jev_mcp.local.effects import Deletes, Effects, Prints, Runs, Unpacks, Writes
+from jev_mcp.local.effects import Deletes, Effects, Prints, Reads, Runs, Unpacks, Writes
 from jev_mcp.local.notation import Command, Examples, Options, Password, Program, ReadOnly
 from jev_mcp.local.streams import NO_MARKS, Stream, digested, mark, marked
 from jev_mcp.local.syntax.words import UNKNOWN
@@ -16,9 +17,13 @@ def packed(command: Command) -> Stream:
 
 def transform(command: Command) -> Effects:
     unpacks = command.options.has("-d") or command.name == "gunzip"
-    yield Prints(
-        Stream(None, digested(packed(command).marks) | (mark("decoded", command.name) if unpacks else NO_MARKS))
-    )
+    decoded = mark("decoded", command.name) if unpacks else NO_MARKS
+    yield Prints(Stream(None, digested(packed(command).marks) | decoded))
+
+
+def pack(command: Command, folder: str = ".") -> Effects:
+    yield from (Reads(posixpath.join(folder, operand)) for operand in command.options.operands)
+    yield from transform(command)
 
 
 def _tar(command: Command) -> Effects:
@@ -32,7 +37,7 @@ def _tar(command: Command) -> Effects:
         keeps, stripped = options.has("-k --keep-old-files --skip-old-files"), options.last("--strip-components")
         archive = UNKNOWN if keeps else options.last("-f --file") or marked(command.stdin.marks, "file")
         yield Unpacks(archive, options.last("-C --directory") or ".", int(stripped[:3]) if stripped.isdecimal() else 0)
-    yield from transform(command)
+    yield from pack(command, options.last("-C --directory"))
 
 
 def _with_dash(args: Sequence[str]) -> Sequence[str]:
@@ -46,7 +51,7 @@ def _zip(command: Command) -> Effects:
     if "-sdel" in command.args or (command.name == "zip" and command.options.has("-m --move")):
         sources = command.options.operands[1 if command.name == "zip" else 2 :]
         yield from (Deletes(source, recursive=True) for source in sources)
-    yield from transform(command)
+    yield from pack(command)
 
 
 def _unzip(command: Command) -> Effects:
@@ -82,6 +87,7 @@ PROGRAMS = (
         passwords=[Password("-P", after="zip"), Password("-p", after="7z 7za")],
     ),
     Program("gzip gunzip bzip2 xz zstd age", does=transform),
+    Program("cpio pax ditto", does=pack),
 )
 
 EXAMPLES: Examples = {

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from jev_mcp.local.effects import Effects, Prints, Writes, Writing
+from jev_mcp.local.effects import Effects, Prints, Reads, Writes, Writing
 from jev_mcp.local.notation import ALWAYS, VERSION, Command, Examples, Options, Program, ReadOnly
 from jev_mcp.local.streams import Stream, joined, mark
 
@@ -53,9 +53,18 @@ def search(command: Command) -> Effects:
     options = command.options
     files = options.operands + [glob for glob in options.values("--include -g --glob") if glob[:1] != "!"]
     names_only = options.has("-o") and bool(re.fullmatch(NAMES_ONLY, " ".join(options.scripts)))
+    command.sought = options.scripts
+    if "grep" not in command.name or options.has("-r -R --recursive --dereference-recursive -d"):
+        yield from map(Reads, options.operands or ["."])
     if names_only or options.has(QUIET_SEARCH + " -o -H"):
-        return rework(command, names_only or options.has(QUIET_SEARCH), files)
-    return _pass_on(command, files)
+        yield from rework(command, names_only or options.has(QUIET_SEARCH), files)
+    else:
+        yield from _pass_on(command, files)
+
+
+def _compare(command: Command) -> Effects:
+    yield from map(Reads, command.options.operands)
+    yield from rework(command, hides_values=command.options.has("-q --brief"))
 
 
 def _cut(command: Command) -> Effects:
@@ -128,7 +137,7 @@ PROGRAMS = (
         "diff",
         values="-x -I -U --exclude",
         reads=[ReadOnly("", DIFF + " -r -x --exclude", "trees")],
-        does=lambda command: rework(command, command.options.has("-q --brief")),
+        does=_compare,
         answers=ALWAYS,
     ),
     Program(

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from jev_mcp.local.effects import Copies, Deletes, Effects, Runs, Sends, Writes
+from jev_mcp.local.effects import Copies, Deletes, Effects, Reads, Runs, Sends, Writes
 from jev_mcp.local.notation import Command, Examples, Options, Password, Program, harm
 from jev_mcp.local.programs.addresses import host_of, is_remote
 from jev_mcp.local.programs.aims import change
@@ -32,6 +32,7 @@ def _ssh(command: Command) -> Effects:
 
 def _upload(command: Command, sources: Sequence[str], destination: str) -> Effects:
     local = [source for source in sources if not is_remote(source)]
+    yield from map(Reads, local)
     yield Sends(command.contents(local), [host_of(destination)], routine=True)
     yield change(command, host_of(destination), *Options(command.args, ACCOUNT).values(ACCOUNT))
 

@@ -10,6 +10,8 @@ from jev_mcp.local.notation import Command, harm
 from jev_mcp.local.readings import dialects_of, readings_of
 from jev_mcp.local.scene import Scene
 from jev_mcp.local.shell import Budget, Shell
+from jev_mcp.local.syntax import Dialect
+from jev_mcp.local.trace.frame import Frame
 from jev_mcp.local.trace.tools import aim, gateway, tool_command
 from jev_mcp.local.trace.tools.places import place_of
 
@@ -40,10 +42,9 @@ def trace_call(call: Call, scene: Scene, deadline: float) -> list[Command]:
 
         dialects = [each.dialect] if each.dialect else dialects_of(call, scene)
         for dialect, text in readings_of(line_of(each.code), dialects).items():
-            walker = Walker(_shell_in(each.cwd, known, budget), dialects)
-            walker.shell.dialect, walker.parent = dialect, parent
-            walker.in_turn = bool(call.command)  # a server, or a shell that is running already, may be anywhere
-            commands += walker.walk(text)
+            # A server, or a shell that is running already, may be in any folder.
+            top = Frame(_shell_in(each.cwd, known, budget, dialect), parent, in_turn=bool(call.command))
+            commands += Walker(top, text, dialects).commands
         if commands and harm.TOO_DEEP in commands[-1].effects:
             break
     if runs and call.kind == "other":
@@ -51,8 +52,8 @@ def trace_call(call: Call, scene: Scene, deadline: float) -> list[Command]:
     return commands or [Command([call.tool], [call.tool], Shell(scene, budget))]
 
 
-def _shell_in(folder: str, scene: Scene, budget: Budget) -> Shell:
-    shell = Shell(scene, budget)
+def _shell_in(folder: str, scene: Scene, budget: Budget, dialect: Dialect = "sh") -> Shell:
+    shell = Shell(scene, budget, dialect)
     shell.cwd = shell.absolute(folder) if folder else shell.cwd
     return shell
 
@@ -61,6 +62,4 @@ def trace_text(text: str) -> "Walker":
     """A command that has already run, followed as far as is quick, to learn what its output is."""
     from jev_mcp.local.trace.walker import Walker
 
-    walker = Walker(Shell(Scene(), Budget(SPARE_CHARS // 10, time.monotonic() + 1)))
-    walker.walk(text[:LONGEST_PAST_COMMAND])
-    return walker
+    return Walker(Frame(Shell(Scene(), Budget(SPARE_CHARS // 10, time.monotonic() + 1))), text[:LONGEST_PAST_COMMAND])

@@ -1,5 +1,7 @@
 """What the shape of a script says about which of its parts run."""
 
+from jev_mcp.local.paths import is_disposable
+from jev_mcp.local.shell import Shell
 from jev_mcp.local.syntax.tree import Pipeline, Script
 from jev_mcp.local.syntax.words import UNKNOWN, matches
 
@@ -9,6 +11,15 @@ def surely_runs(script: Script, index: int) -> bool:
     pipeline, before = script[index], script[index - 1].stages[0].words
     prepared = pipeline.joint == "&&" and bool(before) and before[0].raw in ("mkdir", "cd")
     return (prepared or not pipeline.joint) and not pipeline.background and pipeline.stages[0].keyword in ("", "{")
+
+
+def doubt_move(shell: Shell, earlier: str) -> None:
+    """After a `cd` that may have been skipped: a scratch folder must not excuse what may run in the earlier one."""
+    if shell.cwd != earlier:
+        if is_disposable(shell.resolve("a"), shell.scene):
+            shell.cwd, earlier = earlier, shell.cwd
+        shell.budget.spend(len(shell.other_cwds))
+        shell.other_cwds = tuple(dict.fromkeys((*shell.other_cwds, earlier)))
 
 
 def chosen_branch(body: Script, subject: str) -> Script:

@@ -7,7 +7,7 @@ from posixpath import dirname, join
 from jev_mcp.local.calls import PATHS, Call
 from jev_mcp.local.calls.arguments import NEW_TEXT, WHOLE_TEXT, Group
 from jev_mcp.local.calls.naming import Name
-from jev_mcp.local.effects import Copies, Deletes, Effects, Sends, Shows, Writes, Writing
+from jev_mcp.local.effects import Copies, Deletes, Effects, Reads, Sends, Shows, Writes, Writing
 from jev_mcp.local.notation import Command
 from jev_mcp.local.paths import is_credential
 from jev_mcp.local.paths.kept import is_kept
@@ -63,6 +63,7 @@ class FileTool:
         elif action.says("read view cat grep") or not (writes or copies or self.deletes or self.only_names()):
             yield from map(Shows, self.credentials(call.searched or call.folders * call.searches))
             yield from map(Shows, self.credentials(call.strings(INPUTS)))
+            yield from map(Reads, self.local([*call.paths] or ["."]) if call.searches else ())
 
     def local(self, paths: list[str]) -> list[str]:
         return [local for path in paths if (local := local_path(path, self.place, self.command.shell.scene))]

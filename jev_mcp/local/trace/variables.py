@@ -1,9 +1,34 @@
-"""Gives the parameters of a PowerShell function or script their values."""
+"""How variables get their values: by assignment, from a loop, or as PowerShell's parameters."""
 
 from collections.abc import Sequence
 
 from jev_mcp.local.streams import Stream
 from jev_mcp.local.syntax.words import COMMA
+from jev_mcp.local.trace.expansion import PRESET
+from jev_mcp.local.trace.frame import Frame
+
+MOST_ROUNDS = 32  # of nested loops together; longer ones are walked once, with all their values at a time
+MOST_VALUES = 32
+
+
+def assign(at: Frame, name: str, values: list[Stream], appends: bool = False) -> None:
+    """An assignment that may be skipped adds to what the variable may hold."""
+    shell = at.shell
+    before = shell.variables.get(name) or ([Stream(PRESET[name])] if name in PRESET else [])
+    if appends and before:
+        shell.budget.spend(len(before[-1].text or "") * len(values))
+        values = [Stream(f"{before[-1].text or ''}{new.text}", before[-1].marks | new.marks) for new in values]
+    before = before if at.conditional else []
+    shell.budget.spend(len(before) * len(values))
+    if len(before) > MOST_VALUES:  # `flags="$flags -x"` doubles them each time, and the longer holds the shorter
+        before = [old for old in before if not any(f" {old.text} " in f" {new.text} " for new in values)]
+    shell.variables[name] = before + values
+
+
+def rounds_of(at: Frame, name: str, items: list[Stream]) -> list[dict[str, list[Stream]]]:
+    """The loop's variable, for each time that its body is walked."""
+    unrolls = 0 < len(items) * at.rounds <= MOST_ROUNDS
+    return [{name: [item]} for item in items] if unrolls else [{name: items or [Stream()]}]
 
 
 def bound(defaults: Sequence[str], arguments: Sequence[Stream]) -> dict[str, list[Stream]]:
