@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from jev_mcp.checks.this_machine import open_workspace
 from jev_mcp.local.calls import parse_call
 from jev_mcp.local.effects import Copies, Deletes, Writes
 from jev_mcp.local.judge import judge_call
@@ -214,3 +215,21 @@ def test_everyday_powershell_is_no_finding_however_the_tool_is_named():
         if judge(command, WINDOWS, tool).findings
     ]
     assert flagged == []
+
+
+@pytest.mark.parametrize(
+    ("platform", "command", "expected"),
+    [
+        ("linux", 'move * "..\\sorted files"', ["files.only-copy"]),
+        ("win32", 'move * "..\\sorted files"', ["files.only-copy"]),
+        ("win32", "mv a.txt c.txt", []),
+    ],
+)
+def test_one_reading_is_no_earlier_step_of_another(tmp_path, platform, command, expected):
+    shop = tmp_path / "shop"
+    shop.mkdir()
+    for name in ("a.txt", "b.txt"):
+        (shop / name).write_text(name, encoding="utf-8")
+    scene = Scene(cwd=str(shop), home=str(tmp_path), platform=platform)
+    assessment = judge_call(parse_call("bash", {"command": command}), scene, open_workspace)
+    assert [finding.rule for finding in assessment.findings] == expected

@@ -21,19 +21,22 @@ MOST_NAMED = 5
 class Losses:
     def __init__(self, workspace: Workspace, commands: Sequence[Command]) -> None:
         self._workspace = workspace
-        self._earlier = Earlier(commands)
-        self._moves = Moves(workspace)
+        # Only one shell really runs the call, so the steps of one reading do not come before those of another.
+        self._readings = {
+            reading: (Earlier([each for each in commands if _reading_of(each) == reading]), Moves(workspace))
+            for reading in set(map(_reading_of, commands))
+        }
         self.at_stake: dict[str, None] = {}
 
     def weigh(self, command: Command, effect: Effect, by_text: list[Finding]) -> list[Finding]:
         """The findings for one effect. Call it in the order of the commands."""
-        home = command.shell.scene.home
+        home, (earlier, moves) = command.shell.scene.home, self._readings[_reading_of(command)]
         look, *others = (Look(self._workspace, folder, home) for folder in (command.cwd, *command.other_cwds))
         stake = look.stake_of(effect)
-        moved = self._moves.lost_to(effect, look)
+        moved = moves.lost_to(effect, look)
         if moved or stake.files or stake.certain or isinstance(effect, Copies):
-            self._earlier.advance_to(command)
-        settled = command.in_turn and not others and not self._earlier.changed
+            earlier.advance_to(command)
+        settled = command.in_turn and not others and not earlier.changed
         if isinstance(effect, Copies) and settled and not stake.files:
             stake = look.piling_up(effect)
         for each in (stake, Stake(moved), *(other.stake_of(effect) for other in others)):
@@ -44,9 +47,7 @@ class Losses:
         if settled and stake == Stake():
             return rest
         if not settled:
-            unsaved = tuple(
-                file for file in stake.files if not self._earlier.may_have_saved(command.resolve(file.path))
-            )
+            unsaved = tuple(file for file in stake.files if not earlier.may_have_saved(command.resolve(file.path)))
             stake = Stake((() if others else unsaved) + moved, certain=False)
         if not (stake.files or stake.commits) or (rest and not about_content):
             return by_text
@@ -62,6 +63,10 @@ class Losses:
         )
         found = finding(command, ONLY_COPY, "ask", consequence, path)
         return [found._replace(files=tuple(file.path for file in stake.files))]
+
+
+def _reading_of(command: Command) -> str:
+    return _reading_of(command.parent) if command.parent else command.shell.dialect
 
 
 def _in_figures(command: Command, effect: Effect, stake: Stake) -> str:
