@@ -72,5 +72,5 @@ class Keeper:
 
 def shown(path: str, folder: str) -> str:
     """A path on one line, as seen from a folder if it lies inside."""
-    name = path.removeprefix(os.path.join(folder, ""))
+    name = os.path.normpath(path).removeprefix(os.path.join(folder, ""))
     return name if name.isprintable() else repr(name)

@@ -47,6 +47,7 @@ def rules(command, folder):
         "cp src/b.txt drafts",
         "cp -r src/. drafts",
         "cp -rT src drafts",
+        "ln -sf src notes.md",
         "sort -o notes.md a.txt",
         "mv notes.md old && rm old",
         "mv notes.md old; mv old older; echo new > older",

@@ -80,7 +80,7 @@ class Look:
                 yield self.workspace.deleting([target], recursive=False)
             elif kind_of(source) == "file" and copies.content.text is None and kind_of(target) == "file":
                 yield self.workspace.replacing(target, source)
-            elif kind_of(source) != "folder":
+            elif kind_of(source) != "folder" or (copies.unlinks and not copies.moves and kind_of(target) == "file"):
                 yield self.overwriting(target, copies.content)
             elif kind_of(target) == "folder" and not copies.moves:
                 inside = (
