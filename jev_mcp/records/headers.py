@@ -1,9 +1,10 @@
 """Which line of a table is its header, and what separates its cells. Where that is in doubt, nothing is guessed."""
 
 import csv
+import io
 import re
 from collections.abc import Iterator, Sequence
-from itertools import chain, islice
+from itertools import dropwhile, islice, tee
 from typing import NamedTuple
 
 from jev_mcp.errors import InputError
@@ -15,11 +16,14 @@ _SEPARATORS = ",;\t|"
 _LINES_ABOVE_HEADER = 20
 _LINES_BELOW_HEADER = 20  # read to see whether they make a table
 _SEPARATOR_HINT = re.compile(r'"?sep=.?"?\s*')  # a first line that Excel understands
-_COLUMN_NAME = re.compile(r"[^\W\d][\w.()/%#-]*(?: [\w.()/%#-]+){0,3}")  # such as "Due date (UTC)"
+_LINES_IN_A_ROW = 100
+_FEW_WORDS = r"[^\W\d][\w.()/%#$€£-]*(?:\s[\w.()/%#$€£-]+){0,3}"  # such as "Due date (UTC)"
+_COLUMN_NAME = re.compile(rf"{_FEW_WORDS}|(?:19|20)\d\d|[^\W\d].*\?")  # or a year, or a survey's question
+_QUOTED_CELL = re.compile(rf'(?:^|(?<=[{_SEPARATORS}])) ?"(?:[^"]|"")*+(?P<closed>")?')
 
 
 class Header(NamedTuple):
-    line: int
+    line: int  # the last, where a name has a line break in it
     separator: str
     padded: bool  # whether a space follows the separator
     names: list[str]
@@ -38,6 +42,10 @@ class Header(NamedTuple):
         return find_name(DEFAULT_ID, self.names) is not None
 
     @property
+    def starts_with_id(self) -> bool:
+        return find_name(DEFAULT_ID, self.names[:1]) is not None
+
+    @property
     def reads_as_names(self) -> bool:
         return all(_COLUMN_NAME.fullmatch(name) for name in self.names if name)
 
@@ -45,10 +53,21 @@ class Header(NamedTuple):
 def find_header(lines: Lines, wanted: Sequence[str], usual_separator: str) -> tuple[Header, Lines]:
     """The header, and the lines below it."""
     separators = usual_separator + _SEPARATORS
-    return _naming(wanted, lines, separators) if wanted else _by_shape(lines, separators)
+    lines, ahead = tee(lines)
+    header = _naming(wanted, _rows(ahead), separators) if wanted else _by_shape(_rows(ahead), separators)
+    return header, dropwhile(lambda pair: pair[0] <= header.line, lines)
 
 
-def _naming(wanted: Sequence[str], lines: Lines, separators: str) -> tuple[Header, Lines]:
+def _rows(lines: Lines) -> Lines:
+    """The lines, of which those that a quoted cell runs over are joined."""
+    for number, text in lines:
+        more = islice(lines, _LINES_IN_A_ROW)
+        while not all(cell["closed"] for cell in _QUOTED_CELL.finditer(text)) and (following := next(more, None)):
+            number, text = following[0], text + following[1]
+        yield number, text
+
+
+def _naming(wanted: Sequence[str], lines: Lines, separators: str) -> Header:
     """The first line that names the wanted columns."""
 
     def fit(header: Header) -> tuple[int, int]:
@@ -58,29 +77,30 @@ def _naming(wanted: Sequence[str], lines: Lines, separators: str) -> tuple[Heade
     for number, text in islice(lines, _LINES_ABOVE_HEADER + 1):
         passed.append(header := max(_readings(number, text, separators), key=fit))
         if fit(header)[0] == len(wanted):
-            return header, lines
+            return header
     best = max(passed, key=fit)
     missing = listed(name for name in wanted if not find_name(name, best.names))
     cause = encoding_problem("".join(best.names)) or f"it has {listed(filter(None, best.names))}"
     raise InputError(f"there is no column {missing}. The likeliest header is line {best.line}: {cause}")
 
 
-def _by_shape(lines: Lines, separators: str) -> tuple[Header, Lines]:
+def _by_shape(lines: Lines, separators: str) -> Header:
     """The first line, unless it is plainly a title."""
     filled = (pair for pair in lines if not (_is_empty(pair[1]) or _SEPARATOR_HINT.fullmatch(pair[1])))
     if not (top := next(filled, None)):
         raise InputError("it has no header that names its columns.")
     first = _widest(*top, separators)
     if first.width > 1 and (first.has_id or (first.reads_as_names and " " not in top[1].strip())):
-        return first, lines
+        return first
     ahead = list(islice(lines, _LINES_ABOVE_HEADER + _LINES_BELOW_HEADER))
     for position, (number, text) in enumerate(ahead[:_LINES_ABOVE_HEADER]):
         other, below = _widest(number, text, separators), ahead[position + 1 :]
         if other.width < 2 or not _heads_a_table(other, below):
             continue
-        set_apart = len(first.names) > 1 or (position > 0 and _is_empty(ahead[position - 1][1]))
-        if first.width == 1 and other.reads_as_names and (other.has_id or set_apart):
-            return other, chain(below, lines)
+        if _is_plainly_title(first, other, after_gap=position > 0 and _is_empty(ahead[position - 1][1])):
+            return other
+        if not first.names[0] and len(first.columns) == len(other.names) and not other.reads_as_names:
+            break  # data frames leave their first column, the index, without a name
         if first.width == 1 or _may_be_title(first, other):
             raise InputError(
                 f"line {first.line} may be the header, or a title above a header on line {other.line}. "
@@ -88,20 +108,27 @@ def _by_shape(lines: Lines, separators: str) -> tuple[Header, Lines]:
             )
         if other.separator == first.separator and other.width == first.width and first.reads_as_names:
             break
-    return first, chain(ahead, lines)
+    return first
 
 
 def _heads_a_table(header: Header, below: list[tuple[int, str]]) -> bool:
     """Whether most of the rows below a line have as many cells as it has."""
-    reader = csv.reader((text for _, text in below), delimiter=header.separator, skipinitialspace=header.padded)
-    fits = [len(header.columns) <= len(cells) <= len(header.names) for cells in reader if "".join(cells).strip()]
+    rows = (_reading(number, text, header.separator) for number, text in below)
+    fits = [len(row.columns) <= len(header.columns) <= len(row.names) for row in rows if row.width]
     return 2 * sum(fits) > len(fits)
+
+
+def _is_plainly_title(first: Header, other: Header, *, after_gap: bool) -> bool:
+    """A single cell that is set apart from a table. With a space after its separators, that may be a column of text."""
+    if first.width > 1 or not other.reads_as_names:
+        return False
+    return len(first.names) > 1 or (not other.padded and (after_gap or other.starts_with_id))
 
 
 def _may_be_title(first: Header, other: Header) -> bool:
     """A line such as `Tickets, March 2027`, above one that makes a better header."""
     other_shape = other.separator != first.separator or other.width > len(first.columns)
-    return other.reads_as_names and (other.has_id or other_shape or (first.padded and not other.padded))
+    return other.reads_as_names and (other.starts_with_id or other_shape or (first.padded and not other.padded))
 
 
 def _is_empty(text: str) -> bool:
@@ -113,7 +140,10 @@ def _widest(number: int, text: str, separators: str) -> Header:
 
 
 def _readings(number: int, text: str, separators: str) -> Iterator[Header]:
-    for separator in separators:
-        padded = f"{separator} " in text
-        cells = next(csv.reader([text], delimiter=separator, skipinitialspace=padded))
-        yield Header(number, separator, padded, [cell.strip() for cell in cells])
+    return (_reading(number, text, separator) for separator in separators)
+
+
+def _reading(number: int, text: str, separator: str) -> Header:
+    padded = f"{separator} " in re.sub(r'"[^"]*"', '""', text)
+    cells = next(csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=padded), [])
+    return Header(number, separator, padded, [cell.strip() for cell in cells])

@@ -54,6 +54,8 @@ def test_a_title_that_is_plainly_one_is_passed_over(batch, fake, project, saved)
         ("Tickets, March\n" + TABLE.replace(",", ";"), "text", 2),
         ("Tickets\n" + TABLE, "text", 2),
         ("command\nls | wc\nps | head\n", "command", 2),
+        ("command\nwhoami; id\ncd a; ls\ncd b; pwd\n", "command", 3),
+        ("Sales, by year\nCountry,2026,2027\nPeru,1,2\n", "country", 1),
     ],
 )
 def test_a_doubtful_header_is_refused_until_a_column_is_named(batch, fake, project, saved, column, count):
@@ -61,6 +63,29 @@ def test_a_doubtful_header_is_refused_until_a_column_is_named(batch, fake, proje
     assert (refused.code, refused.out, states(fake)) == (2, "", [])
     assert "line 1 may be the header, or a title above a header on line 2" in refused.err
     assert len(rows(batch(path, "--state", column).out)) == len(states(fake)) == count
+
+
+def test_an_empty_row_in_one_column_makes_no_title_of_the_rows_above(batch, project):
+    path = write(project / "in.csv", "command\nls\n\ncat a | wc\nps | head\n")
+    assert (batch(path).code, len(rows(batch(path, "--state", "command").out))) == (2, 3)
+
+
+@pytest.mark.parametrize(
+    ("saved", "first", "count"),
+    [
+        (",text\n0,It hangs\n1,Slow\n", {"column 1": "0", "text": "It hangs"}, 2),
+        ('"","x"\n"1","It hangs"\n"2","Slow"\n', {"column 1": "1", "x": "It hangs"}, 2),
+        ("Full name,State\nAnn Lee,ID\nBob Ray,WA\n", {"Full name": "Ann Lee", "State": "ID"}, 2),
+        ('"Name, full",City\nAda,London\nAlan,Leeds\n', {"Name, full": "Ada", "City": "London"}, 2),
+        ('A b,C\nd,"x\na;b;c\nd;e;f\ng;h;i"\ne,y\n', {"A b": "d", "C": "x\na;b;c\nd;e;f\ng;h;i"}, 2),
+        ('"Short\ntitle",Body\nA,x\nB,y\n', {"Short\ntitle": "A", "Body": "x"}, 2),
+        ("Sales,,\nBy,Ann,\nCountry,2026,2027\nPeru,1,2\n", {"Country": "Peru", "2026": "1", "2027": "2"}, 1),
+        ("Survey,\nName,Did you like the tea?\nAda,Well\n", {"Name": "Ada", "Did you like the tea?": "Well"}, 1),
+    ],
+)
+def test_an_ordinary_table_is_not_refused(batch, fake, project, saved, first, count):
+    ran = batch(write(project / "in.csv", saved), "-j", 1)
+    assert (ran.code, states(fake)[0], len(states(fake))) == (0, first, count)
 
 
 def test_a_workbook_is_named_as_one(batch, project):
