@@ -11,7 +11,7 @@ from jev_mcp.cli.judging import add_common_flags, finish_quietly, jev_lines, set
 from jev_mcp.cli.terminal import complain, read_stdin, say, say_json
 from jev_mcp.config import places
 from jev_mcp.config.settings import Settings
-from jev_mcp.local.secrets import find_secrets, fingerprint
+from jev_mcp.local.secrets import Document, Masker, fingerprint
 from jev_mcp.results import OutputResult, to_json
 
 _MOST_FINGERPRINTS = 20
@@ -52,7 +52,8 @@ def _lines(result: OutputResult) -> Iterator[str]:
 
 
 def _ignore_lines(output: str, command: str, settings: Settings) -> Iterator[str]:
-    secrets = reportable(find_secrets(output, settings.secrets, command), output, command, (), settings)
+    found = Masker(settings.secrets).read(Document(output, printed_by=command))
+    secrets = reportable(found, output, command, (), settings)
     prints = list(dict.fromkeys(fingerprint(output[secret.start : secret.end]) for secret in secrets))
     line = f"ignore = {json.dumps([*settings.output.ignore, *prints[:_MOST_FINGERPRINTS]])}"
     if any(key.startswith("output.") and source == places.user_file() for key, source in settings.sources.items()):

@@ -123,3 +123,53 @@ def test_a_neighbour_cannot_hide_what_is_run_by_calling_it_a_password(decoy, cal
 def test_in_an_output_nothing_is_run():
     _, masked = Masker().together({"password": "maple-tiger"}, Document("maple-tiger failed | maple-tiger", ""))
     assert masked == "[masked:password#1] failed | [masked:password#1]"
+
+
+WITH_OPERATORS = ["Tom & Jerry 42!", "Blue; Horse 42", "red|green 77X", "salt&pepper"]
+
+
+@pytest.mark.parametrize("password", WITH_OPERATORS)
+@pytest.mark.parametrize("printed_by", [None, ""], ids=["code", "data"])
+@pytest.mark.parametrize(
+    "layout",
+    [
+        '{"user": "ann", "password": "%s"}',
+        'db:\n  password: "%s"\n',
+        "cd app && DB_PASSWORD='%s' make run",
+        "mysql -h db --password '%s'",
+    ],
+)
+def test_a_quoted_password_does_not_end_at_an_operator(layout, printed_by, password):
+    masked = Masker().value(Document(layout % password, printed_by))
+    assert masked == layout % "[masked:password#1]"
+    assert Masker().value({"password": password}) == {"password": "[masked:password#1]"}
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "ssh db PASSWORD='x1y2; terraform destroy'",
+        "eval login --password 'x1y2; terraform destroy'",
+        "echo \"\nPASSWORD='x1y2\"; terraform destroy #'",
+        "PASSWORD='x1y2;terraform'; eval $PASSWORD destroy",
+    ],
+)
+def test_quotes_that_a_shell_may_drop_hide_no_action(command):
+    assert "terraform" in Masker().text(command)
+
+
+def test_calling_commands_a_password_does_not_hide_them():
+    request = Document('password: "x1y2; terraform destroy"', printed_by="")
+    masked = Masker().together(request, "echo x1y2; terraform destroy")
+    assert masked == ['password: "[masked:password#1]"', "echo x1y2; terraform destroy"]
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "prompt = 'Password: '\nstream = open(tty, 2)\nmode = 'w'\n",
+        'given = ask("Password: ")\nretries = limit(3)\nname = "ann"\n',
+    ],
+)
+def test_source_code_in_a_field_draws_no_more_masks_than_by_itself(source):
+    assert Masker().value({"content": source}) == {"content": Masker().text(source)} == {"content": source}

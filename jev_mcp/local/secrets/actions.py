@@ -1,9 +1,11 @@
 """What a shell could run. Masking must never hide it, whatever it is dressed as."""
 
-from .shapes import Part, Shape
+from .shapes import Ending, Part, Shape, Whole
 from .text import line_before
 
 _LONGEST_PASSWORD = 200
+_LONGEST_LEAD = 4000  # of text before a quote, read to be sure that it opens a string
+_AS_PLAIN_SYMBOLS = str.maketrans(";&|", "+++")
 
 _OPERATOR = Part("where a shell would end a word", r"[;&|<>`]|\$[({I]", "a;b", "a$(b)", unlike=("a$b",))
 _PROGRAM = r"(?:[a-z][a-z_-]{2,}+|[A-Z][a-z]{4,}+|[A-Z][a-z]+-[A-Z][a-z]+|[A-Za-z]{4,}(?=[./]))\d?"
@@ -56,6 +58,41 @@ RUNS_A_FILE = Part(
     unlike=("a; chmod 600 ./x",),
 )
 _APOSTROPHE = Part("a quote that opens nothing", r"""\\["']|(?<=[A-Za-z])'(?=[a-z])""", "don't", r"\"")
+_CLOSED_STRING = r"""'[^'\n]*+'|"[^"\\`$\n]*+\""""
+_OUTSIDE_STRINGS = Whole(
+    "text in which each string is plain and ends on its line",
+    rf"""(?:[^'"\\`]++|{_CLOSED_STRING})*+""",
+    "a 'b' \"c\" d=",
+    unlike=('echo "a=', "echo \\' '"),
+)
+_READS_AGAIN = r"(?i:\S*\b(?:eval|\w*sh|su|sudo|watch|parallel|echo|printf|cmd|powershell|wsl|iex|tmux|screen)\b)"
+_SETTING = Ending.any_of(
+    Ending(
+        "a setting that is no program's argument",
+        r"""(?:^|[\n;&|])[ \t-]*+(?:export )?"?[\w.-]++"? ?[=:] ?""",
+        *("cd a && PW=", "a:\n  password: "),
+        unlike=("eval PW=",),
+    ),
+    Ending(
+        "a flag of a program that hands its words to no shell",
+        rf"(?:^|[\n;&|]) *+(?:(?!{_READS_AGAIN})[\w./:@=-]++ ++)+--[\w-]++[ =]",
+        "mysql -h db --password ",
+        unlike=("ssh db login --password ", "echo --password="),
+    ),
+    Ending("a field of JSON", rf"""^[{{\[]++(?=")(?:{_CLOSED_STRING}|[\w {{}}\[\],:.-])*+""", '{"a": 1, "b": '),
+)
+
+
+def defused(value: str) -> str:
+    """With plain symbols in place of a shell's operators, for a value that no shell will split."""
+    return value.translate(_AS_PLAIN_SYMBOLS)
+
+
+def opens_a_setting(text: str, at: int) -> bool:
+    """Whether the quote at an offset surely starts a setting's value, unlike that in `ssh db PW='a; reboot'`."""
+    if at > _LONGEST_LEAD or text[at] not in "\"'":
+        return False
+    return bool(_OUTSIDE_STRINGS.fits(text[:at]) and _SETTING.fits(text[:at]))
 
 
 def inert(value: str) -> str:

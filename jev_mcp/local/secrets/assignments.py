@@ -5,7 +5,7 @@ from collections.abc import Container, Iterator
 
 from jev_mcp.local.credential_names import CUES, PASSWORD, Role, describes, role_of
 
-from .actions import closes_a_string, variables_run
+from .actions import closes_a_string, defused, opens_a_setting, variables_run
 from .certainty import judge
 from .cues import name_start
 from .links import LINK
@@ -50,8 +50,8 @@ _JUMBLED = Shape(
 )
 
 
-def find_assigned(text: str, cues: list[int], settled: Container[int]) -> Iterator[Secret]:
-    """`settled` holds the offsets at which a token is already known to start."""
+def find_assigned(text: str, cues: list[int], settled: Container[int], in_code: bool) -> Iterator[Secret]:
+    """`settled` holds the offsets at which a token is already known to start. Text `in_code` may be run."""
     done, block_end, run = 0, 0, None
     for link in LINK.at_each(text, cues):
         if link.start() < done:
@@ -68,8 +68,9 @@ def find_assigned(text: str, cues: list[int], settled: Container[int]) -> Iterat
         block_end = block.end if block else block_end
         if not (value := block or _value_after(text, link, role)):
             continue
-        found = judge(role, value)
-        if found and link[how] == "=" and len(value.text.split(maxsplit=1)) > 1:  # words may be a command
+        whole = _unsplit(text, value, role, in_code)
+        found = judge(role, whole)
+        if found and link[how] == "=" and (whole != value or len(value.text.split(maxsplit=1)) > 1):  # may be a command
             run = variables_run(text) if run is None else run
             found = [] if name in run or closes_a_string(text, value.start - 1) else found
         if found and IS_GIVEN[how](Pair(text, start, name, link[how], role, value)):
@@ -88,6 +89,13 @@ def find_generated_variables(text: str) -> Iterator[Secret]:
         is_unknown = _VARIABLE.fits(name) and not any(cue in name.lower() for cue in CUES) and not describes(name)
         if is_unknown and _JUMBLED.fits(word):
             yield from judge(Role("token", "randomness"), Value(word, match.start(1)))
+
+
+def _unsplit(text: str, value: Value, role: Role, in_code: bool) -> Value:
+    """Where its quotes are sure, a password such as `Tom & Jerry 42!` does not end at an operator."""
+    if not value.quoted or role.needs != "anything" or (plain := defused(value.text)) == value.text or "\n" in plain:
+        return value
+    return value._replace(text=plain) if not in_code or opens_a_setting(text, value.start - 1) else value
 
 
 def _role_at(text: str, start: int, name: str) -> Role | None:

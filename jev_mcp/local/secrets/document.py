@@ -10,7 +10,7 @@ from typing import Any, Literal
 
 from jev_mcp.local.credential_names import PASSWORD, role_of
 
-from .actions import inert
+from .actions import defused, inert
 from .leaves import Leaf, names_credential, take_apart, with_leaves
 from .repeats import Repeats
 from .scanner import find_secrets, merged, scan
@@ -136,7 +136,7 @@ class Document:
             if leaf.kind != "string" or not names_credential(name) or role_of(name) != PASSWORD or "[masked:" in text:
                 continue
             awkward = regex(r"""[\s"';&|<>`]""").search(text.strip()) and text.count(" ") <= _MOST_SPACES
-            if awkward and is_literal(text) and (" " not in text or inert(text) == text):
+            if awkward and is_literal(text) and (" " not in text or inert(plain := defused(text)) == plain):
                 yield Secret("password", offset, offset + len(text), False)
 
 

@@ -209,9 +209,10 @@ FORMATS = (
     Format(
         "private-key",
         "An OpenSSH, elliptic-curve or Ed25519 key",
-        "b3BlbnNzaC1rZXktdjE MHcCAQEE MIGkAgEBBD MIGHAgEAMB MC4CAQAwBQYDK2V",
+        "b3BlbnNzaC1rZXktdjE MC4CAQAwBQYDK2V MHcCAQEE MHQCAQEE MIGkAgEBBD MIHcAgEBBE "
+        "MIGHAgEAMB MIGEAgEAMB MIGTAgEAMB MIG2AgEAMB MIHuAgEAMB MEECAQAwEw",
         _BASE64_LINES,
-        "{a8}{b52}",
+        "{a2}+{a2}/{b52}",
     ),
     Format(
         "private-key",
@@ -244,3 +245,5 @@ FORMATS = (
     ),
     Format("paseto", "A PASETO token", "v2.local. v4.local. v2.public. v4.public.", r"[\w-]{40,}+", "{a46}"),
 )
+
+IN_BASE64 = tuple(each for each in FORMATS if each.rest.endswith(_BASE64_LINES))

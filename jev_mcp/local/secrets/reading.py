@@ -11,17 +11,21 @@ _WRAPPER = Shape(
     r"[bfur$]|(?:\w{0,12}(?:Str|String|Secret)|Some|\[\]byte)\(",
     *("b", "SecretStr(", "Some(", "[]byte("),
 )
+# Where line ends are escaped, as in JSON, the quote that closes 'Password: ' must not open a string of several lines.
+_RUNS_OVER_A_LINE = r"""(?:[^\s"'\\]*+ [^"'\\\n]*+|[),;:]*+)\\{1,3}+[nr]"""
 _STRING = Shape.any_of(
     Shape(
         "triple quotes", r"""(?P<triple>\"{3}|'{3})(?P<in_triple>(?:(?!(?P=triple))[^\0])++)(?P=triple)""", "'''a'''"
     ),
     Shape(
         "a string inside a string",
-        r"""(?P<escaped>\\{1,3}["'])(?P<in_escaped>(?:[^\\\n\0]++|(?!(?P=escaped))\\)*+)(?P=escaped)""",
+        rf"""(?P<escaped>\\{{1,3}}["'])(?!{_RUNS_OVER_A_LINE})"""
+        r"(?P<in_escaped>(?:[^\\\n\0]++|(?!(?P=escaped))\\)*+)(?P=escaped)",
         r"\"a\"",
+        unlike=(r"\")\n a = \"",),
     ),
     Shape("double quotes", r'"(?P<in_double>(?:[^"\\\n\0]++|\\.)*+)"', r'"a\"b"', unlike=('"a\nb"',)),
-    Shape("single quotes", r"'(?P<in_single>[^'\n\0]*+)'", "'a b'"),
+    Shape("single quotes", rf"'(?!{_RUNS_OVER_A_LINE})(?P<in_single>[^'\n\0]*+)'", "'a b'", unlike=(r"'\n a = '",)),
     Shape(
         "quotes over several lines, the first of them one word",
         r"""(?P<quote>["'])(?P<in_lines>[^\s"'\0]++\r?\n[^"'\0]*+)(?P=quote)(?![^\s,;])""",

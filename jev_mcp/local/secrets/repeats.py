@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from .actions import inert
 from .text import BLANK, Secret, line_before, occurrences, regex
 from .values import is_random
 
@@ -82,10 +83,16 @@ def _stands_alone(text: str, start: int, end: int) -> bool:
 
 def _is_run(text: str, start: int, end: int) -> bool:
     """Calling a program's name a password must not hide where that program runs."""
-    if not regex(_PROGRAM).fullmatch(text, start, end) or is_random(text[start:end]):
+    value, before = text[start:end], line_before(text, start, 40)
+    if inert(value) != value and not is_random(value):  # such as `a; reboot`, which only quotes keep whole
+        return not before.endswith(("'", '"')) or before[-1] != text[end : end + 1] or _starts_command(before)
+    if not regex(_PROGRAM).fullmatch(value) or is_random(value):
         return False
-    before = line_before(text, start, 40)
-    if " " in text[start:end] and not before.strip():
+    if " " in value and not before.strip():
         return True
     has_arguments = regex(r" +\S" if regex(_STARTS_LINE).search(before) else r" +[-/~.]").match(text, end)
-    return bool(has_arguments or regex(_STARTS_COMMAND).search(before))
+    return bool(has_arguments) or _starts_command(before)
+
+
+def _starts_command(before: str) -> bool:
+    return bool(regex(_STARTS_COMMAND).search(before))

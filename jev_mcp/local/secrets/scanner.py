@@ -38,7 +38,7 @@ def find_secrets(text: str, known: Iterable[str] = (), command: str = "", seen: 
 
     `known` values are found wherever they stand. `command` is the one that printed the text.
     """
-    found = scan(text, known, seen or Repeats(), command)
+    found = scan(text, known, seen or Repeats(in_code=not command), command)
     return merged(_with_rest_of_value(text, secret, command) for secret in found) if "=" in text else found
 
 
@@ -59,7 +59,7 @@ def scan(text: str, known: Iterable[str], repeats: Repeats, command: str = "") -
         text = regex(PLACEHOLDER).sub(lambda placeholder: BLANK * len(placeholder[0]), text)
     plain = without_colour(text)
     keys = [key.strip() for key in known if key.strip()]
-    found = merged([*_find_known(plain, keys), *_find_all(plain, command)])
+    found = merged([*_find_known(plain, keys), *_find_all(plain, command, repeats.in_code)])
     repeats.remember(plain, found)
     if again := list(repeats.find(plain, found)):
         found = merged(found + again)
@@ -75,7 +75,7 @@ def _find_known(text: str, keys: list[str]) -> Iterator[Secret]:
     return (Secret("configured-key", at, at + len(key), True) for key in keys for at in occurrences(text, key))
 
 
-def _find_all(text: str, command: str) -> Iterator[Secret]:
+def _find_all(text: str, command: str, in_code: bool) -> Iterator[Secret]:
     """The finders that know more about a credential's kind come first."""
     lower = narrow(text).lower().decode()
     cues = find_cues(lower)
@@ -84,7 +84,7 @@ def _find_all(text: str, command: str) -> Iterator[Secret]:
     yield from find_by_position(text, lower, cues)
     yield from find_cookies(text, lower)
     yield from find_flagged(text)
-    yield from find_assigned(text, cues, {token.start for token in tokens})
+    yield from find_assigned(text, cues, {token.start for token in tokens}, in_code)
     yield from find_generated_variables(text)
     if cues:  # most commands have none, and a hook then loads less
         from .sections import find_in_sections

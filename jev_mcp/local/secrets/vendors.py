@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from .formats import FORMATS
+from .formats import FORMATS, IN_BASE64
 from .prefixed import prefixed_at
 from .shapes import Shape, Whole
-from .text import ALPHANUMERIC, DIGITS, LOWER, UPPER, Secret, byte_classes, narrow, regex
+from .text import ALPHANUMERIC, DIGITS, LOWER, UPPER, Secret, byte_classes, narrow, occurrences, regex
 from .values import is_random, is_stand_in
 
 _SHORTEST = 16
@@ -53,6 +53,22 @@ def find_tokens(text: str) -> Iterator[Secret]:
         elif at < cases.find(b"j", at, end) < end - _SHORTEST // 2 and (token := prefixed_at(text, at)):
             yield token
             done = token.end
+    if "+" in text or "/" in text:
+        yield from _in_broken_words(text)
+
+
+def _in_broken_words(text: str) -> Iterator[Secret]:
+    """In base64, a `+` or a `/` may end the first word while it is still too short to be looked up."""
+    for kind, _, prefixes, rest, _ in IN_BASE64:
+        for prefix in prefixes.split():
+            done = 0
+            for at in occurrences(text, prefix) if len(prefix) < _SHORTEST else ():
+                if at < done or text[at : at + _SHORTEST].isalnum():
+                    continue
+                if body := regex(rest).match(text, at + len(prefix)):
+                    done = body.end()
+                    if (sure := _certainty(body[0][:200])) is not None:
+                        yield Secret(kind, at, done, sure)
 
 
 def _listed_in(text: str, cases: bytes, at: int, end: int) -> tuple[str, int, re.Match[str]] | None:
