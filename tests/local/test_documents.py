@@ -173,3 +173,41 @@ def test_calling_commands_a_password_does_not_hide_them():
 )
 def test_source_code_in_a_field_draws_no_more_masks_than_by_itself(source):
     assert Masker().value({"content": source}) == {"content": Masker().text(source)} == {"content": source}
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        {"rows": [["ann", "PW"]], "columns": ["user", "password"]},
+        {"columns": [{"name": "password"}, {"name": "host"}], "rows": [["PW", "db2.local"]]},
+        {"values": [["User", "Password", "Room"], ["ann", "PW", "Tower42"]]},
+        {"element": "Password textbox", "ref": "e4", "text": "PW"},
+        {"selector": "input[type=password]", "value": "PW"},
+        {"password": {"S": "PW"}},
+        {"field": "password", "old": "PW", "new": "PW"},
+    ],
+)
+def test_a_password_is_known_by_its_column_or_by_the_box_that_it_is_typed_into(data):
+    def holding(password):
+        return json.loads(json.dumps(data).replace("PW", password))
+
+    assert Masker().value(holding("Chestnut77!x")) == holding("[masked:password#1]")
+
+
+def test_a_list_of_fields_and_their_types_is_no_table_of_passwords():
+    fields = [["password", "text"], ["email", "text"], ["address", "text"]]
+    assert Masker().value(fields) == fields
+
+
+@pytest.mark.parametrize(
+    ("layout", "password"),
+    [
+        ('docker run --rm -e "DB_PASSWORD=%s" app', "correct horse battery"),
+        ("kubectl create secret generic db --from-literal='password=%s'", "Blue Horse42"),
+        ('set "DB_PASSWORD=%s" && run', "blue horse 42"),
+        ("HOST=db\nDB_PASSWORD=%s\n", "Blue Horse42"),
+        ('{"Env": ["DB_PASSWORD=%s", "TZ=UTC"]}', "Blue Horse42"),
+    ],
+)
+def test_a_password_with_a_space_needs_no_quotes_of_its_own(layout, password):
+    assert Masker().text(layout % password) == layout % "[masked:password#1]"

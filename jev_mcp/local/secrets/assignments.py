@@ -15,6 +15,7 @@ from .shapes import Ending, Part, Shape, Whole
 from .text import Secret, line_before
 from .values import is_random
 
+_LONGEST_PHRASE = 200
 _BELOW = Shape(
     "one long word on the next line",
     r"""\[?\r?\n\s{0,80}+(?:- )?(?=["']?([\w+/.~-]{16,}+=*+)(?:["'],?)?(?:\r?\n|\Z))""",
@@ -22,10 +23,16 @@ _BELOW = Shape(
 )
 _FALLBACK = Shape("a shell variable's default", r"""["']?\$\{\w+:[-=]?+([^\s?$}]{1,200}+)\}""", "${PW:-harbor42}")
 _PHRASE = Shape(
-    "to the end of a line, a few unquoted words with capitals, and then a number",
-    r"(?:[A-Z][a-z]++ ){1,3}+[A-Z][a-z]++\d{2,4}+[!#]?(?=\r?\n|\Z)",
+    "to the end of a line or a string, a few unquoted words with capitals, and then a number",
+    r"""(?:[A-Z][a-z]++ ){1,3}+[A-Z][a-z]++ ?\d{2,4}+[!#]?(?=\r?\n|["']|\Z)""",
     "Blue Horse42",
     unlike=("At least 12",),
+)
+_WHOLE_SETTING = Ending(
+    "what takes a name and its value in one pair of quotes",
+    r"""(?:\b(?:docker|podman) [^;&|]* -e |--(?:env|build-arg|from-literal)[ =]|\b(?:set|export) )(["'])[\w.-]++=""",
+    *('docker run -e "PW=', "--from-literal='password=", 'set "PW='),
+    unlike=('sh -c "PW=',),
 )
 _RESOURCE = Ending("a resource's name", r"\b[au]rn:[\w:*-]*", "arn:aws:secretsmanager:")
 # Most names are followed by something far too short to count, and these turn those away cheaply.
@@ -121,7 +128,17 @@ def _value_after(text: str, link: re.Match[str], role: Role) -> Value | None:
         return Value(fallback[1], fallback.start(1))
     if text.startswith(('["', "['"), at):  # and so must the first item of a list
         return item if (item := read_value(text, at + 1)) and is_random(item.text) else None
-    if link.lastgroup == "colon" and role == PASSWORD and (phrase := _PHRASE.fits(text, at)):
+    if link.lastgroup in ("colon", "equals") and role == PASSWORD and (phrase := _PHRASE.fits(text, at)):
         return Value(phrase[0], at)
     value = read_value(text, at)
+    if value and not value.quoted and text.startswith(" ", value.end) and role == PASSWORD:
+        return _to_closing_quote(text, at) or value
     return after_scheme(text, value) if value and role.kind != "password" else value
+
+
+def _to_closing_quote(text: str, at: int) -> Value | None:
+    """The value of `docker run -e "PASSWORD=correct horse battery"`."""
+    if not (opening := _WHOLE_SETTING.fits(line_before(text, at))):
+        return None
+    words, closed, _ = text[at : at + _LONGEST_PHRASE].partition(opening[1])
+    return Value(words, at) if closed and "\n" not in words else None

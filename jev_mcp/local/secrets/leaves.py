@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
-from jev_mcp.local.credential_names import role_of
+from jev_mcp.local.credential_names import PASSWORD, role_of
 
 from .text import regex
 from .values import is_random
@@ -14,12 +14,17 @@ _SHORTEST_VALUE = 6
 _NAME = r"(?!-)[^=#\n]{1,100}"  # neither a flag, an assignment nor a placeholder
 # The two halves of a pair such as {"ParameterKey": "DBPassword", "ParameterValue": "..."}.
 _NAME_FIELD = r"(?i).*(?:name|key|field|setting|var|variable|param|parameter|header|label|property|option)|k|id|path"
-_VALUE_FIELD = r"(?i).*values?|val|v|content|default"
+_VALUE_FIELD = r"(?i).*values?|val|v|content|default|s|old|new"
+_ELEMENT_FIELD = r"(?i)element|selector|locator"  # where a browser's tool is to type its `text` or `value`
+_COLUMNS_FIELD = r"(?i)col(?:umn)?s|column_?names|headers?|fields"
+
+Kind = Literal["key", "string", "number"]
+Name = str | tuple[str, ...]  # the rows of a table go by the names of its columns
 
 
 class Leaf(NamedTuple):
     text: str
-    kind: Literal["key", "string", "number"]
+    kind: Kind
     punctuation: str  # what JSON writes between the leaf before and this one
     holder: Any  # the object or list that it stands in
     slot: Any  # its key or index there
@@ -33,7 +38,7 @@ def take_apart(data: Any) -> tuple[list[Any], list[Leaf], str]:
     """
     root, marks = [data], ""
     leaves: list[Leaf] = []
-    pending: list[tuple[Any, Iterator[tuple[int, tuple[Any, str]]], str]] = [(root, enumerate([(0, "")]), "")]
+    pending: list[tuple[Any, Iterator[tuple[int, tuple[Any, Name]]], str]] = [(root, enumerate([(0, "")]), "")]
     while pending:
         holder, children, closing = pending[-1]
         for position, (slot, name) in children:
@@ -43,9 +48,8 @@ def take_apart(data: Any) -> tuple[list[Any], list[Leaf], str]:
                 marks = ": "
             item = holder[slot]
             if isinstance(item, str) or type(item) in (int, float):
-                leaves.append(
-                    Leaf(str(item), "string" if isinstance(item, str) else "number", marks, holder, slot, name)
-                )
+                kind: Kind = "string" if isinstance(item, str) else "number"
+                leaves.append(Leaf(str(item), kind, marks, holder, slot, name if isinstance(name, str) else ""))
                 marks = ""
             elif isinstance(item, dict | list | tuple):
                 name = name or (str(slot) if has_keys else "")
@@ -83,10 +87,18 @@ def names_credential(item: object) -> bool:
     return isinstance(item, str) and len(item) <= _LONGEST_NAME and role_of(item) is not None
 
 
-def _fields(data: dict[Any, Any], own_name: str) -> Iterator[tuple[Any, str]]:
-    """A `value` goes by the `name` beside it, or else by the name of the object."""
-    name = None
-    for key in data:
+def _fields(data: dict[Any, Any], own_name: Name) -> Iterator[tuple[Any, Name]]:
+    """A `value` goes by the `name` beside it, or else by the name of the object. Rows go by the `columns`."""
+    name, columns = None, None
+    for key, content in data.items():
+        if key in ("text", "value") and _is_password_box(data):
+            yield key, "password"
+            continue
+        if columns is None and _is_table(content):
+            columns = next((_header(item) for field, item in data.items() if _is_field(_COLUMNS_FIELD, field)), ())
+        if columns and _is_table(content):
+            yield key, columns
+            continue
         if not _is_field(_VALUE_FIELD, key):
             yield key, ""
             continue
@@ -95,6 +107,22 @@ def _fields(data: dict[Any, Any], own_name: str) -> Iterator[tuple[Any, str]]:
             given = [item for item in beside if isinstance(item, str) and regex(_NAME).fullmatch(item)]
             name = next(filter(names_credential, [*given, own_name]), given[0] if given else "")
         yield key, name
+
+
+def _is_password_box(data: dict[Any, Any]) -> bool:
+    elements = (item for field, item in data.items() if isinstance(item, str) and _is_field(_ELEMENT_FIELD, field))
+    return any(role_of(word) == PASSWORD for item in elements for word in regex(r"\w+").findall(item[:_LONGEST_NAME]))
+
+
+def _is_table(item: object) -> bool:
+    return isinstance(item, list | tuple) and bool(item) and isinstance(item[0], list | tuple)
+
+
+def _header(row: object) -> tuple[str, ...]:
+    """The names of the columns, each a string or {"name": ...}, if one of them is a credential's."""
+    cells = row if isinstance(row, list | tuple) else ()
+    names = [cell.get("name") if isinstance(cell, dict) else cell for cell in cells]
+    return tuple(map(str, names)) if any(map(names_credential, names)) else ()
 
 
 def _is_field(pattern: str, key: object) -> bool:
@@ -106,14 +134,21 @@ def _matches(pattern: str, key: str) -> bool:
     return bool(regex(pattern).fullmatch(key))
 
 
-def _items(items: Sequence[Any], own_name: str) -> Iterator[tuple[Any, str]]:
-    """An item goes by a credential's name just before it, by the list's, or by the first of a pair."""
-    own_name = own_name if names_credential(own_name) else ""
+def _items(items: Sequence[Any], name: Name) -> Iterator[tuple[Any, Name]]:
+    """An item goes by its column, by a credential's name just before it, by the list's, or by the first of a pair."""
+    columns, own_name = (name, "") if isinstance(name, tuple) else ((), name if names_credential(name) else "")
+    if _is_table(items):
+        header = columns or _header(items[0])
+        yield from ((position, header or own_name) for position in range(len(items)))
+        return
     before = ""
     for position, item in enumerate(items):
         word = str(item) if isinstance(item, str) or type(item) is int else ""
         is_pair = len(items) == 2 and not own_name
-        yield position, before if _is_given_to(before, word, is_pair) else own_name
+        if len(columns) == len(items) and names_credential(column := columns[position]):
+            yield position, column if _is_given_to(column, word, is_pair=True) else ""
+        else:
+            yield position, before if _is_given_to(before, word, is_pair) else own_name
         before = item if isinstance(item, str) else ""
 
 
