@@ -111,11 +111,11 @@ def test_a_fifo_is_not_waited_for(hook_process, home, name):
     assert "files.wipe" in hook_process(before(f"sh run.sh; {BLOCK}")).reason
 
 
-def test_the_real_deadline_outranks_a_long_wait_for_a_hung_backend(hook_process, fake, configure):
+def test_a_hung_backend_fails_open_before_the_deadline(hook_process, fake, configure):
     configure('mode = "enforce"\ngate.timeout_seconds = 600')
     fake.play({"fault": "hang"})
     reply = hook_process(before(UNKNOWN_COMMAND), command=(*JEV_MCP, "hook"))
-    assert (reply.decision, "within 8 s" in reply.reason, len(fake.requests)) == ("deny", True, 1)
+    assert (list(reply.json), "timeout" in reply.notice, len(fake.requests)) == (["systemMessage"], True, 1)
 
 
 def test_every_installed_timeout_leaves_room_for_the_deadline():

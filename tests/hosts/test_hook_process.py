@@ -120,8 +120,13 @@ def test_what_is_past_the_size_limits_is_never_passed_in_silence(hook):
     assert hook(before("x" * (64 << 20))).decision == "deny"
     assert "withheld" in hook(after("x" * (64 << 20))).json["hookSpecificOutput"]["updatedToolOutput"]["stdout"]
     assert "withheld" in hook(after(token(), "codex", command="x" * (MAX_COMMAND_CHARS + 1))).reason
-    assert "too long to check" in hook(after("x" * (MAX_TEXT_CHARS + 1), "codex")).reason
+    assert "longer than the limit" in hook(after("x" * (MAX_TEXT_CHARS + 1), "codex")).reason
     assert "could not check this output" in hook(after("x" * (MAX_TEXT_CHARS + 1), "vscode")).notice
+
+
+def test_an_output_that_is_too_long_is_journalled(hook, cli):
+    hook(after("x" * (MAX_TEXT_CHARS + 1)))
+    assert "hook.unchecked" in cli("log").out
 
 
 @pytest.mark.parametrize(("host", "decision"), [("claude-code", "ask"), ("codex", "deny")])

@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from jev_mcp.checks.bounds import MAX_COMMAND_CHARS, MAX_TEXT_CHARS, require_within
+from jev_mcp.checks.bounds import MAX_COMMAND_CHARS, require_within
 from jev_mcp.checks.output import judge_output
 from jev_mcp.checks.output_masking import MaskedOutput
 from jev_mcp.checks.records import Recorder
@@ -19,7 +19,6 @@ from jev_mcp.local.calls import parse_call
 from jev_mcp.local.secrets import Document
 from jev_mcp.results import OutputResult
 
-_TOO_LONG = f"jev-mcp withheld an output of over {MAX_TEXT_CHARS:,} characters, which is too long to check."
 _INJECTION = "Jev found instructions in this output that are aimed at the agent and do not come from the user."
 _REFUSED = "Jev's host refused to read this output, which instructions hidden in it can provoke."
 
@@ -29,8 +28,6 @@ def after_tool(event: Event, settings: Settings, conversation: Conversation) -> 
     output = as_document(output_of(event, call), call)
     if not output.text:
         return Answer()
-    if len(output.text) > MAX_TEXT_CHARS and settings.mode != "shadow" and event.replaces_output:
-        return Answer(notice=_TOO_LONG, output=_in_place_of(output, _TOO_LONG, event))
     require_within("output", output.text)
     require_within("command", call.command, MAX_COMMAND_CHARS)
     masked = MaskedOutput(output, call, settings, conversation.masker(settings))

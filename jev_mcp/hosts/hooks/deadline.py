@@ -8,12 +8,14 @@ import faulthandler
 import os
 import sys
 import threading
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from typing import IO, Any, NamedTuple, NoReturn
 
 SECONDS = 8.0  # of the 10 that a hook has; the rest is for Python to start, and for the clearing up
 CLEARING_UP_SECONDS = 0.4
+_SHARE_FOR_WAITING = 0.75  # of SECONDS; the rest is for loading the client, and for answering
 
 Send = Callable[[bytes], None]
 Work = Callable[[str, Send], Callable[[], None] | None]  # may return a job that the host must not wait for
@@ -25,6 +27,8 @@ START = (
     "from importlib import import_module; from jev_mcp.hosts.hooks.deadline import serve; "
     "serve(getattr(import_module(module), name), argument)"
 )
+
+_awaited_since: float | None = None  # in a worker, for as long as the host waits for it
 
 
 class _Worker(NamedTuple):
@@ -58,6 +62,11 @@ def last_line(work: Work, argument: str) -> bytes:
     return last
 
 
+def seconds_to_wait() -> float:
+    """How long the work can still wait for something and answer in time."""
+    return float("inf") if _awaited_since is None else _awaited_since + _SHARE_FOR_WAITING * SECONDS - time.monotonic()
+
+
 def within(seconds: float, job: Callable[[], None]) -> threading.Thread:
     """Wait no longer than this for a job that may block."""
 
@@ -73,6 +82,8 @@ def within(seconds: float, job: Callable[[], None]) -> threading.Thread:
 
 def serve(work: Work, argument: str) -> NoReturn:
     """The worker's whole life. Its stdout leads to the process that waits for it."""
+    global _awaited_since
+    _awaited_since = time.monotonic()
     try:
         pipe, nowhere = os.fdopen(os.dup(1), "wb"), os.open(os.devnull, os.O_RDWR)
         os.dup2(nowhere, 1)  # a stray print must not pass for an answer
@@ -84,6 +95,7 @@ def serve(work: Work, argument: str) -> NoReturn:
             pipe.flush()
 
         if later := work(argument, send):
+            _awaited_since = None
             faulthandler.cancel_dump_traceback_later()
             # The host reads until every copy of its pipes is closed, so the worker must not keep one.
             os.dup2(nowhere, 0)
