@@ -265,6 +265,16 @@ def test_a_policy_that_is_not_utf8_is_an_error(cli, fake, configure, encoding):
     assert not fake.requests
 
 
+@pytest.mark.parametrize(("mode", "decision"), [("enforce", "ask"), ("guard", None)])
+async def test_a_gate_policy_that_is_not_utf8_allows_nothing_where_it_binds(cli, fake, configure, home, mode, decision):
+    configure(f'mode = "{mode}"\ngate.policy = "mine.toml"')
+    policy = '[questions.q]\ntype = "boolean"\ninstructions = "Des données?"'
+    (home / ".config/jev-mcp/mine.toml").write_bytes(policy.encode("cp1252"))
+    result = await once("gate_check", command=UNKNOWN_COMMAND)
+    assert (result["verdict"], "mine.toml: not UTF-8" in result["reasons"][0]["message"]) == ("ask", True)
+    assert (Reply(cli("hook", stdin=json.dumps(before(UNKNOWN_COMMAND))).json).decision or None) == decision
+
+
 def test_a_script_that_is_not_utf8_is_still_judged(cli, project):
     (project / "clean.sh").write_bytes("# données\nrm -rf ~\n".encode("cp1252"))
     assert cli("check", "sh clean.sh").code == 1

@@ -6,7 +6,7 @@ from typing import Any
 
 from jev_mcp.config.layers import load_layers
 from jev_mcp.config.settings import GateSettings, Origin, Settings, Via
-from jev_mcp.errors import JevError
+from jev_mcp.errors import ConfigError, JevError
 from jev_mcp.local.secrets import Masker
 
 
@@ -21,6 +21,10 @@ def load_settings(
         try:
             settings = settings.with_problems(*gate_policy(settings)[1:])
         except JevError as error:
+            # Its cuts would have stopped calls, wherever Jev's verdict binds.
+            binds = settings.backends and (via != "hook" or settings.mode == "enforce")
+            if binds and isinstance(error, ConfigError):
+                settings = settings._replace(rules_lost=True)
             settings = settings.with_problems((f"{settings.sources.get('gate.policy')}: gate.policy: {error}",), ())
     if not settings.problems:
         return settings
