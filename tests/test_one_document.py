@@ -136,3 +136,20 @@ def test_a_password_in_a_prompt_stays_one_for_the_conversation(cli, configure, p
         after(f"Exit code: 9\nthe widgets refuse {PASSWORD}", host),
     ]
     assert_kept(*(cli("hook", stdin=json.dumps(event)) for event in events), cli("approve"), cli("log"))
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments"),
+    [
+        ("gate_check", {"command": "PASSWORD=Harbor42x deploy"}),
+        ("output_check", {"output": "PASSWORD=Harbor42x"}),
+        ("jev_evaluate", {"state": {"password": "Harbor42x"}, "policy": "moderation"}),
+        ("jev_batch", {"items": [{"state": "PASSWORD=Harbor42x"}], "policy": "moderation"}),
+    ],
+)
+@pytest.mark.anyio
+async def test_a_direct_call_that_cannot_be_masked_in_time_is_refused(fake, monkeypatch, tool, arguments):
+    monkeypatch.setattr("jev_mcp.local.secrets.clock.SECONDS", -1)
+    async with connect() as client:
+        result = await client.call_tool(tool, arguments)
+    assert "could not be masked within" in result.content[0].text and not fake.requests

@@ -12,6 +12,7 @@ from jev_mcp.checks.evaluate import Inquiry
 from jev_mcp.config.settings import Settings
 from jev_mcp.errors import BackendError, InputError
 from jev_mcp.local.secrets import Document, Masker
+from jev_mcp.local.secrets.clock import time_limit
 from jev_mcp.policies.masking import masked_with
 from jev_mcp.questions import Evaluation, decoded
 
@@ -61,6 +62,7 @@ def _states(items: Sequence[Any]) -> dict[str | int, Any]:
     return states
 
 
+@time_limit()
 def _masked(
     states: dict[str | int, Any], inquiry: Inquiry, settings: Settings
 ) -> tuple[Inquiry, list[Item[str | int]]]:

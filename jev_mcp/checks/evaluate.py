@@ -9,6 +9,7 @@ from jev_mcp.config.settings import Settings
 from jev_mcp.errors import BackendError, ConfigError, InputError
 from jev_mcp.local.excerpts import size_in_bytes, windows, within_bytes
 from jev_mcp.local.secrets import Document, Masker
+from jev_mcp.local.secrets.clock import time_limit
 from jev_mcp.policies.library import find_policy
 from jev_mcp.policies.masking import masked_with
 from jev_mcp.policies.policy import Policy
@@ -36,6 +37,7 @@ def make_inquiry(questions: object, policy: str | None, settings: Settings) -> I
     return Inquiry(None, parse_questions(questions))
 
 
+@time_limit()
 def start_evaluation(state: Text, inquiry: Inquiry, settings: Settings) -> Evaluation | Pending[Evaluation]:
     """Raises BackendError when there is no backend, and so does the conclusion when Jev fails."""
     _questions_for(state, inquiry)

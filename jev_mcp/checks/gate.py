@@ -22,6 +22,7 @@ from jev_mcp.local.judge import judge_call
 from jev_mcp.local.judge.findings import Assessment
 from jev_mcp.local.scene import Scene
 from jev_mcp.local.secrets import Masker
+from jev_mcp.local.secrets.clock import time_limit
 from jev_mcp.results import Degraded, GateResult
 from jev_mcp.verdicts import SEVERITY, Reason, strictest
 
@@ -52,6 +53,7 @@ def make_call(command: str | None = None, tool: str | None = None, arguments: di
     return call
 
 
+@time_limit()
 def start_gate(
     call: Call,
     settings: Settings,

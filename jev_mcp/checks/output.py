@@ -14,9 +14,11 @@ from jev_mcp.local.calls import Call
 from jev_mcp.local.excerpts import head_and_tail
 from jev_mcp.local.failures import classify_failure
 from jev_mcp.local.secrets import Document, Masker
+from jev_mcp.local.secrets.clock import time_limit
 from jev_mcp.results import Degraded, OutputResult
 
 
+@time_limit()
 def start_output_check(
     output: str, settings: Settings, command: str = "", exit_code: int | None = None, untrusted: bool = False
 ) -> OutputResult | Pending[OutputResult]:

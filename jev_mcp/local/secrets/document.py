@@ -11,6 +11,7 @@ from typing import Any, Literal
 from jev_mcp.local.credential_names import PASSWORD, role_of
 
 from .actions import defused, inert
+from .clock import in_time
 from .leaves import Leaf, names_credential, take_apart, with_leaves
 from .repeats import Repeats
 from .scanner import find_secrets, merged, scan
@@ -62,14 +63,14 @@ class Document:
         """The credentials, in order, each within one leaf. `repeats` learns them."""
         repeats.in_code = self._printed_by is None
         found = list(self._whole_passwords())
-        for spelling, command in self._spellings():
+        for spelling, command in in_time(self._spellings()):
             if text := spelling.text:
                 found += spelling.in_document(_scan(text, known, repeats, command))
         repeats.remember(self.text, found := merged(found))
         in_body = _scan(self.body, known, repeats, self._printed_by)
         if isinstance(self._original, str) and not found:
             return in_body
-        return [part for secret in merged(in_body + found) for part in self._within_leaves(secret)]
+        return [part for secret in in_time(merged(in_body + found)) for part in self._within_leaves(secret)]
 
     def replaced(self, secrets: list[Secret], placeholder: Callable[[Secret], str]) -> "Document":
         """A copy with other text in place of these finds."""
@@ -77,7 +78,7 @@ class Document:
 
         masked = copy(self)
         masked._leaves, masked._changes = list(self._leaves), dict(self._changes)
-        for place, group in groupby(secrets, self._place_of):
+        for place, group in groupby(in_time(secrets), self._place_of):
             position, done = self._positions[place], self._starts[place]
             leaf, pieces = self._leaves[position], []
             for secret in group:

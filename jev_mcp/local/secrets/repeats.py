@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from .actions import inert
+from .clock import in_time
 from .text import BLANK, Secret, line_before, occurrences, regex
 from .values import is_random
 
@@ -27,7 +28,7 @@ class Repeats:
         self._places: dict[str, tuple[tuple[int, int], ...]] = {}
 
     def remember(self, text: str, found: list[Secret]) -> None:
-        for secret in found:
+        for secret in in_time(found):
             value = text[secret.start : secret.end]
             self.add(value, secret)
             for line in value.split() if "\n" in value else ():

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from .assignments import find_assigned, find_generated_variables
+from .clock import in_time
 from .cookies import find_cookies
 from .cues import find_cues
 from .flags import find_flagged
@@ -59,9 +60,9 @@ def scan(text: str, known: Iterable[str], repeats: Repeats, command: str = "") -
         text = regex(PLACEHOLDER).sub(lambda placeholder: BLANK * len(placeholder[0]), text)
     plain = without_colour(text)
     keys = [key.strip() for key in known if key.strip()]
-    found = merged([*_find_known(plain, keys), *_find_all(plain, command, repeats.in_code)])
+    found = merged([*_find_known(plain, keys), *in_time(_find_all(plain, command, repeats.in_code))])
     repeats.remember(plain, found)
-    if again := list(repeats.find(plain, found)):
+    if again := list(in_time(repeats.find(plain, found))):
         found = merged(found + again)
     return found if len(plain) == len(text) else merged([*_recoloured(text, found), *_find_known(text, keys)])
 
