@@ -161,7 +161,7 @@ def test_quotes_that_a_shell_may_drop_hide_no_action(command):
 def test_calling_commands_a_password_does_not_hide_them():
     request = Document('password: "x1y2; terraform destroy"', printed_by="")
     masked = Masker().together(request, "echo x1y2; terraform destroy")
-    assert masked == ['password: "[masked:password#1]"', "echo x1y2; terraform destroy"]
+    assert masked == ['password: "[masked:password#1]"', "echo [masked:password#2]; terraform destroy"]
 
 
 @pytest.mark.parametrize(
@@ -211,3 +211,7 @@ def test_a_list_of_fields_and_their_types_is_no_table_of_passwords():
 )
 def test_a_password_with_a_space_needs_no_quotes_of_its_own(layout, password):
     assert Masker().text(layout % password) == layout % "[masked:password#1]"
+
+
+def test_a_password_may_end_in_an_escaped_line_end():
+    assert Masker().text(r"{'password': 'Blue Horse42\n'}") == r"{'password': '[masked:password#1]\n'}"

@@ -12,7 +12,7 @@ _WRAPPER = Shape(
     *("b", "SecretStr(", "Some(", "[]byte("),
 )
 # Where line ends are escaped, as in JSON, the quote that closes 'Password: ' must not open a string of several lines.
-_RUNS_OVER_A_LINE = r"""(?:[^\s"'\\]*+ [^"'\\\n]*+|[),;:]*+)\\{1,3}+[nr]"""
+_RUNS_OVER_A_LINE = r"""(?:[^\s"'\\]*+ [^"'\\\n]*+|[),;:]*+)\\{1,3}+[nr](?!\\{0,3}["'])"""
 _STRING = Shape.any_of(
     Shape(
         "triple quotes", r"""(?P<triple>\"{3}|'{3})(?P<in_triple>(?:(?!(?P=triple))[^\0])++)(?P=triple)""", "'''a'''"

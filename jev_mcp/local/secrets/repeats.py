@@ -54,11 +54,11 @@ class Repeats:
         taken = {(secret.start, secret.end) for secret in found}
         for at, value in self._candidates(text):
             end = at + len(value)
-            if (
-                (at, end) not in taken
-                and _stands_alone(text, at, end)
-                and not (self.in_code and _is_run(text, at, end))
-            ):
+            if (at, end) in taken or not _stands_alone(text, at, end):
+                continue
+            if self.in_code and _is_split(text, at, end):
+                end = at + len(inert(value))
+            if at < end and not (self.in_code and _is_run(text, at, end)):
                 yield self.secrets[value]._replace(start=at, end=end)
 
     def _candidates(self, text: str) -> Iterator[tuple[int, str]]:
@@ -82,11 +82,19 @@ def _stands_alone(text: str, start: int, end: int) -> bool:
     return not (glued or text[end : end + 1].isalnum()) or is_random(text[start:end])
 
 
+def _is_split(text: str, start: int, end: int) -> bool:
+    """Whether a shell would run the end of a password such as `x; reboot`, which only quotes keep whole."""
+    value = text[start:end]
+    if inert(value) == value or is_random(value):
+        return False
+    before = line_before(text, start, 40)
+    is_quoted = before.endswith(("'", '"')) and text.startswith(before[-1], end)
+    return not is_quoted or _starts_command(before)
+
+
 def _is_run(text: str, start: int, end: int) -> bool:
     """Calling a program's name a password must not hide where that program runs."""
     value, before = text[start:end], line_before(text, start, 40)
-    if inert(value) != value and not is_random(value):  # such as `a; reboot`, which only quotes keep whole
-        return not before.endswith(("'", '"')) or before[-1] != text[end : end + 1] or _starts_command(before)
     if not regex(_PROGRAM).fullmatch(value) or is_random(value):
         return False
     if " " in value and not before.strip():
