@@ -146,3 +146,9 @@ def test_the_offered_exception_clears_each_example_that_asks():
 def test_the_offered_exception_for_a_glob_does_not_clear_other_paths():
     offered = exception_for(judge("rm -r docs/*", in_project()).findings[0])
     assert under("rm -r docs/api", offered) == "ask"
+
+
+def test_a_path_rule_holds_however_an_accent_is_encoded():
+    typed, copied = "donn\u00e9es", "donne\u0301es"
+    for rule, folder in (typed, copied), (copied, typed):
+        assert under(f"cat {folder}/a", Rule("block", path=f"{rule}/*")) == "block"

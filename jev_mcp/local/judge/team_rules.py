@@ -99,5 +99,12 @@ def _path_fits(path: str, rule: Rule, scene: Scene) -> bool:
             [resolved(each, start, scene) for each in globs],
         )
     return bool(path) and any(
-        matches(scene.fold(each), scene.fold(glob)) for each in spellings if each for glob in globs
+        matches(_comparable(each, scene), _comparable(glob, scene)) for each in spellings if each for glob in globs
     )
+
+
+def _comparable(path: str, scene: Scene) -> str:
+    """An accent is a character of its own in names copied from macOS, and part of its letter in typed ones."""
+    from unicodedata import normalize
+
+    return scene.fold(normalize("NFC", path))
