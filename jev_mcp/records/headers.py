@@ -122,7 +122,8 @@ def _is_plainly_title(first: Header, other: Header, *, after_gap: bool) -> bool:
     """A single cell that is set apart from a table. With a space after its separators, that may be a column of text."""
     if first.width > 1 or not other.reads_as_names:
         return False
-    return len(first.names) > 1 or (not other.padded and (after_gap or other.starts_with_id))
+    is_comment = first.names[0].startswith("# ")
+    return len(first.names) > 1 or (not other.padded and (after_gap or is_comment or other.starts_with_id))
 
 
 def _may_be_title(first: Header, other: Header) -> bool:

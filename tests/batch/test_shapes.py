@@ -38,6 +38,7 @@ def test_a_bare_comma_in_one_column_fails_that_row_alone(batch, project):
         TABLE.replace(",", ", "),
         "Tickets\n\n" + TABLE,
         "Tickets,\nMarch,\n" + TABLE,
+        "# Exported: 2027-03-01\n# Source: desk\n" + TABLE,
         "sep=;\n" + TABLE.replace(",", ";"),
         "Tickets\nid,name,text\n1,ada,It hangs\n2,bob,Charged twice\n",
     ],
