@@ -215,3 +215,7 @@ def test_a_password_with_a_space_needs_no_quotes_of_its_own(layout, password):
 
 def test_a_password_may_end_in_an_escaped_line_end():
     assert Masker().text(r"{'password': 'Blue Horse42\n'}") == r"{'password': '[masked:password#1]\n'}"
+
+
+def test_a_hint_in_escaped_markup_is_no_password():
+    assert not find_secrets('"password": "&lt;SETINVAULT&gt;"')

@@ -13,7 +13,7 @@ from .pairs import IS_GIVEN, Pair
 from .reading import Value, after_scheme, read_block, read_value
 from .shapes import Ending, Part, Shape, Whole
 from .text import Secret, line_before
-from .values import is_random
+from .values import is_literal, is_random
 
 _LONGEST_PHRASE = 200
 _BELOW = Shape(
@@ -102,7 +102,8 @@ def _unsplit(text: str, value: Value, role: Role, in_code: bool) -> Value:
     """Where its quotes are sure, a password such as `Tom & Jerry 42!` does not end at an operator."""
     if not value.quoted or role.needs != "anything" or (plain := defused(value.text)) == value.text or "\n" in plain:
         return value
-    return value._replace(text=plain) if not in_code or opens_a_setting(text, value.start - 1) else value
+    is_sure = not in_code or opens_a_setting(text, value.start - 1)
+    return value._replace(text=plain) if is_sure and is_literal(value.text) else value
 
 
 def _role_at(text: str, start: int, name: str) -> Role | None:
