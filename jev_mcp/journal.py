@@ -3,9 +3,10 @@
 import json
 import os
 import re
+import sys
 import time
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from jev_mcp.config import places
@@ -13,6 +14,7 @@ from jev_mcp.config import places
 FORMAT_VERSION = 1
 SEGMENT_BYTES = 2 << 20
 FULL_SEGMENTS_KEPT = 4
+TURN_SECONDS = 2
 
 _SEGMENT_NAME = r"journal-\d+-\d+\.jsonl"  # when it was set aside, and by which process
 
@@ -29,7 +31,7 @@ def append(fields: dict[str, Any]) -> None:
     """Add a record, which must already be masked. A verdict matters more than its record, so this never raises."""
     record = {"v": FORMAT_VERSION, "time": timestamp(time.time()), **fields}
     line = json.dumps(record).encode() + b"\n"
-    with suppress(OSError):
+    with suppress(OSError), _turn():
         descriptor = places.open_private(path(), os.O_RDWR | os.O_APPEND)
         try:
             size = os.lseek(descriptor, 0, os.SEEK_END)
@@ -55,6 +57,29 @@ def newest_first() -> Iterator[dict[str, Any]]:
                 record = json.loads(line)
                 if isinstance(record, dict) and record.get("v") == FORMAT_VERSION:
                     yield record
+
+
+@contextmanager
+def _turn() -> Iterator[None]:
+    """Windows appends in two steps, a seek and a write, and renames no open file. So writers there take turns."""
+    if sys.platform == "win32":
+        import msvcrt
+
+        with open(places.open_private(path() + ".lock", os.O_RDWR), "rb") as lock:
+            deadline, held = time.monotonic() + TURN_SECONDS, False
+            while not held and time.monotonic() < deadline:  # a stuck writer must not hold up a verdict
+                try:
+                    msvcrt.locking(lock.fileno(), msvcrt.LK_NBLCK, 1)  # LK_LOCK sleeps a second between tries
+                    held = True
+                except PermissionError:
+                    time.sleep(0.001)
+            try:
+                yield
+            finally:
+                if held:
+                    msvcrt.locking(lock.fileno(), msvcrt.LK_UNLCK, 1)
+    else:
+        yield
 
 
 def _set_aside() -> None:
