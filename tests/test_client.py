@@ -175,6 +175,11 @@ async def test_an_untrusted_certificate_gets_nothing(secure_fake, impatient):
     assert not secure_fake.requests
 
 
+async def test_a_keep_alive_option_that_the_system_refuses_costs_no_request(fake, monkeypatch):
+    monkeypatch.setattr("jev_mcp.client.sockets._PROBES", [(socket.IPPROTO_TCP, 12345, 1)])
+    assert (await once("gate_check", command=UNKNOWN_COMMAND))["basis"] == "jev"
+
+
 async def test_a_stale_connection_is_replaced_without_a_backoff(fake, monkeypatch):
     monkeypatch.setattr(client_module, "FIRST_BACKOFF_SECONDS", 100)
     async with connect() as client:

@@ -3,6 +3,7 @@
 import asyncio
 import socket
 import ssl
+from contextlib import suppress
 from typing import Any, Self, cast
 
 import httpcore
@@ -28,7 +29,8 @@ class Sockets(httpcore.AsyncNetworkBackend):
         options: dict[str, Any] = {"happy_eyeballs_delay": 0.25} if races else {}
         transport, stream = await loop.create_connection(_Stream, host, port, **options)
         for option in _PROBES:
-            transport.get_extra_info("socket").setsockopt(*option)
+            with suppress(OSError):  # a system may know an option's name and still refuse it
+                transport.get_extra_info("socket").setsockopt(*option)
         return stream
 
 
