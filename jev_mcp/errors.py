@@ -6,6 +6,8 @@ JevError
 └── BackendError    Jev was needed and gave no usable answer; `kind` says why
 """
 
+import errno
+import sys
 from typing import Literal
 
 FailureKind = Literal[
@@ -40,3 +42,9 @@ class BackendError(JevError):
     @property
     def too_long(self) -> bool:
         return self.status == 413
+
+
+def is_closed_pipe(error: BaseException) -> bool:
+    """Whether a write failed because its reader has gone. Windows calls that an invalid argument."""
+    invalid = isinstance(error, OSError) and error.errno == errno.EINVAL and error.filename is None
+    return isinstance(error, BrokenPipeError) or (invalid and sys.platform == "win32")

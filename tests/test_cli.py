@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 
@@ -197,3 +198,12 @@ def test_a_call_that_jev_refused_is_not_exported_for_calibration(cli, fake):
 def test_a_missing_output_folder_is_named(cli, fake):
     ran = cli("batch", "-q", "Is it?", "--out", "nowhere/rows.jsonl", stdin="text")
     assert ran.code == 2 and "no folder nowhere" in ran.err
+
+
+@pytest.mark.parametrize("argv", [["policies"], ["batch", "-q", "Is it?"]])
+def test_a_reader_that_has_gone_ends_a_command_quietly(fake, argv):
+    reading, writing = os.pipe()
+    os.close(reading)
+    with open(writing, "wb") as pipe:
+        ran = subprocess.run([*JEV_MCP, *argv], input=b"text", stdout=pipe, stderr=subprocess.PIPE, timeout=60)
+    assert (ran.returncode, ran.stderr) == (141, b"")

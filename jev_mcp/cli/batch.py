@@ -16,7 +16,7 @@ from jev_mcp.cli.batch_rows import Row, Table, json_lines
 from jev_mcp.cli.inquiry import add_inquiry_flags, inquiry_from
 from jev_mcp.cli.judging import settings_for
 from jev_mcp.cli.terminal import complain
-from jev_mcp.errors import InputError
+from jev_mcp.errors import InputError, is_closed_pipe
 from jev_mcp.local.secrets import Document, Masker
 from jev_mcp.policies.masking import masked_with
 from jev_mcp.questions import Evaluation, Question
@@ -80,7 +80,7 @@ def run(args: argparse.Namespace) -> int:
             with progress:
                 batch.run(_items(records, args, masker), deliver)
         except BaseException as error:
-            if progress.counts and not isinstance(error, BrokenPipeError):
+            if progress.counts and not is_closed_pipe(error):
                 advice = " The same command goes on from here." if out else ""
                 complain(f"Stopped after {progress.summary(batch.usage)}{advice}")
             raise

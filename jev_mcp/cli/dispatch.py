@@ -9,7 +9,7 @@ from typing import NoReturn
 from jev_mcp import __version__
 from jev_mcp.cli import exits
 from jev_mcp.cli.terminal import complain
-from jev_mcp.errors import BackendError, JevError
+from jev_mcp.errors import BackendError, JevError, is_closed_pipe
 
 
 class _Parser(argparse.ArgumentParser):
@@ -41,10 +41,10 @@ def dispatch(argv: list[str], commands: dict[str, str]) -> int:
     except BackendError as error:
         complain(str(error))
         return exits.BY_FAILURE[error.kind]
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return exits.BROKEN_PIPE
     except (JevError, OSError) as error:
+        if is_closed_pipe(error):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return exits.BROKEN_PIPE
         complain(str(error))
         return exits.USAGE
     except KeyboardInterrupt:

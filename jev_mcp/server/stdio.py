@@ -17,6 +17,8 @@ from typing import Self
 from mcp.shared.message import SessionMessage
 from mcp_types import INVALID_REQUEST
 
+from jev_mcp.errors import is_closed_pipe
+
 MAX_MESSAGE_BYTES = 64 << 20
 _EDGE_BYTES = 200
 
@@ -30,10 +32,12 @@ class Streams:
         sys.stdout = sys.stderr  # a stray print must miss the wire
 
     async def write(self, text: str) -> None:
-        # A client that has gone closes stdin too, which ends the server.
-        with suppress(BrokenPipeError):
+        try:
             self._out.write(text.encode())
             self._out.flush()
+        except OSError as error:
+            if not is_closed_pipe(error):  # a client that has gone closes stdin too, which ends the server
+                raise
 
     async def flush(self) -> None:
         """`write` has done so."""
