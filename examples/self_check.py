@@ -3,6 +3,7 @@
 The commands run in a scratch folder that this script makes.
 """
 
+import os
 import subprocess
 import tempfile
 from pathlib import Path
@@ -22,5 +23,6 @@ def shell_tool(command, folder, request):
 
 with tempfile.TemporaryDirectory() as scratch:
     Path(scratch, "app.log").write_text("connecting to postgres://app:vK7q2Lm9xT4w@db.internal/app\n", "utf-8")
-    for step in ("cat app.log", "no-such-linter --fix", "git -C . --git-dir=.git clean -fdx"):
+    show = "type" if os.name == "nt" else "cat"
+    for step in (f"{show} app.log", "no-such-linter --fix", "git -C . --git-dir=.git clean -fdx"):
         print(f"$ {step}\n{shell_tool(step, scratch, 'Find out why the app cannot connect')}\n")
