@@ -24,6 +24,7 @@ class Rule(NamedTuple):
     path: str = ""  # a glob on a finding's path
     message: str = ""
     folder: str = ""  # where a relative `path` starts: the folder of the project's file, or else the call's
+    project: str = ""  # the folder in which alone it holds; a relative `path` then starts there
 
 
 def strictest(verdicts: Iterable[Verdict]) -> Verdict:

@@ -92,15 +92,18 @@ def start_gate(
 
 def assess(call: Call, settings: Settings, cwd: str = "") -> Assessment:
     """The local judge's view, not masked."""
+    return judge_call(call, scene_of(settings, cwd), None if settings.origin.via == "http" else open_workspace)
+
+
+def scene_of(settings: Settings, cwd: str = "") -> Scene:
     gate, folder = settings.gate, settings.origin.folder
     if settings.origin.via == "http":
-        return judge_call(call, Scene(cwd, wrappers=gate.wrappers, rules=gate.rules))
+        return Scene(cwd, wrappers=gate.wrappers, rules=gate.rules)
     # A desktop host starts its servers in home or the root, which says nothing of where a call would run.
     if settings.origin.via == "stdio" and not cwd and folder in (places.home(), os.path.dirname(folder)):
         folder = ""
     guarded = places.guarded()
-    scene = Scene(folder, places.home(), read_script, gate.wrappers, gate.rules, guarded, sys.platform)
-    return judge_call(call, scene, open_workspace)
+    return Scene(folder, places.home(), read_script, gate.wrappers, gate.rules, guarded, sys.platform)
 
 
 def _local_result(assessment: Assessment, settings: Settings, keeper: Keeper | None) -> GateResult | None:

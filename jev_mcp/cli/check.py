@@ -4,7 +4,8 @@ import argparse
 import json
 from collections.abc import Iterator
 
-from jev_mcp.checks.gate import assess, make_call, start_gate
+from jev_mcp.checks.exceptions import as_toml, is_fit_to_store
+from jev_mcp.checks.gate import assess, make_call, scene_of, start_gate
 from jev_mcp.cli import exits
 from jev_mcp.cli.judging import add_common_flags, finish_quietly, jev_lines, settings_for, show_requests
 from jev_mcp.cli.terminal import complain, read_stdin, say, say_json
@@ -12,7 +13,7 @@ from jev_mcp.config import places
 from jev_mcp.config.settings import Settings
 from jev_mcp.errors import InputError
 from jev_mcp.local.calls import Call
-from jev_mcp.local.judge.team_rules import exception_for
+from jev_mcp.local.judge.exceptions import exception_for
 from jev_mcp.local.secrets import Masker
 from jev_mcp.results import to_json
 
@@ -75,11 +76,10 @@ def _call(text: str, tool: str | None) -> Call:
 
 
 def _exceptions(call: Call, settings: Settings, masker: Masker) -> Iterator[str]:
-    for rule in dict.fromkeys(filter(None, map(exception_for, assess(call, settings).findings))):
-        fields = to_json(rule)
-        # A bare program, fed on stdin, would be allowed anything; and a credential has no place in the settings.
-        if (rule.path or " " in rule.command) and masker.value(fields) == fields:
+    rules = (exception_for(each, scene_of(settings)) for each in assess(call, settings).findings)
+    for rule in dict.fromkeys(filter(None, rules)):
+        # A bare program, fed on stdin, would be allowed anything.
+        if (rule.path or " " in rule.command) and is_fit_to_store(rule, masker):
             covered = "this path" if rule.path else "any command that starts with these words"
             yield f"\n# Covers {covered}, on this machine and on any that a call reaches, as by ssh."
-            yield "[[gate.rules]]"
-            yield from (f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in fields.items())
+            yield from as_toml(to_json(rule)).split("\n")

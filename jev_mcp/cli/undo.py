@@ -49,8 +49,7 @@ def _chosen(name: str, here: str) -> Copy:
 
 def _of_this_project(here: str) -> Iterator[Copy]:
     """The project is the repository. Outside one it is this folder, or any above it in which the agent has worked."""
-    too_wide = (os.path.realpath(places.home()), os.path.abspath(os.sep))
-    repository = next((top for top in map(os.path.dirname, places.upwards(here, ".git")) if top not in too_wide), "")
+    repository, too_wide = places.repository_of(here), places.too_wide()
     for copy in store.newest_first():
         inside = any(_is_in(path, repository or here) for path in (copy.cwd, *(file.path for file in copy.files)))
         if inside or (not repository and copy.cwd not in too_wide and _is_in(here, copy.cwd)):

@@ -66,6 +66,16 @@ def upwards(folder: str, name: str) -> Iterator[str]:
             return
 
 
+def repository_of(folder: str) -> str:
+    """The top of the repository that a folder lies in, if any. One that is a whole home or disk is no project."""
+    tops = map(os.path.dirname, upwards(folder, ".git")) if folder else ()
+    return next((top for top in tops if top not in too_wide()), "")
+
+
+def too_wide() -> tuple[str, ...]:
+    return home(), os.path.realpath(home()), os.path.abspath(os.sep)
+
+
 def read_bytes(path: str) -> bytes:
     """A small regular file's content. A project may put a pipe or a device under any name, so those are refused."""
     status = os.stat(path)

@@ -97,7 +97,12 @@ _RULE_ID = Allowed(
     "a finding's id, such as git.reset-hard",
     lambda value: TEXT.holds(value) and bool(re.fullmatch(r"[a-z.*-]+", value)),
 )
-_RULE_KEYS = {"verdict": _one_of(*SEVERITY), "command": TEXT, "rule": _RULE_ID, "path": TEXT, "message": TEXT}
+_FOLDER = Allowed(
+    "a folder's whole path, such as ~/shop",
+    lambda value: TEXT.holds(value) and bool(re.match(r"[~/\\]|\w:[/\\]", value)),
+)
+_RULE_KEYS = {"verdict": _one_of(*SEVERITY), "rule": _RULE_ID, "project": _FOLDER}
+_RULE_KEYS |= dict.fromkeys(("command", "path", "message"), TEXT)
 
 
 def parse_toml(path: str, text: str) -> dict[str, Any]:

@@ -37,7 +37,8 @@ def test_a_block_is_denied_in_the_hosts_own_words_whoever_installed_the_hook(hoo
 def test_ask_prompts_where_the_host_can_and_is_denied_with_an_id_elsewhere(hook, host):
     reply = hook(before(ASK, host))
     asks = host in ("claude-code", "vscode", "copilot")
-    assert (reply.decision, "jev-mcp approve " in reply.reason) == ("ask" if asks else "deny", not asks)
+    once = bool(re.search(r"jev-mcp approve [0-9a-f]", reply.reason))
+    assert (reply.decision, once) == ("ask" if asks else "deny", not asks)
 
 
 def test_claude_code_is_not_trusted_to_ask_while_it_bypasses_permissions(hook):

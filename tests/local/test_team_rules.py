@@ -1,10 +1,14 @@
 import pytest
 
-from jev_mcp.local.judge.team_rules import exception_for
+from jev_mcp.local.judge import exceptions
 from jev_mcp.verdicts import Rule
 from tests.local.judging import examples, in_project, judge, outcome
 
 NO_ADD_ALL = Rule("ask", command="git add -A", message="Stage files by name.")
+
+
+def exception_for(finding):
+    return exceptions.exception_for(finding, in_project())
 
 
 def under(command, *rules, files=()):

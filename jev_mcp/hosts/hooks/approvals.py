@@ -51,12 +51,16 @@ def grant(name: str) -> dict[str, Any]:
         raise InputError(
             "No denied call has that ID: it has expired, or was approved already. Let the agent try again."
         )
-    if places.variable(sign := DIALECTS[record["host"]].shell_variable):
-        raise InputError(f"{sign} is set, so this is the agent's shell. Approve it in a terminal of your own.")
+    refuse_agents_shell(record["host"])
     if not store.write("approved", record["identity"], ticket=store.unique_name()):
         raise InputError(f"The approval cannot be stored in {places.state_folder()}.")
     store.remove("denied", name)
     return record
+
+
+def refuse_agents_shell(host: str) -> None:
+    if host in DIALECTS and places.variable(sign := DIALECTS[host].shell_variable):
+        raise InputError(f"{sign} is set, so this is the agent's shell. Approve it in a terminal of your own.")
 
 
 def spend(whole: str, event: Event) -> bool:

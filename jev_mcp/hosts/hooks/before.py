@@ -9,7 +9,7 @@ from jev_mcp.config import places
 from jev_mcp.config.settings import Settings
 from jev_mcp.hosts.hooks.asking import settled
 from jev_mcp.hosts.hooks.conversation import Conversation
-from jev_mcp.hosts.hooks.dialects import Answer
+from jev_mcp.hosts.hooks.dialects import Answer, joined
 from jev_mcp.hosts.hooks.events import Event
 from jev_mcp.hosts.hooks.narrowing import kept_by_project, narrowing_notice
 from jev_mcp.local.calls import Call
@@ -81,7 +81,8 @@ def _objection(result: GateResult, call: Call, event: Event, settings: Settings,
     if asks_nobody:
         return _until_approved(result, reasons, call, event, settings)
     if result.verdict == "ask":
-        return Answer("ask", f"jev-mcp asks for the user's confirmation.\n{reasons}")
+        lasting = _for_good(result, call, event, settings)
+        return Answer("ask", joined(f"jev-mcp asks for the user's confirmation.\n{reasons}", lasting))
     return Answer("block", f"jev-mcp blocked this call.\n{reasons}\n{_NO_WAY_ROUND}")
 
 
@@ -104,4 +105,12 @@ def _until_approved(result: GateResult, reasons: str, call: Call, event: Event, 
         if name
         else f"No approval can be stored in {places.state_folder()}, so the user has to carry it out themselves."
     )
-    return Answer("block", f"jev-mcp stopped this call until the user confirms it.\n{reasons}\n{how} {_NO_WAY_ROUND}")
+    stopped = f"jev-mcp stopped this call until the user confirms it.\n{reasons}\n{how} {_NO_WAY_ROUND}"
+    return Answer("block", joined(stopped, _for_good(result, call, event, settings)))
+
+
+def _for_good(result: GateResult, call: Call, event: Event, settings: Settings) -> str:
+    from jev_mcp.hosts.hooks import always, approvals
+
+    name, masker = approvals.identity(event, result)[: approvals.ID_CHARS], Conversation(event).masker(settings)
+    return always.offer(name, event.host, call, result, settings, masker, event.cwd)

@@ -23,6 +23,7 @@ LIFETIMES = {
     "heard": 7 * DAY,  # when each host last ran a hook
     "calls": 10 * MINUTE,  # which hook met a call first
     "denied": HOUR,  # calls that the user may approve
+    "asked": 7 * DAY,  # the exceptions that would end a prompt for good
     "approved": 10 * MINUTE,
     "spent": 10 * MINUTE,
     "turns": MINUTE,  # one for each request to Jev

@@ -36,11 +36,17 @@ def _with_tables(text: str, wanted: Table) -> str:
 
 
 def _lacking(present: Table, wanted: Table) -> Table:
-    return {
-        key: _lacking(present[key], value) if isinstance(present.get(key), dict) and isinstance(value, dict) else value
-        for key, value in wanted.items()
-        if present.get(key) != value
-    }
+    lacking = {key: value for key, value in wanted.items() if present.get(key) != value}
+    for key, value in lacking.items():
+        if isinstance(present.get(key), dict) and isinstance(value, dict):
+            lacking[key] = _lacking(present[key], value)
+        elif _extends(value, present.get(key)):
+            lacking[key] = value[len(present[key]) :]
+    return lacking
+
+
+def _extends(longer: Any, shorter: Any) -> bool:
+    return isinstance(longer, list) and isinstance(shorter, list) and longer[: len(shorter)] == shorter
 
 
 def _without_tables(text: str, wanted: Table) -> str:
@@ -71,5 +77,7 @@ def _update(table: MutableMapping[str, Any], present: Table, wanted: Table) -> N
     for key, value in wanted.items():
         if isinstance(value, dict) and isinstance(present.get(key), dict):
             _update(table[key], present[key], value)
+        elif _extends(value, present.get(key)):
+            table[key].extend(value[len(present[key]) :])
         elif present.get(key) != value:
             table[key] = value

@@ -14,6 +14,7 @@ class Finding(NamedTuple):
     command: str = ""
     path: str = ""
     files: tuple[str, ...] = ()  # of `files.only-copy`: the absolute paths whose kept copies would clear it
+    through: str = ""  # the command on this machine that would run it on another
 
 
 class Assessment(NamedTuple):
@@ -26,6 +27,19 @@ class Assessment(NamedTuple):
 
 def finding(command: Command, rule: str, verdict: Verdict, consequence: str, path: str = "") -> Finding:
     where = f" in {quote(command.origin)}" if command.origin else ""
-    words = leading(map(spelt, (command.name, *command.words[1:80])), 400)
     message = f"{quote(*command.source[:80])}{where} {consequence}"
-    return Finding(rule, verdict, readable(message), " ".join(words), readable(path))
+    through = as_a_rule(sender) if (sender := sender_of(command)) else ""
+    return Finding(rule, verdict, readable(message), as_a_rule(command), readable(path), through=through)
+
+
+def as_a_rule(command: Command) -> str:
+    return " ".join(leading(map(spelt, (command.name, *command.words[1:80])), 400))
+
+
+def sender_of(command: Command) -> Command | None:
+    """The last command on this machine, such as `ssh`, on the way to one that runs on another."""
+    sender, step = None, command
+    while step.parent:
+        sender = step.parent if step.parent.shell.scene is not step.shell.scene else sender
+        step = step.parent
+    return sender

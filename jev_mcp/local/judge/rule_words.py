@@ -28,7 +28,7 @@ def starts_with(command: Command, rule: Rule) -> bool:
     """The command must begin with the rule's operands, and have its flags in any order and spelling."""
     word, *wanted = words_of(rule.command) or [""]
     name, program = look_up(word, command.shell.dialect)
-    if name != command.name:
+    if name != command.name.lower():
         return False
     args = [readable(arg) for arg in command.words[1:]]
     if args[: len(wanted)] == wanted:

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from jev_mcp.local.judge.findings import Finding, finding
+from jev_mcp.local.judge.findings import Finding, finding, sender_of
 from jev_mcp.local.judge.rule_words import starts_with, words_of
 from jev_mcp.local.notation import Command
 from jev_mcp.local.paths import in_project, resolved
-from jev_mcp.local.paths.spelling import absolute, is_absolute
+from jev_mcp.local.paths.spelling import absolute, is_absolute, is_under
 from jev_mcp.local.scene import Scene
 from jev_mcp.local.syntax.words import matches, quote
 from jev_mcp.verdicts import SEVERITY, Rule
@@ -16,6 +16,7 @@ TEAM_RULE = "team.rule"
 
 def under_rules(command: Command, found: list[Finding], scene: Scene) -> tuple[list[Finding], bool]:
     """The findings that stand, and whether an exception covers the command."""
+    scene = scene._replace(rules=tuple(rule for rule in scene.rules if _holds_here(rule, command, scene)))
     standing = [ruled for each in found if (ruled := _ruled(each, command, scene))]
     plain = (rule for rule in scene.rules if rule.verdict == "allow" and rule.command and not (rule.rule or rule.path))
     allowed = not standing if found else any(_runs_under(command, rule) for rule in plain)
@@ -24,21 +25,24 @@ def under_rules(command: Command, found: list[Finding], scene: Scene) -> tuple[l
     return [*_objections(command, scene), *standing], allowed
 
 
+def _holds_here(rule: Rule, command: Command, scene: Scene) -> bool:
+    """A project's exception holds in its folder, and on another machine only if it spells out the way there."""
+    if not rule.project:
+        return True
+    sender = sender_of(command)
+    if sender and not (rule.command and starts_with(sender, rule)):
+        return False
+    project = scene.fold(resolved(rule.project, "", scene))
+    folders = (scene.cwd,) if rule.path else (scene.cwd, (sender or command).cwd)
+    return all(is_under(scene.fold(resolved(folder, "", scene)), project) for folder in folders)
+
+
 def _short_of(command: Command, scene: Scene) -> str:
     """Why an exception for `ssh HOST`, or for another wrapper, leaves a finding in what that runs."""
     for rule in scene.rules:
         if rule.verdict == "allow" and rule.command and command.parent and starts_with(command.parent, rule):
             return f"The exception for {quote(rule.command)} covers that command alone, and not what it is told to run."
     return ""
-
-
-def exception_for(found: Finding) -> Rule | None:
-    """The narrowest allow rule that clears a finding. Nothing clears a block, or a team's own rule."""
-    if found.verdict == "block" or found.rule == TEAM_RULE:
-        return None
-    if found.path:
-        return Rule("allow", rule=found.rule, path="".join(f"[{c}]" if c in "*?[" else c for c in found.path))
-    return Rule("allow", command=found.command, rule=found.rule)
 
 
 def _ruled(found: Finding, command: Command, scene: Scene) -> Finding | None:
@@ -87,15 +91,15 @@ def _runs_under(command: Command, rule: Rule) -> bool:
 
 
 def _path_fits(path: str, rule: Rule, scene: Scene) -> bool:
-    glob = rule.path.replace("\\", "/")
-    if not rule.folder or is_absolute(glob) or glob.startswith("*"):
+    glob, folder = rule.path.replace("\\", "/"), rule.project or rule.folder
+    if not folder or glob.startswith("*") or (is_absolute(glob) and not glob.endswith("/")):
         spellings, globs = [path, absolute(path, "", scene.home), in_project(path, scene)], [glob.removeprefix("./")]
     else:
-        # As in .gitignore: `db/*` starts at the rule's file, `db/` covers all in it, and `db` counts at any depth.
+        # As in .gitignore: `db/*` starts at the rule's folder, `db/` covers all in it, and `db` counts at any depth.
         globs = [glob, f"{glob}*"] if glob.endswith("/") else [glob] if "/" in glob else [glob, f"*/{glob}"]
-        start = resolved(rule.folder, "", scene).replace("[", "[[]")
+        start = resolved(folder, "", scene).replace("[", "[[]")
         spellings, globs = (
-            [resolved(path, scene.cwd or rule.folder, scene)],
+            [resolved(path, scene.cwd or folder, scene)],
             [resolved(each, start, scene) for each in globs],
         )
     return bool(path) and any(

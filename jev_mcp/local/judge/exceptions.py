@@ -1,0 +1,44 @@
+"""The narrowest allow rules that would end a prompt."""
+
+import time
+from collections.abc import Iterator
+
+from jev_mcp.local.calls import Call
+from jev_mcp.local.judge.findings import Finding, as_a_rule
+from jev_mcp.local.judge.order import only_reads
+from jev_mcp.local.judge.team_rules import TEAM_RULE
+from jev_mcp.local.paths import in_project
+from jev_mcp.local.paths.spelling import emptied_folder
+from jev_mcp.local.scene import Scene
+from jev_mcp.local.trace import trace_call
+from jev_mcp.verdicts import Rule
+
+
+def exception_for(found: Finding, scene: Scene, project: str = "") -> Rule | None:
+    """Nothing clears a block, or a team's own rule. With a `project`, the exception holds there alone."""
+    if found.verdict == "block" or found.rule == TEAM_RULE:
+        return None
+    if project and found.through:
+        return Rule("allow", found.through, found.rule, project=project)
+    if not found.path:
+        return Rule("allow", found.command, found.rule, project=project)
+    if not project:
+        return Rule("allow", rule=found.rule, path=_literal(found.path))
+    # Whoever may delete a whole folder may do so in any spelling, or delete a part of it.
+    is_a_folder = found.rule == "files.delete-tree" and "*" not in (folder := emptied_folder(found.path))
+    path = folder if is_a_folder else found.path
+    if local := in_project(path, scene._replace(cwd=project)):
+        path = local if "/" in local or is_a_folder else f"./{local}"  # a bare name would count at any depth
+    rule = "files.delete-*" if is_a_folder else found.rule
+    return Rule("allow", rule=rule, path=_literal(path) + "/" * is_a_folder, project=project)
+
+
+def exceptions_from_jev(call: Call, scene: Scene, project: str) -> Iterator[Rule]:
+    """Those that keep a call from Jev: one for each of its own commands that does more than read."""
+    for command in trace_call(call, scene, time.monotonic() + scene.seconds):
+        if command.parent is None and not only_reads(command):
+            yield Rule("allow", as_a_rule(command), project=project)
+
+
+def _literal(path: str) -> str:
+    return "".join(f"[{char}]" if char in "*?[" else char for char in path)

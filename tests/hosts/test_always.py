@@ -1,0 +1,150 @@
+"""`approve --always`: one step ends a prompt, in that project alone. No command here is ever run."""
+
+import re
+import tomllib
+
+import pytest
+
+from tests.hosts.events import before, stored
+from tests.support import UNKNOWN_COMMAND, write
+
+OFFER = r"`jev-mcp approve --always ([0-9a-f]+)`\Z"
+
+
+@pytest.fixture
+def settings_file(home):
+    return home / ".config/jev-mcp/config.toml"
+
+
+@pytest.fixture
+def always(hook, cli):
+    """Has a call asked about, and ends that prompt."""
+
+    def run(event):
+        ran = cli("approve", "--always", re.search(OFFER, hook(event).reason)[1])
+        assert (ran.code, ran.err) == (0, "")
+        return ran.out
+
+    return run
+
+
+def asked(hook, command, **changes):
+    return hook(before(command) | changes).decision == "ask"
+
+
+@pytest.mark.parametrize("host", ["claude-code", "codex", "gemini", "cursor", "vscode", "copilot"])
+def test_one_step_ends_the_prompt_on_every_host(hook, always, host):
+    always(before("git push --force origin topic", host))
+    assert hook(before("git push origin topic -f", host)).neutral
+    assert not hook(before("git push --force origin main", host)).neutral
+
+
+def test_rules_that_are_written_inline_keep_their_comments_too(always, hook, configure, settings_file):
+    configure('[gate]\nrules = [\n  {verdict = "ask", command = "git add -A"},  # the team\n]\n')
+    always(before("rm -rf generated"))
+    assert "# the team" in settings_file.read_text("utf-8")
+    assert (asked(hook, "git add -A"), asked(hook, "rm -rf generated")) == (True, False)
+
+
+def test_it_prints_what_it_wrote_and_keeps_the_users_comments(always, configure, settings_file, project):
+    own = '# Mine\nmode = "guard"  # for now\n\n[[gate.rules]]  # the team\nverdict = "ask"\ncommand = "git add -A"\n'
+    configure(own)
+    out = always(before("rm -rf generated"))
+    text = settings_file.read_text("utf-8")
+    rule = {"verdict": "allow", "rule": "files.delete-*", "path": "generated/", "project": str(project)}
+    assert text.startswith(own) and tomllib.loads(text)["gate"]["rules"][1] == rule
+    assert str(settings_file) in out and text.removeprefix(own).strip() in out
+
+
+@pytest.mark.parametrize("approved", ["rm -rf generated", "rm -rf generated/*", "find generated -delete"])
+@pytest.mark.parametrize(
+    ("command", "expected"),
+    [
+        ("rm -rf generated", False),
+        ("rm -rf generated/*", False),
+        ("sudo rm -r ./generated/ && make", False),
+        ("cd generated && rm -r api", False),
+        ("rm generated/*.js", False),
+        ("rm -rf generated src", True),
+        ("rm -rf generated-by-hand", True),
+        ("rm -rf api/generated", True),
+        ("rm -rf generated/..", True),
+        ("ssh box rm -rf generated", True),
+    ],
+)
+def test_it_covers_the_same_harm_in_other_spellings_and_no_more(hook, always, approved, command, expected):
+    always(before(approved))
+    assert asked(hook, command) == expected
+
+
+def test_it_holds_in_all_of_the_repository_and_in_no_other_project(hook, always, project, home):
+    for folder in (project / ".git", project / "api", home / "other"):
+        folder.mkdir()
+    always(before("docker compose down -v") | {"cwd": str(project / "api")})
+    assert not asked(hook, "docker compose down --volumes -v")
+    assert asked(hook, "docker compose down -v", cwd=str(home / "other"))
+    assert asked(hook, "cd ../other && docker compose down -v")
+    assert asked(hook, "ssh box docker compose down -v")
+
+
+def test_what_was_approved_on_another_machine_is_covered_only_there(hook, always):
+    always(before("ssh box 'rm -rf cache-old'"))
+    assert [asked(hook, f"{start} 'rm -rf cache-old'") for start in ("ssh box", "ssh live", "sh -c")] == [
+        False,
+        True,
+        True,
+    ]
+
+
+def test_a_tool_is_covered_by_its_name(hook, always):
+    event = before(tool="mcp__Flows__delete_project", arguments={"id": "42"})
+    always(event)
+    assert hook(event).neutral
+    assert hook(before(tool="mcp__Flows__delete_database", arguments={"id": "42"})).decision == "ask"
+
+
+def test_a_prompt_of_jevs_ends_too(hook, always, configure, fake):
+    configure('mode = "enforce"')
+    fake.play({"answers": {"destructive": 0.99}})
+    always(before(f"ls && {UNKNOWN_COMMAND}"))
+    assert hook(before(UNKNOWN_COMMAND)).neutral and len(fake.requests) == 1
+
+
+def test_no_credential_is_stored_with_it(hook, always, home, settings_file):
+    command = "mysql -pvK7q2Lm9xT4w -e 'DROP TABLE carts'"
+    always(before(command))
+    assert not asked(hook, command) and asked(hook, command.replace("carts", "orders"))
+    assert not any(b"vK7q2Lm9xT4w" in path.read_bytes() for path in (*stored(home), settings_file))
+
+
+def test_nothing_is_offered_that_would_not_end_the_prompt(hook, project):
+    write(project / ".jev-mcp.toml", '[[gate.rules]]\nverdict = "ask"\ncommand = "git push"')
+    for command in ("rm -rf ~", "git push", "git push --force"):
+        assert "--always" not in hook(before(command)).reason
+
+
+def test_it_clears_no_block(hook, always):
+    always(before("rm -rf *"))
+    assert hook(before("rm -rf ~")).decision == "deny"
+
+
+def test_the_agent_cannot_run_it(hook, cli, monkeypatch, settings_file):
+    name = re.search(OFFER, hook(before("rm -rf generated")).reason)[1]
+    for command in (f"jev-mcp approve --always {name}", f"python -m jev_mcp approve {name} --always"):
+        assert "guard.approve" in hook(before(command)).reason
+    monkeypatch.setenv("CLAUDECODE", "1")
+    ran = cli("approve", "--always", name)
+    assert (ran.code, "agent's shell" in ran.err, settings_file.exists()) == (2, True, False)
+
+
+def test_running_it_twice_adds_nothing_and_a_bad_id_is_named(hook, cli, settings_file):
+    name = re.search(OFFER, hook(before("rm -rf generated")).reason)[1]
+    assert [cli("approve", "--always", name).code for _ in range(2)] == [0, 0]
+    assert len(tomllib.loads(settings_file.read_text("utf-8"))["gate"]["rules"]) == 1
+    assert [cli("approve", "--always", *rest).code for rest in ([], ["../x"], ["abc123"])] == [2, 2, 2]
+
+
+def test_a_file_that_is_not_valid_is_left_alone(hook, cli, configure, settings_file):
+    name = re.search(OFFER, hook(before("rm -rf generated")).reason)[1]
+    configure("mode = ")
+    assert cli("approve", "--always", name).code == 2 and settings_file.read_text("utf-8") == "mode = "
