@@ -13,9 +13,11 @@ from .values import is_digest, is_random, is_wordy
 _SECRET = Role("secret", "anything")
 _KEY = Role("key", "randomness")
 
+_MOUNTED = Part(
+    "a mounted secret, whatever its name", r"\bcat (?:/var)?/run/secrets/[\w.-]++(?!/)", "cat /run/secrets/db"
+)
 # Commands that print the variable, setting, field or file that their group names.
 _READERS = (
-    Part("a mounted secret", r"\bcat /run/(secret)s/", "cat /run/secrets/db"),
     Part("Python's maker of tokens", r"\b(token)_(?:hex|urlsafe)", "secrets.token_hex(32)"),
     Part(
         "echo of one or two variables",
@@ -125,6 +127,8 @@ def _role_by_program(command: str) -> Role | None:
 
 def _role_by_name(command: str) -> Role | None:
     shown = _UNSEEN.compiled.sub(" ", command)
+    if _MOUNTED.fits(shown):
+        return _SECRET
     for reader in _READERS:
         for match in reader.each(shown):
             for name in filter(None, match.groups()):
