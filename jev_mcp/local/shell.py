@@ -30,7 +30,7 @@ class Budget:
 
 
 class Shell:
-    __slots__ = ("budget", "cwd", "dialect", "files", "notes", "other_cwds", "scene", "variables")
+    __slots__ = ("budget", "cwd", "dialect", "files", "notes", "other_cwds", "scene", "unguarded_cds", "variables")
 
     def __init__(self, scene: Scene, budget: Budget, dialect: Dialect = "sh") -> None:
         self.scene = scene
@@ -38,6 +38,7 @@ class Shell:
         self.dialect = dialect
         self.cwd = scene.cwd
         self.other_cwds: tuple[str, ...] = ()  # where it is instead if a `cd` was skipped
+        self.unguarded_cds: dict[str, str] = {}  # for a folder, where the call goes on if a `cd` to it fails
         self.variables: ChainMap[str, list[Stream]] = ChainMap()  # every value that each may hold
         self.files: dict[str, list[Stream]] = {}  # the pieces that this call has written to each
         self.notes: set[tuple[str, str]] = set()  # what a program has set up for its later runs: ("remote", "backup")
@@ -77,5 +78,6 @@ class Shell:
         """A child, whose changes of folder and variables stay its own."""
         child = Shell(self.scene, self.budget, self.dialect)
         child.cwd, child.other_cwds, child.files, child.notes = self.cwd, self.other_cwds, self.files, self.notes
+        child.unguarded_cds = self.unguarded_cds
         child.variables = self.variables.new_child()
         return child

@@ -9,7 +9,7 @@ from jev_mcp.local.judge.order import Earlier
 from jev_mcp.local.judge.stakes import Look
 from jev_mcp.local.notation import Command
 from jev_mcp.local.paths import in_project
-from jev_mcp.local.syntax.words import quote
+from jev_mcp.local.syntax.words import UNKNOWN, is_glob, quote
 from jev_mcp.local.workspace import Stake, Workspace
 
 ONLY_COPY = "files.only-copy"
@@ -28,15 +28,25 @@ class Losses:
         }
         self.at_stake: dict[str, None] = {}
 
+    def _cd_fails(self, command: Command, earlier: Earlier) -> bool:
+        """After `cd missing; rm notes.md`, the shell is still where it was."""
+        folder = command.cwd
+        if folder not in command.shell.unguarded_cds or UNKNOWN in folder or is_glob(folder):
+            return False
+        earlier.advance_to(command)
+        return not earlier.changed and self._workspace.kind_of(folder) != "folder"
+
     def weigh(self, command: Command, effect: Effect, by_text: list[Finding]) -> list[Finding]:
         """The findings for one effect. Call it in the order of the commands."""
         home, (earlier, moves) = command.shell.scene.home, self._readings[_reading_of(command)]
         look, *others = (Look(self._workspace, folder, home) for folder in (command.cwd, *command.other_cwds))
+        if cd_fails := self._cd_fails(command, earlier):
+            look = Look(self._workspace, command.shell.unguarded_cds[command.cwd], home)
         stake = look.stake_of(effect)
         moved = moves.lost_to(effect, look)
         if moved or stake.files or stake.certain or isinstance(effect, Copies):
             earlier.advance_to(command)
-        settled = command.in_turn and not others and not earlier.changed
+        settled = command.in_turn and not (others or cd_fails or earlier.changed)
         if isinstance(effect, Copies) and settled and not stake.files:
             stake = look.piling_up(effect)
         for each in (stake, Stake(moved), *(other.stake_of(effect) for other in others)):

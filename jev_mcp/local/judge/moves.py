@@ -25,4 +25,7 @@ class Moves:
             places = [place for place in self._origins if is_under(place, path) or matches(place, path)]
         else:
             places = [path] if path in self._origins else []
-        return self._workspace.deleting([*map(self._origins.pop, places)], recursive=True).files if places else ()
+        origins = [self._origins.pop(place) for place in places]
+        if isinstance(effect, Writes):  # through a link, if that is what was moved
+            return tuple(file for origin in origins for file in look.overwriting(origin, effect.content).files)
+        return self._workspace.deleting(origins, recursive=True).files if origins else ()

@@ -77,6 +77,8 @@ class Walker:
                 shell.cwd = cwd if is_piped else shell.cwd
             if cwd == certain != shell.cwd and surely_runs(script, index):
                 certain = shell.cwd
+            if shell.cwd != cwd and any(not following.joint for following in script[index + 1 : index + 2]):
+                shell.unguarded_cds[shell.cwd] = cwd
             outputs.append(stream)
         doubt_move(shell, certain)
         return joined(outputs)
