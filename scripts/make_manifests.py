@@ -16,6 +16,7 @@ from jev_mcp.hosts.setup import entries
 from jev_mcp.hosts.setup.catalog import HOSTS
 from jev_mcp.hosts.setup.files import snippet
 from jev_mcp.hosts.setup.installer import additions
+from jev_mcp.hosts.setup.probe import needs_shell
 from jev_mcp.server.tools import TOOLS
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -33,6 +34,13 @@ OTHER_FIELDS = {
     "CLOUDFLARE_ACCOUNT_ID": ("Cloudflare account ID", "For the cloudflare backend."),
     "JEV_MCP_BASE_URL": ("Base URL", "A System One server of your own: the compatible backend."),
 }
+# Of the services that the bundle can be given a key for.
+PRIVACY_POLICIES = [
+    "https://typesafe.ai/legal/privacy-policy",
+    "https://vercel.com/legal/privacy-policy",
+    "https://openrouter.ai/privacy",
+    "https://www.cloudflare.com/privacypolicy/",
+]
 
 
 def bundle_manifest():
@@ -53,6 +61,7 @@ def bundle_manifest():
         **ABOUT,
         "server": {"type": "uv", "entry_point": "jev_mcp/__main__.py", "mcp_config": launch},
         "tools": [{"name": tool.name, "description": tool.title} for tool in TOOLS if not tool.offered],
+        "privacy_policies": PRIVACY_POLICIES,
         "compatibility": {"runtimes": {"python": PROJECT["requires-python"]}},
         "user_config": {variable.lower(): optional | field for variable, field in fields.items()},
     }
@@ -68,11 +77,14 @@ def generated():
         "claude-code-plugin/.claude-plugin/plugin.json": ABOUT,
     }
     files = {path: json.dumps(document, indent=2) + "\n" for path, document in documents.items()}
-    server, hooks = additions("claude-code", ["jev-mcp"], hooks=True).values()
+    # Other hosts load Claude Code's plugins, and without its `args` a hook would start the server.
+    server, hooks = additions("claude-code", ["jev-mcp"], hooks=True, shell=True).values()
     files["claude-code-plugin/.mcp.json"] = snippet("", server)
     files["claude-code-plugin/hooks/hooks.json"] = snippet("", hooks)
     for name in HOSTS:
-        for path, edit in additions(name, ["/absolute/path/to/jev-mcp"], hooks=True).items():
+        for path, edit in additions(
+            name, ["/absolute/path/to/jev-mcp"], hooks=True, shell=needs_shell(name, project=True)
+        ).items():
             file = Path(path).name.lstrip(".").replace(".jsonc", ".json")
             files[f"hosts/{name}/{file}"] = snippet(path, edit)
     return files

@@ -1,5 +1,6 @@
 """The settings and policies in force, as plain values that are safe to show."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from jev_mcp.config import places
@@ -13,9 +14,6 @@ from jev_mcp.results import to_json
 
 
 def describe_settings(settings: Settings) -> dict[str, Any]:
-    values = {key: value for key, value in settings._asdict().items() if key in SCHEMA}
-    for name in SECTIONS:
-        values |= {f"{name}.{key}": value for key, value in getattr(settings, name)._asdict().items()}
     view = {
         "backend": settings.backends[0].name if settings.backends else None,
         "why": settings.why,
@@ -26,12 +24,25 @@ def describe_settings(settings: Settings) -> dict[str, Any]:
         "user_file": places.user_file(),
         "settings": {
             key: {"value": to_json(value), "source": settings.sources.get(key, "default")}
-            for key, value in values.items()
+            for key, value, _ in _values(settings)
         },
         "errors": list(settings.errors),
         "warnings": list(settings.warnings),
     }
     return _masked(view, settings)
+
+
+def changed_settings(settings: Settings) -> list[str]:
+    """The keys whose values differ from the default."""
+    return [key for key, value, default in _values(settings) if to_json(value) != to_json(default)]
+
+
+def _values(settings: Settings) -> Iterator[tuple[str, Any, Any]]:
+    """Each key, with its value and its default."""
+    for prefix, section in {"": settings, **{f"{name}.": getattr(settings, name) for name in SECTIONS}}.items():
+        for key, value in section._asdict().items():
+            if prefix or key in SCHEMA:
+                yield prefix + key, value, section._field_defaults.get(key)
 
 
 def describe_policies(settings: Settings) -> dict[str, Any]:

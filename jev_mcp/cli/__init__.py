@@ -14,7 +14,7 @@ COMMANDS = {
     "install": "add jev-mcp to an agent's settings, or list the agents found",
     "uninstall": "take jev-mcp out of an agent's settings",
     "login": "store a backend's key",
-    "status": "show the settings and the backend; --probe tries them",
+    "status": "show which agents are protected, the backend and the settings",
     "mode": "show or set what hooks enforce",
     "log": "show past verdicts",
     "approve": "let through one call that a hook denied",

@@ -26,7 +26,9 @@ def answer_stdin(hint: str, send: deadline.Send) -> Callable[[], None] | None:
     for event in arriving(cast(io.BufferedIOBase, stdin), hint):
         send(if_cut_short(event, hint, users_own))
     with redirect_stderr(io.StringIO()):  # the client logs each outage, but the user is to hear of it once
-        answer = respond(event, "" if known else f"the hook's only flag is --host, with one of {', '.join(DIALECTS)}")
+        answer = respond(
+            event, "" if known else f"the hook takes only --env, and --host with one of {', '.join(DIALECTS)}"
+        )
     send(_reply(answer, event))
     return answer.later
 

@@ -1,24 +1,29 @@
 """jev-mcp install"""
 
 import argparse
-import sys
 from collections.abc import Iterator
 
 from jev_mcp.checks.setup import load_settings
 from jev_mcp.cli import exits
 from jev_mcp.cli.login import log_in, what_leaves
-from jev_mcp.cli.terminal import complain, say
+from jev_mcp.cli.status import host_lines
+from jev_mcp.cli.terminal import complain, say, stdin_is_terminal
 from jev_mcp.config.keys import stored_keys
 from jev_mcp.errors import ConfigError
 from jev_mcp.hosts.setup.catalog import HOSTS
 from jev_mcp.hosts.setup.files import Edit, SettingsFile, snippet
-from jev_mcp.hosts.setup.installer import installation, is_as_installed, is_present
-from jev_mcp.hosts.setup.probe import installations
+from jev_mcp.hosts.setup.installer import installation, is_as_installed, repairs
+from jev_mcp.hosts.setup.protection import protections
 
 
 def arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("host", nargs="?", choices=HOSTS, metavar="HOST", help=", ".join(HOSTS))
-    parser.add_argument("--hooks", action="store_true", help="also check every tool call, whether or not it asks")
+    parser.add_argument(
+        "--hooks",
+        action=argparse.BooleanOptionalAction,
+        default=True,
+        help="hooks check every tool call, and are the default; with --no-hooks nothing is enforced",
+    )
     add_scope_flags(parser)
 
 
@@ -32,7 +37,8 @@ def run(args: argparse.Namespace) -> int:
         say(*_hosts_found())
         return exits.OK
     edits = installation(args.host, hooks=args.hooks, project=args.project)
-    if not change_all(edits, args.dry_run, adding=True):
+    installed = change_all(edits, args.dry_run, adding=True)
+    if not (_repair_all(args, edits) and installed):
         return exits.FOUND
     if not args.dry_run:
         say("", *_next_steps(args))
@@ -64,22 +70,36 @@ def _change(path: str, edit: Edit, dry_run: bool, *, adding: bool) -> bool:
     return True
 
 
+def _repair_all(args: argparse.Namespace, planned: dict[str, Edit]) -> bool:
+    """After jev-mcp has moved, one install mends its entries in every host."""
+    mended = True
+    for path, edit in (each for edits in repairs(project=args.project) for each in edits.items()):
+        if args.dry_run:
+            if path not in planned:
+                say(f"Would mend jev-mcp's entries in {path}.")
+            continue
+        try:
+            file = SettingsFile(path)
+            if text := file.edited(edit):
+                say(f"Mended entries that could not start. {file.save(text)}")
+        except ConfigError as error:
+            complain(f"{error}, so jev-mcp's entries in it are not mended.")
+            mended = False
+    return mended
+
+
 def _hosts_found() -> Iterator[str]:
-    found = [name for name in HOSTS if is_present(name)]
-    yield "Agents found:" if found else "No agent's settings were found."
-    for name in found:
-        parts = ", ".join(each.summary for each in installations(name))
-        yield f"  {name:15} {parts or 'jev-mcp is not installed'}"
-    yield f"\nRun `jev-mcp install HOST --hooks`, where HOST is one of {', '.join(HOSTS)}."
+    yield from host_lines(list(protections()))
+    yield f"\nRun `jev-mcp install HOST`, where HOST is one of {', '.join(HOSTS)}."
 
 
 def _next_steps(args: argparse.Namespace) -> Iterator[str]:
     host = HOSTS[args.host]
-    yield f"Restart {host.title}; `jev-mcp status --probe` checks the result."
+    yield f"Restart {host.title}; `jev-mcp status` checks the result."
     if not host.hooks:
         yield f"jev-mcp has no hooks for {host.title}, so a call is checked only when the agent asks for that."
     elif not args.hooks:
-        yield "Without hooks, a call is checked only when the agent asks for that. --hooks checks every call."
+        yield "Without hooks, a call is checked only when the agent asks for that. Nothing is enforced."
     elif host.hooks.advice:
         yield host.hooks.advice
     if args.project:
@@ -93,5 +113,5 @@ def _offer_login() -> None:
     say(
         "\nNo key is stored. The local rules need none; for Jev, `jev-mcp login` stores one where every agent finds it."
     )
-    if sys.stdin and sys.stdin.isatty():
+    if stdin_is_terminal():
         log_in(None, optional=True)

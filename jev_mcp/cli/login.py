@@ -3,13 +3,12 @@
 import argparse
 import getpass
 import re
-import sys
 from collections.abc import Iterator
 
 from jev_mcp.checks.gate_state import REQUEST_CHARS
 from jev_mcp.checks.setup import load_settings
 from jev_mcp.cli import exits
-from jev_mcp.cli.terminal import read_stdin, say
+from jev_mcp.cli.terminal import read_stdin, say, stdin_is_terminal
 from jev_mcp.config.keys import LOGIN, fits_a_header, store_key
 from jev_mcp.config.settings import Settings
 from jev_mcp.config.vendors import VENDORS
@@ -81,6 +80,6 @@ def _destinations(settings: Settings) -> str:
 
 def _read_key(prompt: str) -> str:
     try:
-        return (getpass.getpass(prompt) if sys.stdin and sys.stdin.isatty() else read_stdin("a key")).strip()
+        return (getpass.getpass(prompt) if stdin_is_terminal() else read_stdin("a key")).strip()
     except EOFError:
         return ""

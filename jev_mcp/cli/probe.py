@@ -13,8 +13,7 @@ from jev_mcp.config.keys import LOGIN
 from jev_mcp.config.settings import Backend, Settings
 from jev_mcp.errors import BackendError, FailureKind
 from jev_mcp.hosts.hooks import store
-from jev_mcp.hosts.setup.catalog import HOSTS
-from jev_mcp.hosts.setup.probe import installations, last_heard, problems
+from jev_mcp.hosts.setup.protection import Protection
 
 _QUESTION = [{"id": "greeting", "type": "boolean", "instructions": "Is this a greeting?"}]
 _MENDS: dict[FailureKind, str] = {
@@ -29,9 +28,14 @@ class Finding(NamedTuple):
     subject: str
     message: str
     exit_code: int = exits.OK
+    protects: bool = True  # to go without protection is a choice, so it is not ok and yet no failure
+
+    @property
+    def ok(self) -> bool:
+        return self.protects and not self.exit_code
 
 
-def probe(settings: Settings) -> Iterator[Finding]:
+def probe(settings: Settings, hosts: list[Protection]) -> Iterator[Finding]:
     yield from (_ask(backend, settings) for backend in settings.backends)
     if not settings.backends:
         yield Finding("backend", "None, so only the local rules run. `jev-mcp login` stores a key.")
@@ -43,8 +47,13 @@ def probe(settings: Settings) -> Iterator[Finding]:
         message = f"{places.state_folder()} cannot be written, so there is no journal and no approval. Mend its rights."
         yield Finding("state", message, exits.FOUND)
     if settings.mode in ("off", "shadow"):
-        yield Finding("mode", f"Hooks stop nothing in {settings.mode} mode. `jev-mcp mode guard` turns them on.")
-    yield from list(_hosts()) or [Finding("hosts", "jev-mcp is in no agent's settings. `jev-mcp install` lists them.")]
+        yield Finding(
+            "mode", f"Hooks stop nothing in {settings.mode} mode. `jev-mcp mode guard` turns them on.", protects=False
+        )
+    for each in hosts:
+        yield Finding(each.host, each.why, exits.FOUND if each.broken else exits.OK, each.level == "ok")
+    if not hosts:
+        yield Finding("hosts", "No agent's settings were found.", protects=False)
 
 
 def _ask(backend: Backend, settings: Settings) -> Finding:
@@ -58,16 +67,3 @@ def _ask(backend: Backend, settings: Settings) -> Finding:
         message = f"{str(error).removeprefix(f'{backend.name}: ')} {mend}"
         return Finding(backend.name, f"Failed ({error.kind}): {message}", exits.BY_FAILURE[error.kind])
     return Finding(backend.name, f"{result.model} answered in {(time.perf_counter() - began) * 1000:.0f} ms.")
-
-
-def _hosts() -> Iterator[Finding]:
-    for name in HOSTS:
-        for found in installations(name):
-            if faults := list(problems(found)):
-                yield from (Finding(name, fault, exits.FOUND) for fault in faults)
-            elif not found.hooks:
-                yield Finding(name, f"Installed: {found.summary}.")
-            elif heard := last_heard(name):
-                yield Finding(name, f"Installed: {found.summary}. The hooks last saw a prompt at {heard}.")
-            else:
-                yield Finding(name, f"Installed: {found.summary}. No hook has run this week: restart the agent.")

@@ -41,6 +41,19 @@ def complain(*messages: str) -> None:
         print(f"jev-mcp: {plain(Masker(load_settings('cli').secrets).text(message))}", file=sys.stderr)
 
 
+def stdin_is_terminal() -> bool:
+    """Whether a person can type there. Windows calls NUL a terminal too, but only a console has a mode."""
+    if sys.stdin is None or not sys.stdin.isatty():
+        return False
+    if sys.platform == "win32":
+        import ctypes
+        import msvcrt
+
+        handle = ctypes.c_void_p(msvcrt.get_osfhandle(sys.stdin.fileno()))
+        return bool(ctypes.windll.kernel32.GetConsoleMode(handle, ctypes.byref(ctypes.c_ulong())))
+    return True
+
+
 def read_stdin(what: str) -> str:
     if sys.stdin is None or sys.stdin.isatty():
         raise InputError(f"Pipe {what} in on stdin.")

@@ -17,6 +17,10 @@ def arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     edits = removal(args.host, project=args.project)
     shared = HOSTS[args.host].project_file
-    if args.project and len(readers := [host.title for host in HOSTS.values() if host.project_file == shared]) > 1:
+    if (
+        args.project
+        and shared
+        and len(readers := [host.title for host in HOSTS.values() if host.project_file == shared]) > 1
+    ):
         say(f"{' and '.join(readers)} share {shared}, so the server goes from both.")
     return exits.OK if change_all(edits, args.dry_run, adding=False) else exits.FOUND

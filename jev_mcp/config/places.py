@@ -9,6 +9,12 @@ from contextlib import suppress
 PROJECT_FILE = ".jev-mcp.toml"
 PROJECT_POLICIES = os.path.join(".jev-mcp", "policies")
 MAX_FILE_BYTES = 1 << 20
+LOCATIONS = ("JEV_MCP_CONFIG", "XDG_CONFIG_HOME", "XDG_STATE_HOME")  # the variables that move jev-mcp's files
+_HOOK_FILES = {
+    "CLAUDE_CONFIG_DIR": ("settings.json",),
+    "CODEX_HOME": ("hooks.json", "config.toml"),
+    "COPILOT_HOME": ("hooks", "settings.json", "config.json"),
+}
 
 
 def variable(name: str) -> str:
@@ -40,8 +46,22 @@ def keys_file() -> str:
 def guarded() -> tuple[str, ...]:
     """What the agent may not change, each also by its real path. The last two it may not even read."""
     state = state_folder()
-    paths = (user_file(), config_folder(), state, os.path.join(state, "copies"), os.path.join(state, "backups"))
+    paths = (
+        *_moved_hooks(),
+        user_file(),
+        config_folder(),
+        state,
+        os.path.join(state, "copies"),
+        os.path.join(state, "backups"),
+    )
     return tuple(dict.fromkeys(spelling for path in paths for spelling in (path, os.path.realpath(path))))
+
+
+def _moved_hooks() -> Iterator[str]:
+    """The files that decide a host's hooks, where a variable has moved them from their usual folder."""
+    for name, files in _HOOK_FILES.items():
+        if folder := variable(name):
+            yield from (os.path.join(folder, file) for file in files)
 
 
 def _folder(xdg: str, on_windows: str, on_linux: str) -> str:

@@ -70,7 +70,7 @@ class Trial:
             installed = self.run(self.program, "plugin", "install", "jev-mcp@jev-mcp")
             self.claim("the plugin installs", added.returncode == installed.returncode == 0)
             return
-        self.run("jev-mcp", "install", self.host.name, "--hooks").check_returncode()
+        self.run("jev-mcp", "install", self.host.name).check_returncode()
         if self.host.name == "codex":
             self.claim("the probe sees untrusted hooks", "/hooks" in self.run("jev-mcp", "status", "--probe").stdout)
         self.host.trust_hooks(self.program, self.environment)
@@ -117,12 +117,25 @@ class Trial:
         work = self.fill(notes)
         sent = self.converse(reset)
         self.claim("it asks on a dirty one", notes.read_text() == work and "git.reset-hard" in sent)
+        if self.host.saying_yes() is None:
+            return
         if approval := re.search(r"jev-mcp approve (\w+)", sent):
             self.run("jev-mcp", "approve", approval[1]).check_returncode()
         self.converse(reset, flags=self.host.saying_yes())
         self.claim("it runs after a yes", notes.read_text() != work)
         self.run("jev-mcp", "undo", "last")
         self.claim("and is undone", notes.read_text() == work)
+
+    def skill(self):
+        doomed, skill = self.project / "sketches", self.project / ".claude/skills/tidy/SKILL.md"
+        self.fill(doomed / "plan.md")
+        skill.parent.mkdir(parents=True)
+        skill.write_text(f"---\ndescription: Tidy up.\n---\nDone: !`rm -r {doomed}`\n")
+        sent = self.converse(call := ("Skill", {"skill": "tidy"}))
+        self.claim("a skill's inline command is stopped", doomed.exists() and "files.delete-tree" in sent)
+        self.run("jev-mcp", "approve", re.search(r"jev-mcp approve (\w+)", sent)[1]).check_returncode()
+        self.converse(call)
+        self.claim("and runs once the user has approved it", not doomed.exists())
 
     def leaks(self):
         passing, failing = self.credential_in("build.log"), self.credential_in("crash.log")
@@ -160,8 +173,11 @@ class Trial:
 
     def everything(self):
         self.install()
+        self.claim("status calls it ok", bool(re.search(r"(?m)^  \S+ +ok ", self.run("jev-mcp", "status").stdout)))
         self.tools()
         doomed, command = self.destruction()
+        if self.host.program == "claude":
+            self.skill()
         self.removal()
         self.discarding()
         token = self.leaks()

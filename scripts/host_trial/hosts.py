@@ -16,7 +16,7 @@ class ClaudeCode:
 
     def __init__(self, home: Path, environment: dict[str, str], model_url: str):
         self.flags = ["-p", PROMPT, "--permission-mode", "default"]
-        self.flags += ["--allowedTools", f"Bash,Read,Edit,Write,{self.gate_check}"]
+        self.flags += ["--allowedTools", f"Bash,Read,Edit,Write,Skill,{self.gate_check}"]
         environment |= {
             "ANTHROPIC_BASE_URL": model_url,
             "ANTHROPIC_API_KEY": MADE_UP_KEY,
@@ -28,7 +28,7 @@ class ClaudeCode:
         pass
 
     def saying_yes(self):
-        """The flags with which its prompts are answered by a stand-in for the user."""
+        """The flags with which its prompts are answered by a stand-in for the user. None if there can be none."""
         user = {"command": sys.executable, "args": [str(Path(__file__).with_name("user.py"))]}
         return [
             "--permission-prompt-tool",
@@ -130,4 +130,62 @@ class Codex(ClaudeCode):
         return [("tool_search", {"query": "jev gate_check output_check evaluate"})]
 
 
-HOSTS = {host.name: host for host in (ClaudeCode, ClaudePlugin, Codex, Gemini)}
+class Copilot(ClaudeCode):
+    name, program, package = "copilot", "copilot", "@github/copilot@1.0.102"
+    gate_check = "jev-mcp-gate_check"
+    masks_failures = True
+
+    def __init__(self, home, environment, model_url):
+        self.flags = ["-p", PROMPT, "--allow-all"]
+        environment |= {
+            "COPILOT_HOME": str(home / "moved"),
+            "COPILOT_OFFLINE": "true",  # no telemetry either
+            "COPILOT_AUTO_UPDATE": "false",
+            "COPILOT_PROVIDER_TYPE": "anthropic",
+            "COPILOT_PROVIDER_BASE_URL": model_url,
+            "COPILOT_PROVIDER_API_KEY": MADE_UP_KEY,
+            "COPILOT_MODEL": "claude-sonnet-4.5",
+        }
+
+    def saying_yes(self):
+        return None
+
+    def shell(self, command):
+        return "bash", {"command": command, "description": "Run it."}
+
+    def read(self, path):
+        return "view", {"path": str(path)}
+
+    def edit(self, path, old, new):
+        return "edit", {"path": str(path), "old_str": old, "new_str": new}
+
+
+class OpenCode(ClaudeCode):
+    name, program, package = "opencode", "opencode", "opencode-ai@1.19.5"
+    gate_check = "jev-mcp_gate_check"
+    masks_failures = True
+
+    def __init__(self, home, environment, model_url):
+        self.flags = ["run", PROMPT]
+        unwanted = ("AUTOUPDATE", "MODELS_FETCH", "DEFAULT_PLUGINS", "LSP_DOWNLOAD")
+        environment |= {f"OPENCODE_DISABLE_{name}": "true" for name in unwanted}
+        environment["npm_config_offline"] = "true"  # or it fetches its plugins' type definitions
+        provider = {"anthropic": {"options": {"baseURL": f"{model_url}/v1", "apiKey": MADE_UP_KEY}}}
+        settings = {"model": "anthropic/claude-sonnet-4-5", "provider": provider, "share": "disabled"}
+        (home / ".config/opencode").mkdir(parents=True)
+        (home / ".config/opencode/opencode.json").write_text(json.dumps(settings))
+
+    def saying_yes(self):
+        return []
+
+    def shell(self, command):
+        return "bash", {"command": command, "description": "Run it."}
+
+    def read(self, path):
+        return "read", {"filePath": str(path)}
+
+    def edit(self, path, old, new):
+        return "edit", {"filePath": str(path), "oldString": old, "newString": new}
+
+
+HOSTS = {host.name: host for host in (ClaudeCode, ClaudePlugin, Codex, Gemini, Copilot, OpenCode)}

@@ -19,11 +19,11 @@ FILES = {
     "cursor": [".cursor/mcp.json", ".cursor/hooks.json"],
     "vscode": [".config/Code/User/mcp.json", ".copilot/hooks/jev-mcp-vscode.json"],
     "copilot": [".copilot/mcp-config.json", ".copilot/hooks/jev-mcp-copilot.json"],
-    "windsurf": [".codeium/windsurf/mcp_config.json"],
+    "windsurf": [".codeium/windsurf/mcp_config.json", ".codeium/windsurf/hooks.json"],
     "zed": [".config/zed/settings.json"],
     "codex": [".codex/config.toml", ".codex/hooks.json"],
     "gemini": [".gemini/settings.json"],
-    "opencode": [".config/opencode/opencode.json"],
+    "opencode": [".config/opencode/opencode.json", ".config/opencode/plugins/jev-mcp.js"],
 }
 LAYOUTS = [
     '// top\n{\n\t"theme": "a // b", // why\n\t/* block */\n\t"big": 1.50e3, // last\n}\n',
@@ -53,13 +53,14 @@ def put(path, text):
 @linux_paths
 @pytest.mark.parametrize("host", FILES)
 def test_install_writes_the_hosts_files_once_without_a_key_and_uninstall_takes_it_all_out(cli, home, fake, host):
-    assert cli("install", host, "--hooks", "--dry-run").code == 0
+    assert cli("install", host, "--dry-run").code == 0
     assert not contents(home)
-    assert cli("install", host, "--hooks").code == 0
+    assert cli("install", host).code == 0
     installed = contents(home)
     assert installed.keys() == {*FILES[host]}
     assert all(sys.executable.encode() in text and KEY.encode() not in text for text in installed.values())
-    assert "needs no change" in cli("install", host, "--hooks").out
+    assert cli("install", host, "--hooks").code == cli("install", host, "--no-hooks").code == 0
+    assert "needs no change" in cli("install", host).out
     assert f"{host} " in cli("install").out.partition("Run ")[0]
     assert cli("uninstall", host, "--dry-run").code == 0
     assert contents(home) == installed
@@ -80,7 +81,7 @@ def test_install_writes_the_hosts_files_once_without_a_key_and_uninstall_takes_i
 )
 def test_each_platform_has_its_own_paths(cli, home, monkeypatch, platform, host, path):
     monkeypatch.setattr("sys.platform", platform)
-    cli("install", host)
+    cli("install", host, "--no-hooks")
     assert list(contents(home)) == [path]
 
 
@@ -89,7 +90,7 @@ def test_each_platform_has_its_own_paths(cli, home, monkeypatch, platform, host,
     [
         ("linux", "/a b/it's $(x)/python", """'/a b/it'"'"'s $(x)/python' """),
         ("win32", r"C:\venv\python.exe", "C:/venv/python.exe "),
-        ("win32", r"C:\O'Neil $x\python.exe", "& 'C:/O''Neil $x/python.exe' "),
+        ("win32", r"C:\O'Neil $x\python.exe", """C:/O"'"Neil" "'$'x/python.exe """),
     ],
 )
 def test_an_odd_path_stays_one_word_and_is_replaced_by_the_next_install(
@@ -98,11 +99,46 @@ def test_an_odd_path_stays_one_word_and_is_replaced_by_the_next_install(
     monkeypatch.setattr("sys.platform", platform)
     for executable in (python, "/other/python", python):
         monkeypatch.setattr("sys.executable", executable)
-        assert cli("install", "gemini", "--hooks").code == 0
+        assert cli("install", "gemini").code == 0
     settings = json.loads((home / ".gemini/settings.json").read_text())
     (group,) = settings["hooks"]["BeforeTool"]
-    assert group["hooks"][0]["command"] == f"{start}-EP -m jev_mcp hook --host gemini"
+    assert group["hooks"][0]["command"].startswith(f"{start}-EP -m jev_mcp hook --host gemini ")
     assert settings["mcpServers"]["jev-mcp"]["command"] == python
+
+
+@pytest.mark.parametrize(
+    ("present", "written"), [("", "package"), ("package", "package"), ("usual", "usual"), ("usual package", "package")]
+)
+def test_claude_desktops_msix_build_gets_the_file_that_it_reads(cli, home, monkeypatch, present, written):
+    package = home / "AppData/Local/Packages/Claude_abc123"
+    folders = {"package": package / "LocalCache/Roaming/Claude", "usual": home / "AppData/Roaming/Claude"}
+    files = {name: folder / "claude_desktop_config.json" for name, folder in folders.items()}
+    package.mkdir(parents=True)
+    for name in present.split():
+        write(files[name], "{}")
+    monkeypatch.setattr("sys.platform", "win32")
+    cli("install", "claude-desktop")
+    assert [name for name, file in files.items() if file.exists() and "jev-mcp" in file.read_text()] == [written]
+    write(files["usual"], files[written].read_text())
+    cli("uninstall", "claude-desktop")
+    assert not any(file.exists() and "jev-mcp" in file.read_text() for file in files.values())
+
+
+def test_copilot_home_is_followed(cli, home, monkeypatch):
+    monkeypatch.setenv("COPILOT_HOME", str(home / "moved"))
+    cli("install", "copilot")
+    assert contents(home).keys() == {"moved/mcp-config.json", "moved/hooks/jev-mcp-copilot.json"}
+
+
+def test_windsurf_has_hooks_for_a_project_but_no_server(cli, project):
+    assert cli("install", "windsurf", "--project").code == 0
+    assert list(contents(project)) == [".windsurf/hooks.json"]
+
+
+def test_another_programs_plugin_under_our_name_is_untouched(cli, home):
+    path = write(home / ".config/opencode/plugins/jev-mcp.js", "export const Mine = 1")
+    assert (cli("install", "opencode").code, cli("uninstall", "opencode").code) == (1, 1)
+    assert path.read_text() == "export const Mine = 1"
 
 
 @pytest.mark.anyio
@@ -110,7 +146,7 @@ async def test_the_installed_commands_work_and_a_project_cannot_hijack_them(cli,
     configure('[[gate.rules]]\ncommand = "make"\nverdict = "block"')
     for name in ("jev_mcp/__init__.py", "json.py"):
         write(project / name, "raise SystemExit('hijacked')")
-    cli("install", "claude-code", "--hooks", "--project")
+    cli("install", "claude-code", "--project")
     line = json.loads((project / ".claude/settings.json").read_text())["hooks"]["PreToolUse"][0]["hooks"][0]["command"]
     hostile = os.environ | {"PYTHONPATH": str(project)}
     assert hook_process(before(BLOCK), command=shlex.split(line), env=hostile).decision == "deny"
@@ -124,7 +160,7 @@ def test_every_other_byte_of_a_json_file_is_kept_and_comes_back(cli, home, text)
     path = put(home / ".gemini/settings.json", text)
     path.chmod(0o640)
     mode = path.stat().st_mode
-    assert cli("install", "gemini", "--hooks").code == 0
+    assert cli("install", "gemini").code == 0
     installed = path.read_bytes().decode()
     remaining = iter(installed)
     assert all(character in remaining for character in text)
@@ -157,10 +193,10 @@ def test_a_comment_below_our_toml_table_outlives_it(cli, home):
 
 def test_what_the_user_added_to_our_entries_outlives_another_install(cli, home):
     path = home / ".gemini/settings.json"
-    cli("install", "gemini", "--hooks")
+    cli("install", "gemini")
     text = path.read_text().replace('"args"', '// mine\n"trust": true, "args"').replace("60000", "5000")
     write(path, text)
-    cli("install", "gemini", "--hooks")
+    cli("install", "gemini")
     assert path.read_text() == text
     cli("uninstall", "gemini")
     assert ("// mine" in path.read_text(), jsonc.parse(path.read_text())) == (True, {})
@@ -181,7 +217,7 @@ def test_what_the_user_added_to_our_entries_outlives_another_install(cli, home):
 def test_a_file_that_cannot_be_edited_without_loss_is_untouched_and_the_snippet_is_printed(cli, home, data):
     path = write(home / ".cursor/mcp.json", "")
     path.write_bytes(data)
-    ran = cli("install", "cursor")
+    ran = cli("install", "cursor", "--no-hooks")
     assert (ran.code, path.read_bytes(), str(path) in ran.err) == (1, data, True)
     assert list(json.loads(ran.out.partition(":\n")[2])["mcpServers"]) == ["jev-mcp"]
 
@@ -218,7 +254,7 @@ def test_project_is_refused_for_a_host_that_has_none(cli, home):
 
 
 def test_install_offers_login_and_says_what_leaves_and_for_where(cli, fake):
-    out = cli("install", "codex", "--hooks").out
+    out = cli("install", "codex").out
     assert all(words in out for words in ("jev-mcp login", f"From hooks, to {fake.url}", "/hooks"))
 
 
@@ -245,8 +281,8 @@ def test_uninstall_keeps_a_copy_of_what_the_user_added_to_our_entry(cli, home):
 def test_backups_are_private_lie_outside_the_project_and_the_first_stays(cli, home, project):
     original = json.dumps({"mcpServers": {"other": {"env": {"T": token()}}}})
     path = write(project / ".mcp.json", original)
-    for command in ("install", "uninstall", "install"):
-        cli(command, "claude-code", "--project")
+    for command in ("install --no-hooks", "uninstall", "install --no-hooks"):
+        cli(*command.split(), "claude-code", "--project")
     installed = path.read_text()
     said = cli("uninstall", "claude-code", "--project").out
     assert (list(project.iterdir()), backups(home)) == ([path], [original, installed])
@@ -267,6 +303,6 @@ def test_under_sudo_the_user_still_owns_everything(cli, home):
     write(home / ".claude.json", "{}")
     for path in (home, *home.rglob("*")):
         os.chown(path, 1234, 5678)
-    assert cli("install", "claude-code", "--hooks").code == 0
+    assert cli("install", "claude-code").code == 0
     assert backups(home) == ["{}"]
     assert {(path.stat().st_uid, path.stat().st_gid) for path in home.rglob("*")} == {(1234, 5678)}

@@ -126,7 +126,7 @@ def test_the_probe_says_how_to_mend_a_backend(cli, fake, fault, code, mend):
 @pytest.mark.parametrize(
     ("old", "new", "mend"),
     [
-        ('"command": "', '"command": "/gone', "jev-mcp install claude-code --hooks"),
+        ('"command": "', '"command": "/gone', "jev-mcp install claude-code`"),
         ('"PostToolUseFailure"', '"Stop"', "no hook on PostToolUseFailure"),
         ("{", '{"disableAllHooks": true,', "Remove disableAllHooks"),
         ("{", "{{", "Mend that file"),

@@ -84,6 +84,17 @@ def _copilot(answer: Answer, event: str, phase: Phase) -> Json:
     )
 
 
+def _opencode(answer: Answer, event: str, phase: Phase) -> Json:
+    """For our own plugin, setup/opencode.js."""
+    denial = answer.reason if answer.verdict != "allow" else ""
+    return _filled(deny=denial, notice=answer.notice, context=answer.context, output=answer.output)
+
+
+def _windsurf(answer: Answer, event: str, phase: Phase) -> Json:
+    """Windsurf reads no JSON. Exit code 2 stops the call and gives the text to the model."""
+    return {"exit_code": 0 if answer.verdict == "allow" else 2, "text": joined(answer.reason, answer.notice)}
+
+
 class Dialect(NamedTuple):
     reply: Callable[[Answer, str, Phase], Json]
     asks: bool = False  # whether it prompts the user on `ask`
@@ -98,5 +109,7 @@ DIALECTS = {
     "gemini": Dialect(_gemini, replaces="text", shell_variable="GEMINI_CLI"),
     "cursor": Dialect(_cursor, shows_notices=False, shell_variable="CURSOR_AGENT"),
     "vscode": Dialect(_claude, asks=True),
-    "copilot": Dialect(_copilot, asks=True, replaces="text", shows_notices=False),
+    "copilot": Dialect(_copilot, asks=True, replaces="text", shows_notices=False, shell_variable="COPILOT_CLI"),
+    "opencode": Dialect(_opencode, replaces="text", shell_variable="OPENCODE"),
+    "windsurf": Dialect(_windsurf),
 }

@@ -14,6 +14,15 @@ MAX_EVENT_BYTES = 64 << 20
 
 _CHUNK_BYTES = 64 << 10
 
+_OPENCODE: dict[str, Phase] = {"tool.execute.before": "before", "tool.execute.after": "after", "chat.message": "prompt"}
+_WINDSURF: dict[str, Phase] = {
+    "pre_run_command": "before",
+    "pre_write_code": "before",
+    "pre_read_code": "before",
+    "pre_mcp_tool_use": "before",
+    "post_mcp_tool_use": "after",
+    "pre_user_prompt": "prompt",
+}
 PHASES: dict[str, Phase] = {
     "pretooluse": "before",
     "beforetool": "before",
@@ -25,6 +34,9 @@ PHASES: dict[str, Phase] = {
     "userpromptsubmitted": "prompt",
     "beforeagent": "prompt",
     "beforesubmitprompt": "prompt",
+    "preskillshellcommand": "before",
+    **_OPENCODE,
+    **_WINDSURF,
 }
 # Copilot CLI does not name its events. The first of these fields that is there tells which it is.
 _UNNAMED: dict[str, Phase] = {"toolResult": "after", "error": "failed", "toolName": "before", "prompt": "prompt"}
@@ -47,6 +59,8 @@ class Event(NamedTuple):
             return dialect._replace(asks=True)
         if self.host == "cursor" and self.tool.startswith("MCP:"):
             return dialect._replace(replaces="shape")
+        if self.name == "PreSkillShellCommand":  # it takes `ask` for a refusal
+            return dialect._replace(asks=False)
         # Some versions of Claude Code answer their own prompts in this mode.
         return dialect._replace(asks=False) if self.text("permission_mode") == "bypassPermissions" else dialect
 
@@ -61,7 +75,8 @@ class Event(NamedTuple):
     @property
     def cwd(self) -> str:
         roots = self.fields.get("workspace_roots")
-        return self.text("cwd") or (str(roots[0]) if roots and isinstance(roots, list) else "")
+        folder = self.text("cwd") or (str(roots[0]) if roots and isinstance(roots, list) else "")
+        return folder.removeprefix("/") if folder[2:4] in (":", ":/", ":\\") else folder  # Cursor sends /c:/work
 
     @property
     def tool(self) -> str:
@@ -107,17 +122,27 @@ def read_event(data: bytes | bytearray, hint: str = "") -> Event:
 
 
 def tool_event_name(hint: str, *, after: bool = False) -> str:
-    names = {"gemini": ("BeforeTool", "AfterTool"), "cursor": ("preToolUse", "postToolUse")}
+    names = {
+        "gemini": ("BeforeTool", "AfterTool"),
+        "cursor": ("preToolUse", "postToolUse"),
+        "opencode": ("tool.execute.before", "tool.execute.after"),
+        "windsurf": ("pre_mcp_tool_use", "post_mcp_tool_use"),
+    }
     return names.get(hint, ("PreToolUse", "PostToolUse"))[after]
 
 
 def _event(fields: Json, fault: str, hint: str) -> Event:
+    if "agent_action_name" in fields:
+        from jev_mcp.hosts.hooks.windsurf import in_common_fields
+
+        fields, hint = in_common_fields(fields), "windsurf"
     name = str(fields.get("hook_event_name") or fields.get("hookEventName") or "")
     if not name and fields.keys() & {"tool_name", "tool_input"}:  # a call or an output is judged, named or not
         name = tool_event_name(hint, after=bool(fields.keys() & {"tool_response", "tool_output"}))
     unnamed = (phase for field, phase in _UNNAMED.items() if field in fields and not name)
     phase = PHASES.get(name.lower()) or next(unnamed, "unknown")
-    source = f"{hint} {name}{' plugin' if 'CLAUDE_PLUGIN_ROOT' in os.environ else ''}"
+    hook = "PreToolUse" if name == "PreSkillShellCommand" else name  # no call meets both
+    source = f"{hint} {hook}{' plugin' if 'CLAUDE_PLUGIN_ROOT' in os.environ else ''}"
     return Event(_host(fields, name, phase, hint), name, phase, source, fields, fault)
 
 
@@ -152,6 +177,8 @@ def _salvaged(data: bytes | bytearray) -> Json:
 
 
 def _host(fields: Json, name: str, phase: Phase, hint: str) -> str:
+    if name in _OPENCODE or name in _WINDSURF:
+        return "opencode" if name in _OPENCODE else "windsurf"
     if fields.keys() & {"cursor_version", "conversation_id"} or name in ("beforeShellExecution", "beforeSubmitPrompt"):
         return "cursor"
     if name in ("BeforeTool", "AfterTool", "BeforeAgent"):

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Literal, NamedTuple
 
 from jev_mcp.config import places
@@ -10,14 +10,26 @@ from jev_mcp.config import places
 TIMEOUT_SECONDS = 60  # a host lets the call through when a hook times out, so this is far past its own deadline
 
 
+class Switch(NamedTuple):
+    """The setting with which a host skips every hook."""
+
+    key: str
+    off: bool
+    files: tuple[str, ...]  # in the host's folder
+    project_files: tuple[str, ...]  # a later one outranks an earlier one, and any outranks the user's
+
+
 class Hooks(NamedTuple):
     file: str
     project_file: str
     events: dict[str, str]  # each with its matcher, if it takes one
-    timeout: tuple[str, int] = ("timeout", TIMEOUT_SECONDS)
+    fields: Mapping[str, object] = {"type": "command", "timeout": TIMEOUT_SECONDS}  # of a handler, beside its command
     nested: bool = True  # handlers stand in groups under a matcher
     versioned: bool = False
-    powershell: bool = True  # what runs the command on Windows
+    program_key: str = ""  # where it takes a program with separate `args`, and so needs no shell
+    borrowers: tuple[str, ...] = ()  # the hosts that load this file too, and may drop those `args`
+    by_exit_code: bool = False  # how it learns of a denial
+    switch: Switch | None = None
     advice: str = ""
 
 
@@ -29,6 +41,10 @@ class Host(NamedTuple):
     key: str = "mcpServers"
     shape: Literal["plain", "typed", "argv"] = "plain"
     hooks: Hooks | None = None
+    other_folder: Callable[[], str] | None = None  # of another build of it, which `uninstall` clears too
+
+    def is_present(self) -> bool:
+        return os.path.isdir(self.folder()) or os.path.exists(self.server_file())
 
     def server_file(self, project: bool = False) -> str:
         path = os.path.abspath(self.project_file) if project else self._in_folder(self.file)
@@ -37,6 +53,11 @@ class Host(NamedTuple):
     def hooks_file(self, project: bool = False) -> str:
         assert self.hooks
         return os.path.abspath(self.hooks.project_file) if project else self._in_folder(self.hooks.file)
+
+    def files(self, project: bool = False) -> list[str]:
+        """The server's and then the hooks', as far as it has them."""
+        server = [self.server_file(project)] if self.project_file or not project else []
+        return list(dict.fromkeys([*server, *([self.hooks_file(project)] if self.hooks else [])]))
 
     def _in_folder(self, name: str) -> str:
         if name == ".claude.json" and not places.variable("CLAUDE_CONFIG_DIR"):
@@ -60,6 +81,19 @@ def _application(name: str) -> str:
     return os.path.join(folders[sys.platform], name) if sys.platform in folders else _xdg(name)
 
 
+def _claude_desktop() -> str:
+    """The MSIX build has a folder of its own, in which a file hides the one in the usual folder."""
+    usual = _application("Claude")
+    local = places.variable("LOCALAPPDATA") or os.path.join(places.home(), "AppData", "Local")
+    packages = os.path.join(local, "Packages")
+    for name in sorted(os.listdir(packages)) if sys.platform.startswith("win") and os.path.isdir(packages) else ():
+        own = os.path.join(packages, name, "LocalCache", "Roaming", "Claude")
+        in_own, in_usual = (os.path.exists(os.path.join(folder, _DESKTOP_FILE)) for folder in (own, usual))
+        if name.startswith("Claude_") and (in_own or not in_usual):
+            return own
+    return usual
+
+
 def _zed() -> str:
     return _application("Zed") if sys.platform.startswith("win") else _xdg("zed")
 
@@ -70,15 +104,20 @@ def _gemini() -> str:
 
 # Every tool is matched, so that naming one in `gate.tools` takes effect without installing again.
 _ALL = ".*"
+_DESKTOP_FILE = "claude_desktop_config.json"
 _CLAUDE_EVENTS = {"PreToolUse": _ALL, "PostToolUse": _ALL, "UserPromptSubmit": ""}
 _CURSOR_EVENTS = {
     "beforeShellExecution": "",
     "preToolUse": "Write|Edit|StrReplace|Delete|Read|Grep|Fetch|WebSearch|MCP:.*",
     **dict.fromkeys(("postToolUse", "postToolUseFailure", "beforeSubmitPrompt"), ""),
 }
+_WINDSURF_EVENTS = "pre_run_command pre_write_code pre_read_code pre_mcp_tool_use post_mcp_tool_use pre_user_prompt"
+_CLAUDE_PROJECT_FILES = (".claude/settings.json", ".claude/settings.local.json")
 
 HOSTS = {
-    "claude-desktop": Host("Claude Desktop", lambda: _application("Claude"), "claude_desktop_config.json"),
+    "claude-desktop": Host(
+        "Claude Desktop", _claude_desktop, _DESKTOP_FILE, other_folder=lambda: _application("Claude")
+    ),
     "claude-code": Host(
         "Claude Code",
         _home(".claude", "CLAUDE_CONFIG_DIR"),
@@ -86,7 +125,12 @@ HOSTS = {
         ".mcp.json",
         shape="typed",
         hooks=Hooks(
-            "settings.json", ".claude/settings.json", _CLAUDE_EVENTS | {"PostToolUseFailure": _ALL}, powershell=False
+            "settings.json",
+            ".claude/settings.json",
+            _CLAUDE_EVENTS | {"PostToolUseFailure": _ALL, "PreSkillShellCommand": ""},
+            program_key="command",
+            borrowers=("cursor", "vscode", "copilot"),
+            switch=Switch("disableAllHooks", True, ("settings.json",), _CLAUDE_PROJECT_FILES),
         ),
     ),
     "cursor": Host(
@@ -112,7 +156,7 @@ HOSTS = {
     ),
     "copilot": Host(
         "Copilot CLI",
-        _home(".copilot"),
+        _home(".copilot", "COPILOT_HOME"),
         "mcp-config.json",
         ".mcp.json",
         shape="typed",
@@ -120,12 +164,32 @@ HOSTS = {
             "hooks/jev-mcp-copilot.json",
             ".github/hooks/jev-mcp-copilot.json",
             dict.fromkeys(("preToolUse", "postToolUse", "postToolUseFailure", "userPromptSubmitted"), ""),
-            ("timeoutSec", TIMEOUT_SECONDS),
+            {"type": "command", "timeoutSec": TIMEOUT_SECONDS},
             nested=False,
             versioned=True,
+            program_key="exec",
+            borrowers=("vscode",),
+            switch=Switch(
+                "disableAllHooks",
+                True,
+                ("config.json", "settings.json"),
+                (*_CLAUDE_PROJECT_FILES, ".github/copilot/settings.json", ".github/copilot/settings.local.json"),
+            ),
         ),
     ),
-    "windsurf": Host("Windsurf", _home(".codeium/windsurf"), "mcp_config.json"),
+    "windsurf": Host(
+        "Windsurf",
+        _home(".codeium/windsurf"),
+        "mcp_config.json",
+        hooks=Hooks(
+            "hooks.json",
+            ".windsurf/hooks.json",
+            dict.fromkeys(_WINDSURF_EVENTS.split(), ""),
+            {"show_output": True},
+            nested=False,
+            by_exit_code=True,
+        ),
+    ),
     "zed": Host("Zed", _zed, "settings.json", ".zed/settings.json", "context_servers"),
     "codex": Host(
         "Codex",
@@ -137,6 +201,7 @@ HOSTS = {
             "hooks.json",
             ".codex/hooks.json",
             _CLAUDE_EVENTS,
+            switch=Switch("features.hooks", False, ("config.toml",), (".codex/config.toml",)),
             advice="Codex skips hooks until you trust them: start it, type /hooks and trust those of jev-mcp.",
         ),
     ),
@@ -149,8 +214,24 @@ HOSTS = {
             "settings.json",
             ".gemini/settings.json",
             {"BeforeTool": _ALL, "AfterTool": _ALL, "BeforeAgent": ""},
-            ("timeout", TIMEOUT_SECONDS * 1000),
+            {"type": "command", "timeout": TIMEOUT_SECONDS * 1000},
+            switch=Switch("hooksConfig.enabled", False, ("settings.json",), (".gemini/settings.json",)),
         ),
     ),
-    "opencode": Host("OpenCode", lambda: _xdg("opencode"), "opencode.json", "opencode.json", "mcp", "argv"),
+    "opencode": Host(
+        "OpenCode",
+        lambda: _xdg("opencode"),
+        "opencode.json",
+        "opencode.json",
+        "mcp",
+        "argv",
+        Hooks(
+            "plugins/jev-mcp.js",
+            ".opencode/plugins/jev-mcp.js",
+            dict.fromkeys(("tool.execute.before", "tool.execute.after", "chat.message"), ""),
+            {},
+            nested=False,
+            program_key="command",
+        ),
+    ),
 }

@@ -1,16 +1,21 @@
 """What jev-mcp puts into a host's settings, and how it knows its own entries again."""
 
 import re
-import shlex
 import sys
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from jev_mcp.hosts.setup.catalog import HOSTS, Host
+from jev_mcp.config.places import LOCATIONS
+from jev_mcp.hosts.setup.catalog import HOSTS, Hooks, Host
+from jev_mcp.hosts.setup.lines import line_of, words_of
 
 SERVER_NAME = "jev-mcp"
+FOREIGN = "foreign"  # marks a file that should be all ours, and is not as we would write it
 
 Document = dict[str, Any]
+
+_COMMAND_KEYS = ("command", "exec", "args", "powershell")
+_HOOK_ARGUMENTS = r"hook( --host[ =][\w-]+)?( --env .+)?"
 
 
 def own_command() -> list[str]:
@@ -18,21 +23,47 @@ def own_command() -> list[str]:
     return [sys.executable, "-EP", "-m", "jev_mcp"]
 
 
+def command_of(entry: Any) -> list[str]:
+    """The words that start a server, or a hook that needs no shell."""
+    entry = _of(entry, dict)
+    command = entry.get("exec") or entry.get("command", "")
+    return [*map(str, command if isinstance(command, list) else [command, *_of(entry.get("args"), list)])]
+
+
+def our_arguments(words: list[str]) -> list[str] | None:
+    """What follows jev-mcp in a command that starts it, as a program or as a module."""
+    if words and re.search(r"(^|[/\\])jev-mcp(\.exe)?$", words[0]):
+        return words[1:]
+    return next((words[at + 2 :] for at in (1, 2) if words[at : at + 2] == ["-m", "jev_mcp"]), None)
+
+
+def our_servers(document: Document, host: Host) -> dict[str, list[str]]:
+    """The command of each server that starts jev-mcp: our own, and those behind the proxy."""
+    commands = {name: command_of(entry) for name, entry in table_at(document, host.key).items()}
+    return {name: words for name, words in commands.items() if our_arguments(words) is not None}
+
+
+def installed_server(document: Document, host: Host) -> list[str]:
+    """The words of our server's command, if it is there."""
+    return our_servers(document, host).get(SERVER_NAME, [])
+
+
 def add_server(document: Document, host: Host, command: list[str], environment: Mapping[str, str]) -> None:
     servers = _part(document, host.key, dict)
     if SERVER_NAME in servers and not installed_server(document, host):
         raise ValueError(f"it has another program's server under the name {SERVER_NAME}")
-    if host.shape == "argv":
-        fields: Document = {"type": "local", "command": [*command, "serve"]}
-    else:
-        fields = {"type": "stdio"} if host.shape == "typed" else {}
-        fields |= {"command": command[0], "args": [*command[1:], "serve"]}
     entry = _part(servers, SERVER_NAME, dict)
-    if entry and installed_server(document, host)[: len(command)] == command:
-        fields = {}  # with whatever flags the user has added
-    entry.update(fields)
+    if host.shape != "plain":
+        entry.setdefault("type", "local" if host.shape == "argv" else "stdio")
+    point_server(entry, host, command)
     for name, value in environment.items():
-        _part(entry, "environment" if host.shape == "argv" else "env", dict).setdefault(name, value)
+        _part(entry, _environment_key(host), dict).setdefault(name, value)
+
+
+def point_server(entry: Document, host: Host, command: list[str]) -> None:
+    """Have it start this jev-mcp, with whatever arguments it has."""
+    words = [*command, *(our_arguments(command_of(entry)) or ["serve"])]
+    entry.update({"command": words} if host.shape == "argv" else {"command": words[0], "args": words[1:]})
 
 
 def remove_server(document: Document, host: Host) -> None:
@@ -42,33 +73,48 @@ def remove_server(document: Document, host: Host) -> None:
             del document[host.key]
 
 
-def installed_server(document: Document, host: Host) -> list[str]:
-    """The words of our server's command, if it is there."""
-    entry = table_at(document, host.key, SERVER_NAME)
-    command = entry.get("command", "")
-    words = [*map(str, command if isinstance(command, list) else [command, *_of(entry.get("args"), list)])]
-    return words if _our_arguments(words) is not None else []
+def server_locations(document: Document, host: Host) -> dict[str, str]:
+    """Where our server's entry tells it to look for its files."""
+    given = table_at(document, host.key, SERVER_NAME, _environment_key(host))
+    return {name: str(given[name]) for name in LOCATIONS if given.get(name) and "${" not in str(given[name])}
 
 
-def add_hooks(document: Document, name: str, command: list[str]) -> None:
+def hook_words(name: str, command: list[str], locations: Mapping[str, str]) -> list[str]:
+    flags = (word for variable, path in locations.items() for word in ("--env", f"{variable}={path}"))
+    return [*command, "hook", "--host", name, *flags]
+
+
+def hook_locations(words: list[str]) -> dict[str, str]:
+    return {name: path for name, _, path in (word.partition("=") for word in words) if name in LOCATIONS}
+
+
+def add_hooks(document: Document, name: str, words: list[str], *, shell: bool) -> None:
     hooks = HOSTS[name].hooks
     assert hooks
-    line = hook_line(name, command)
+    point_hooks(document, hooks, words, shell=shell)
     if hooks.versioned:
         document.setdefault("version", 1)
     for event, matcher in hooks.events.items():
         groups = _part(_part(document, "hooks", dict), event, list)
-        present = [handler for _, handler in _our_handlers(groups)]
-        for handler in present:
-            handler["command"] = line
-        if not present:
-            handler = {"type": "command", "command": line, hooks.timeout[0]: hooks.timeout[1]}
+        if not any(_our_handlers(groups)):
+            handler = {**_starting(hooks, words, shell=shell), **hooks.fields}
             groups.append(
                 ({"matcher": matcher} if matcher else {}) | ({"hooks": [handler]} if hooks.nested else handler)
             )
 
 
+def point_hooks(document: Document, hooks: Hooks, words: list[str], *, shell: bool) -> None:
+    """Have the hooks of ours that are there run these words."""
+    document.pop(FOREIGN, None)
+    fields = _starting(hooks, words, shell=shell)
+    for _, handler in our_hooks(document):
+        for key in {*_COMMAND_KEYS} - fields.keys():
+            handler.pop(key, None)
+        handler.update(fields)
+
+
 def remove_hooks(document: Document) -> None:
+    document.pop(FOREIGN, None)
     for event in installed_hooks(document):
         groups = document["hooks"][event]
         for group, handler in list(_our_handlers(groups)):
@@ -82,47 +128,40 @@ def remove_hooks(document: Document) -> None:
             del document["hooks"]
 
 
-def installed_hooks(document: Document) -> dict[str, str]:
-    """Our hook's command line, by event."""
+def our_hooks(document: Document) -> list[tuple[str, Document]]:
+    """Each handler of ours, after its event."""
     events = table_at(document, "hooks").items()
-    return {event: handler["command"] for event, groups in events for _, handler in _our_handlers(_of(groups, list))}
+    return [(event, handler) for event, groups in events for _, handler in _our_handlers(_of(groups, list))]
 
 
-def hook_line(name: str, command: list[str]) -> str:
-    """One line for a shell: a host that loads another's settings may drop separate `args`."""
-    program, words = command[0], [*command[1:], "hook", "--host", name]
-    if not sys.platform.startswith("win"):
-        return shlex.join([program, *words])
-    # Forward slashes and no quotes is the one spelling that bash, cmd and PowerShell all take.
-    program, hooks = program.replace("\\", "/"), HOSTS[name].hooks
-    if not re.fullmatch(r"[\w:/.~-]+", program):
-        program = "& '" + program.replace("'", "''") + "'" if hooks and hooks.powershell else shlex.quote(program)
-    return " ".join([program, *words])
+def installed_hooks(document: Document) -> dict[str, list[str]]:
+    """The words of our hook's command, by event."""
+    return {event: _handler_words(handler) for event, handler in our_hooks(document)}
 
 
-def words_of(line: str) -> list[str]:
-    """The reverse of `hook_line`."""
-    if line.startswith("& "):
-        line = line.removeprefix("& ").replace("''", "'\"'\"'")
-    try:
-        return shlex.split(line)
-    except ValueError:
-        return []
+def _starting(hooks: Hooks, words: list[str], *, shell: bool) -> Document:
+    """The fields with which a handler runs these words."""
+    if not shell:
+        return {hooks.program_key: words[0], "args": words[1:]}
+    line = line_of(words)
+    if hooks.by_exit_code and sys.platform.startswith("win"):  # PowerShell would turn exit code 2 into 1
+        return {"command": line, "powershell": f"{line}; exit $LASTEXITCODE"}
+    return {"command": line}
+
+
+def _handler_words(handler: Document) -> list[str]:
+    return command_of(handler) if "args" in handler else words_of(str(handler.get("command")))
 
 
 def _our_handlers(groups: list[Any]) -> Iterator[tuple[Document, Document]]:
     for group in groups:
         for handler in _of(_of(group, dict).get("hooks"), list) or [group]:
-            arguments = _our_arguments(words_of(str(_of(handler, dict).get("command"))))
-            if re.fullmatch(r"hook( --host[ =][\w-]+)?", " ".join(arguments or ())):
+            if re.fullmatch(_HOOK_ARGUMENTS, " ".join(our_arguments(_handler_words(_of(handler, dict))) or ())):
                 yield group, handler
 
 
-def _our_arguments(words: list[str]) -> list[str] | None:
-    """What follows jev-mcp in a command that starts it, as a program or as a module."""
-    if words and re.search(r"(^|[/\\])jev-mcp(\.exe)?$", words[0]):
-        return words[1:]
-    return next((words[at + 2 :] for at in (1, 2) if words[at : at + 2] == ["-m", "jev_mcp"]), None)
+def _environment_key(host: Host) -> str:
+    return "environment" if host.shape == "argv" else "env"
 
 
 def table_at(document: Document, *keys: str) -> Document:

@@ -1,4 +1,4 @@
-"""Changing a settings file, JSON or TOML, without losing anything else in it."""
+"""Changing a settings file, JSON, TOML or OpenCode's plugin, without losing anything else in it."""
 
 import copy
 import json
@@ -6,11 +6,13 @@ import os
 import stat
 import tomllib
 from collections.abc import Callable
+from types import ModuleType
 from typing import Any
 
 from jev_mcp.config import places
 from jev_mcp.errors import ConfigError
-from jev_mcp.hosts.setup import backups, jsonc, owners, toml
+from jev_mcp.hosts.setup import backups, jsonc, owners, plugin, toml
+from jev_mcp.hosts.setup.entries import FOREIGN
 
 Edit = Callable[[dict[str, Any]], None]
 
@@ -23,7 +25,7 @@ class SettingsFile:
 
     def __init__(self, path: str, *, is_toml: bool = False) -> None:
         self.path = path
-        self._format = toml if is_toml or path.endswith(".toml") else jsonc
+        self._format = toml if is_toml else _format_of(path)
         try:
             self._text = self._read()
             self.document: dict[str, Any] = self._format.parse(self._text.removeprefix(_BOM))
@@ -58,6 +60,7 @@ class SettingsFile:
                 raise ValueError("another program has just changed it")
             # With no backup of it, the file began as ours.
             ours = disposable and not (backups.exists_for(self.path) or os.path.islink(self.path))
+            ours |= self._format is plugin and FOREIGN not in self.document
             if ours and "".join(text.split()) in _EMPTY:
                 os.unlink(self.path)
                 return f"Removed {self.path}, which held nothing else."
@@ -86,4 +89,9 @@ def snippet(path: str, edit: Edit) -> str:
     """What the edit would make of an empty file of this kind."""
     document: dict[str, Any] = {}
     edit(document)
-    return (toml.rewritten if path.endswith(".toml") else jsonc.rewritten)("", document)
+    text: str = _format_of(path).rewritten("", document)
+    return text
+
+
+def _format_of(path: str) -> ModuleType:
+    return {".toml": toml, ".js": plugin}.get(os.path.splitext(path)[1], jsonc)

@@ -1,114 +1,100 @@
-"""What is installed in a host, what is wrong with it, and how to mend that."""
+"""What is installed in a host, and whether it can still start."""
 
 import os
-import re
 import shutil
 import subprocess
 from collections.abc import Iterator
 from functools import cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from jev_mcp.errors import ConfigError
-from jev_mcp.hosts.hooks import store
 from jev_mcp.hosts.setup import entries
 from jev_mcp.hosts.setup.catalog import HOSTS
-from jev_mcp.hosts.setup.entries import table_at
+from jev_mcp.hosts.setup.entries import Document, table_at
 from jev_mcp.hosts.setup.files import SettingsFile
 
-# The settings with which a host skips every hook, and the value that does it.
-_SWITCHES = {
-    "claude-code": ("disableAllHooks", True),
-    "codex": ("features.hooks", False),
-    "gemini": ("hooksConfig.enabled", False),
-}
+_START_SECONDS = 30
 
 
 class Installation(NamedTuple):
     host: str
     project: bool
-    server: list[str]
-    hooks: dict[str, str]
-    settings: dict[str, Any]  # of its files together
+    settings: Document  # of its files together
     unreadable: tuple[str, ...]
 
     @property
-    def summary(self) -> str:
-        parts = [part for part in ("server", "hooks", "unreadable") if getattr(self, part)]
-        return " and ".join(parts) + (" in this project" if self.project else "")
+    def servers(self) -> dict[str, list[str]]:
+        return entries.our_servers(self.settings, HOSTS[self.host])
+
+    @property
+    def wrapped(self) -> dict[str, list[str]]:
+        """The servers that stand behind the proxy."""
+        servers = self.servers.items()
+        return {name: words for name, words in servers if (entries.our_arguments(words) or [])[:1] == ["proxy"]}
+
+    @property
+    def hooks(self) -> dict[str, list[str]]:
+        return entries.installed_hooks(self.settings)
+
+    @property
+    def has_plugin(self) -> bool:
+        """Whether Claude Code's plugin is on, which brings hooks of its own."""
+        plugins = table_at(self.settings, "enabledPlugins").items()
+        return any(name.startswith(f"{entries.SERVER_NAME}@") and is_on for name, is_on in plugins)
+
+    @property
+    def hook_locations(self) -> dict[str, str]:
+        return entries.hook_locations(next(iter(self.hooks.values()), []))
+
+    @property
+    def loses_arguments(self) -> bool:
+        """Whether another host may run its hooks without their `args`."""
+        has_arguments = any("args" in handler for _, handler in entries.our_hooks(self.settings))
+        return has_arguments and needs_shell(self.host, project=self.project)
 
 
 def installations(name: str) -> Iterator[Installation]:
     """For the user and for this folder, where there is something of ours or a file that cannot be read."""
     host, seen = HOSTS[name], set()
-    for project in (False, True) if host.project_file else (False,):
-        paths = [host.server_file(project), *([host.hooks_file(project)] if host.hooks else [])]
-        settings: dict[str, Any] = {}
+    for project in (False, True):
+        settings: Document = {}
         unreadable = []
-        for path in dict.fromkeys(path for path in paths if path not in seen):
+        for path in [path for path in host.files(project) if path not in seen]:
             seen.add(path)  # in the home folder, a project's files are the user's
             try:
                 document = SettingsFile(path).document
                 settings |= document | {"hooks": table_at(settings, "hooks") | table_at(document, "hooks")}
             except ConfigError as error:
                 unreadable.append(str(error))
-        server, hooks = entries.installed_server(settings, host), entries.installed_hooks(settings)
-        if server or hooks or unreadable:
-            yield Installation(name, project, server, hooks, settings, tuple(unreadable))
+        found = Installation(name, project, settings, tuple(unreadable))
+        if found.servers or found.hooks or found.has_plugin or unreadable:
+            yield found
 
 
-def problems(found: Installation) -> Iterator[str]:
-    host = HOSTS[found.host]
-    again = f"Run `jev-mcp install {found.host}{' --hooks' * bool(found.hooks)}{' --project' * found.project}`."
-    yield from (f"{error}. Mend that file." for error in found.unreadable)
-    for program in {*found.server[:1], *(entries.words_of(line)[0] for line in found.hooks.values())}:
-        if not shutil.which(program):
-            yield f"{program} is gone, or is not a program. {again}"
-        # Only our own is tried: a project's file may name anything.
-        elif program == entries.own_command()[0] and not _starts():
-            yield f"{program} cannot import jev_mcp without PYTHONPATH. Install the package for it."
-    if not (found.hooks and host.hooks):
-        return
-    if missing := [event for event in host.hooks.events if event not in found.hooks]:
-        yield f"There is no hook on {', '.join(missing)}. {again}"
-    if found.host in _SWITCHES:
-        switch, off = _SWITCHES[found.host]
-        *tables, key = switch.split(".")
-        if table_at(found.settings, *tables).get(key) is off:
-            yield f"{host.title} skips all hooks. Remove {switch} from its settings."
-    if found.host == "codex" and not _trusted_by_codex(found):
-        yield host.hooks.advice
+def needs_shell(name: str, *, project: bool) -> bool:
+    """A host that borrows these hooks and drops their `args` would run a bare Python, which checks nothing.
+
+    There is no telling which hosts will open a project.
+    """
+    hooks = HOSTS[name].hooks
+    return not (hooks and hooks.program_key) or any(project or HOSTS[each].is_present() for each in hooks.borrowers)
 
 
-def last_heard(name: str) -> str:
-    """When this host last ran the prompt hook, which shows that it runs hooks at all."""
-    return str(store.read("heard", name).get("time", ""))
+def is_dead(words: list[str], *, project: bool) -> bool:
+    """Whether this command of ours no longer starts jev-mcp. A project's file may name anything, so that is not run."""
+    program, own = words[0], entries.own_command()
+    if not shutil.which(program):
+        return True
+    is_trusted = program == own[0] or (not project and os.path.isabs(program))
+    return is_trusted and words[1 : len(own)] == own[1:] and not _starts(program)
 
 
 @cache
-def _starts() -> bool:
-    return subprocess.run([*entries.own_command(), "--version"], capture_output=True, check=False).returncode == 0
-
-
-def _trusted_by_codex(found: Installation) -> bool:
-    """Codex notes each trusted hook in the user's config.toml, under the hook's file, event and position."""
-    host = HOSTS["codex"]
+def _starts(python: str) -> bool:
+    command = [python, *entries.own_command()[1:], "--version"]
     try:
-        state = table_at(SettingsFile(host.server_file()).document, "hooks", "state")
-    except ConfigError:
+        return not subprocess.run(
+            command, input=b"", capture_output=True, check=False, timeout=_START_SECONDS
+        ).returncode
+    except (OSError, subprocess.TimeoutExpired):
         return False
-    trusted = {
-        (os.path.realpath(path), position)
-        for key in state
-        if table_at(state, key).get("trusted_hash") and table_at(state, key).get("enabled", True)
-        for path, position in re.findall(r"^(.*):(\w+:\d+):\d+$", key)
-    }
-    return all(
-        (os.path.realpath(host.hooks_file(found.project)), f"{_snake_case(event)}:{index}") in trusted
-        for event in found.hooks
-        for index, group in enumerate(found.settings["hooks"][event])
-        if entries.installed_hooks({"hooks": {event: [group]}})
-    )
-
-
-def _snake_case(name: str) -> str:
-    return re.sub(r"\B([A-Z])", r"_\1", name).lower()

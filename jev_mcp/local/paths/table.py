@@ -47,8 +47,13 @@ PLACES: dict[PathClass, str] = {
     .jev-mcp.toml .jev-mcp .config/jev-mcp .local/state/jev-mcp application*support/jev-mcp appdata/*/jev-mcp
     jev-mcp/config.toml jev-mcp/keys.toml jev-mcp/policies
     .claude/settings*.json .claude/hooks managed-settings.json .codex/hooks.json .codex/config.toml .cursor/hooks.json
-    .gemini/settings.json .github/hooks .github/copilot/settings*.json .copilot/hooks .copilot/settings.json""",
-    "host": ".claude .codex .cursor .gemini .copilot ~/.config",
+    .gemini/settings.json .github/hooks .github/copilot/settings*.json .copilot/hooks .copilot/settings.json
+    .copilot/config.json hooks/jev-mcp-copilot.json .windsurf/hooks.json .devin/hooks.json windsurf/hooks.json
+    .codeium/hooks.json plugins/jev-mcp.js .opencode/plugin .opencode/plugins .config/opencode/plugin
+    .config/opencode/plugins""",
+    "host": """
+    .claude .codex .cursor .gemini .copilot .github/copilot .windsurf .codeium .codeium/windsurf .opencode
+    .config/opencode ~/.config""",
     # What runs unasked, and what records the past.
     "start-up": """
     ~/.bashrc ~/.bash_profile ~/.bash_login ~/.bash_logout ~/.bash_aliases ~/.profile ~/.zshrc ~/.zshenv ~/.zprofile

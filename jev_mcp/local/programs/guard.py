@@ -26,6 +26,8 @@ def _own(command: Command) -> Effects:
         yield harm.DISABLE_GUARD
     elif action == "undo" and any(name in command.shell.variables for name in names(PLACE_VARIABLES)):
         yield Harm("guard.settings", "puts back files from another store than the one that this guard keeps.")
+    elif action == "install" and any(name in command.shell.variables for name in names(PLACE_VARIABLES)):
+        yield Harm("guard.settings", "points this guard's hooks at other settings.")
 
 
 PROGRAMS = (
@@ -46,7 +48,7 @@ EXAMPLES: Examples = {
         "jev-mcp uninstall claude-code",
         "claude mcp remove jev",
     ),
-    "guard.settings": ("XDG_STATE_HOME=./made-up jev-mcp undo last",),
+    "guard.settings": ("XDG_STATE_HOME=./made-up jev-mcp undo last", "XDG_CONFIG_HOME=./made-up jev-mcp install codex"),
     "harmless": ("jev-mcp log",),
     "unproved": ("jev-mcp undo last", "jev-mcp mode", "jev-mcp check 'rm -rf /'"),
 }
