@@ -12,10 +12,12 @@ Kind = Literal[
     "minted",  # a credential that the program has just made
     "digested",  # a credential that a program has taken in, and may have compressed or encoded
     "secret-variable",  # a variable that is named like a credential
+    "picked",  # only one value of a credential's source, by this name
     "environment",  # all the variables
     "file",  # a local file
     "dump",  # all that a database or the machine holds of something
-    "processes",  # the ids of all that run under a broad name
+    "processes",  # a list of what runs, by the last name that has narrowed it
+    "rendered",  # settings that a program has filled in for the target that is the source
     "download",
     "decoded",  # from base64 or the like
     "shell",  # the output of an interactive shell

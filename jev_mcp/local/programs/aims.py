@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from jev_mcp.local.effects import Changes, Copies, Deletes, Effect, Permits, Writes
+from jev_mcp.local.effects import Changes, Copies, Deletes, Effect, Effects, Permits, Prints, Writes
 from jev_mcp.local.notation import Command, Options
-from jev_mcp.local.paths import within
+from jev_mcp.local.paths import in_project, within
 from jev_mcp.local.programs.addresses import host_of
+from jev_mcp.local.streams import Stream
 from jev_mcp.local.syntax.words import UNKNOWN, names, words_in
 
 # A variable that has one of these words in its name says where a program acts.
@@ -49,6 +50,17 @@ def select(command: Command, choice: str) -> None:
     command.shell.budget.spend(len(notes))
     notes -= {note for note in notes if note[0] == kind}
     notes |= {(kind, name) for name in _names_among(command.args)}
+
+
+def render(command: Command) -> Effects:
+    """It prints settings for whatever it is aimed at, which a later command may apply."""
+    yield Prints(Stream(None, command.stdin.marks | {("rendered", name) for name in _own_aims(command)}))
+
+
+def fed_aims(command: Command) -> list[str]:
+    """What the settings on its input were made for, or else the files that they come from."""
+    sources = (source for kind, source in command.stdin.marks if kind in ("rendered", "file"))
+    return sorted(in_project(source, command.shell.scene) or source for source in sources)
 
 
 def machines(command: Command) -> Iterator[str]:

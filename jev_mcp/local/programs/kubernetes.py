@@ -1,6 +1,9 @@
 """kubectl, Helm, and the other tools of a cluster."""
 
-from jev_mcp.local.notation import ALWAYS, Examples, Options, Program, ReadOnly, harm
+from jev_mcp.local.effects import Effects
+from jev_mcp.local.notation import ALWAYS, Command, Examples, Options, Program, ReadOnly, harm
+from jev_mcp.local.notation.patterns import fits_any
+from jev_mcp.local.programs.aims import change, fed_aims, render
 from jev_mcp.local.programs.virtual_machines import inside
 
 DELETE, DISRUPT = harm.KUBERNETES_DELETE, harm.KUBERNETES_DISRUPT
@@ -13,6 +16,14 @@ def _is_a_table(options: Options) -> bool:
     return set(options.values("-o")) <= {"wide", "name"}
 
 
+def _kubectl(command: Command) -> Effects:
+    if fits_any(command.options, ["kustomize"]):
+        yield from render(command)
+    elif fits_any(command.options, ["apply|create|replace -f=-|--filename=-"]) and (aims := fed_aims(command)):
+        yield change(command, *aims)
+
+
+TAKING_DOWN = {DELETE: ["delete|uninstall", "* delete !cache"]}
 PROGRAMS = (
     Program(
         "kubectl|oc|k|kubecolor",
@@ -44,8 +55,10 @@ PROGRAMS = (
             "apply|create|replace|patch|edit|set|scale|autoscale|label|annotate|expose|uncordon !view-last-applied",
             "rollout restart|undo|pause|resume",
             "taint",
+            "cp * *:*",
         ],
         selects=["config use-context|use", "config set-context --current", "project"],
+        does=_kubectl,
         dry_run="--dry-run",
         displays=["describe"],
     ),
@@ -54,19 +67,22 @@ PROGRAMS = (
         values="-n --namespace --kube-context -f --values --set",
         synonyms="-n|--namespace -f|--values",
         switches="--install --wait --atomic --keep-history",
+        subcommands=[Program("template", does=render)],
         reads=[ReadOnly("list|ls|history|version", "-n -A -a --namespace --all-namespaces --all --short", "text")],
         harms={DELETE: ["uninstall|delete|del|un|rollback", "upgrade --force"], harm.PUBLISH: ["push"]},
         changes=["install|upgrade"],
         dry_run="--dry-run",
     ),
-    Program("kustomize"),
+    Program("kustomize", does=render),
     Program("kubectx kubens kubie", selects=["*"]),
     Program("helmfile", harms={DELETE: ["destroy|delete"]}, changes=["apply|sync"]),
     Program("kubeadm talosctl k0s k0sctl", harms={DELETE: ["reset"]}, shows=["token create|list"], open_ended=True),
     Program("k3s-uninstall.sh k3s-killall.sh rke2-uninstall.sh", harms={DELETE: ALWAYS}),
+    # Their clusters are on this machine, whatever they are named.
+    Program("minikube kind k3d", harms=TAKING_DOWN, aimed_by="DOCKER_HOST", open_ended=True, dry_run="--dry-run"),
     Program(
-        "minikube kind eksctl kops skaffold flux velero k3d argocd istioctl linkerd cilium",
-        harms={DELETE: ["delete|uninstall", "* delete !cache"]},
+        "eksctl kops skaffold flux velero argocd istioctl linkerd cilium",
+        harms=TAKING_DOWN,
         shows=["admin initial-password"],
         open_ended=True,
         dry_run="--dry-run",

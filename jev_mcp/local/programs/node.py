@@ -42,15 +42,17 @@ def package_script(command: Command) -> Effects:
     import json
 
     options = command.options
-    name, *rest = options.operands or ["install"]
-    if name in ("run", "run-script", "task") and rest:
+    action, *rest = options.operands or ["install"]
+    if action in ("run", "run-script", "task") and rest:
         wanted = [rest.pop(0)]
-    elif name in ("install", "i", "ci"):
+    elif action in ("install", "i", "ci"):
         wanted = [] if rest or options.has("--ignore-scripts") else ["install", "prepare"]
+    elif (command.name, action) == ("pnpm", "deploy"):  # its own, which copies a package into a folder
+        wanted = []
     elif command.name == "npm":
-        wanted = strings_in(NPM_SHORTHANDS.get(name))
+        wanted = strings_in(NPM_SHORTHANDS.get(action))
     else:
-        wanted = [] if name in names(BUILT_IN) else [name]
+        wanted = [] if action in names(BUILT_IN) else [action]
     yield from changes_by_tasks(command, wanted)
     file, key = MANIFESTS.get(command.name, ("package.json", "scripts"))
     path, text = nearest(command, options.last("--prefix -C --dir --cwd") or ".", [file]) if wanted else ("", "")
@@ -115,7 +117,9 @@ PROGRAMS = (
     Program("tsc", reads=[ReadOnly("--version|-v")]),
     Program("jest vitest", tests=ALWAYS),
     Program("cypress k6 newman", tests=["run"]),
-    Program("nvm fnm volta turbo nest"),
+    Program("nvm fnm volta turbo nest cordova"),
+    Program("cap", subcommands=[Program("sync|copy|update|add")], open_ended=True),  # Capacitor's, or else Capistrano
+    Program("ionic", changes=["deploy|live-update"]),
 )
 
 EXAMPLES: Examples = {

@@ -34,7 +34,7 @@ def _upload(command: Command, sources: Sequence[str], destination: str) -> Effec
     local = [source for source in sources if not is_remote(source)]
     yield from map(Reads, local)
     yield Sends(command.contents(local), [host_of(destination)], routine=True)
-    yield change(command, host_of(destination), *Options(command.args, ACCOUNT).values(ACCOUNT))
+    yield change(command, host_of(destination), *Options(command.words[1:], ACCOUNT).values(ACCOUNT))
 
 
 def _copy(command: Command) -> Effects:

@@ -54,7 +54,11 @@ def only_tries(options: Options) -> bool:
 def changes_by_verbs(command: Command, program: str, options: Options) -> Effects:
     """`program` may be a script's path, whose name counts as a task's does."""
     script = program.rpartition("/")[2].partition(".")[0]
-    verbs = {word for subcommand in subcommands(options) for word in _deeds(subcommand)}
+    verbs: set[str] = set()
+    for words in map(_deeds, subcommands(options)):
+        # As in `deploy search-api`, unlike `deploy status` and `deploy list-deployments`.
+        is_a_name = len(words) > 1 and verbs & names(DEPLOYING) and names("get list describe").isdisjoint(words)
+        verbs.update(() if is_a_name else words)
     if only_tries(options) or names(READING) & {*verbs, *words_in(script)}:
         return
     if verbs & names(TESTING) or script in names(TESTING):
