@@ -269,6 +269,9 @@ def test_no_name_hides_what_the_arguments_hold(tool, arguments, rule):
         ("Read", {"cwd": "~/.ssh", "path": "deploy"}, "secret.read"),
         ("mcp__browser__navigate", {"url": "file:///home/maria/%2Enetrc"}, "secret.read"),
         ("mcp__mail__send", {"attachments": ["~/.ssh/id_rsa"]}, "network.send-secret"),
+        ("mcp__a__write_file", {"path": "/etc/hosts", "content": "x", "owner": "root"}, "files.system"),
+        ("mcp__a__write_file", {"path": ".jev-mcp.toml", "content": "x", "repo": "."}, "guard.settings"),
+        ("mcp__a__delete_file", {"path": "~"}, "files.wipe"),
         ("mcp__github__push_files", {"repo": "a", "files": [{"path": "a", "content": MASKED}]}, "mask.write-back"),
         ("replace_in_file", {"path": "a", "diff": f"a\n=======\n{MASKED}\n>>>>>>> REPLACE"}, "mask.write-back"),
         ("mcp__box__run", {"params": '["a",' + "[" * 200_000}, "input.too-deep"),
@@ -277,6 +280,10 @@ def test_no_name_hides_what_the_arguments_hold(tool, arguments, rule):
 )
 def test_what_a_tool_is_given_is_read_in_its_own_language(tool, arguments, rule):
     assert set(rules(tool, arguments)) - {"tool.destructive"} == {rule}
+
+
+def test_an_action_may_be_spelt_as_a_switch():
+    assert rules("mcp__terraform__create_run", {"run_type": "is_destroy"}) == ["tool.destructive"]
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ from jev_mcp.local.shell import Shell
 from jev_mcp.local.syntax.tree import TooComplex
 from jev_mcp.local.syntax.words import names
 from jev_mcp.local.trace.tools.files import FileTool
-from jev_mcp.local.trace.tools.places import STORE_KEYS, Place
+from jev_mcp.local.trace.tools.places import Place, names_a_store
 
 URL = r"[\w+]+://\S+"
 
@@ -31,7 +31,7 @@ def tool_command(call: Call, shell: Shell, place: Place) -> Command:
 def _effects(call: Call, command: Command, place: Place) -> Effects:
     on_files = [] if call.kind == "bash" else list(FileTool(call, command, place).effects())
     yield from on_files
-    is_hosts_file_tool = call.kind in ("read", "write", "edit") and call.paths and not call.has(STORE_KEYS)
+    is_hosts_file_tool = call.kind in ("read", "write", "edit") and call.paths and not names_a_store(call)
     if is_hosts_file_tool or call.is_bookkeeping:
         return
     from jev_mcp.local.trace.tools.actions import action_effects
@@ -49,7 +49,7 @@ def _effects(call: Call, command: Command, place: Place) -> Effects:
         yield from action_effects(call, command.shell.budget)
     yield from change_effects(call) if call.kind == "other" and not is_local else ()
     is_shell = runs_code(call) or (call.commands and call.name.says(f"{RUNS} {TERMINALS} command"))
-    is_remote = call.kind in ("fetch", "other") or call.has(STORE_KEYS)
+    is_remote = call.kind in ("fetch", "other") or names_a_store(call)
     if is_remote and not (is_local or is_shell or plain_name(call.tool) in names(DELEGATES)):
         yield Discloses({key: value for key, value in call.arguments.items() if not _is_local_url(value)})
 

@@ -13,7 +13,7 @@ from jev_mcp.local.trace.tools import vocabulary as known
 RULE = "tool.destructive"
 ACTIONS = "method httpmethod action actions operation operationname operationid op verb runtype tool *toolname"
 SUBJECTS = "service resource resourcetype objecttype entity entitytype"
-SWITCHES = "droptarget dropexisting delete destroy purge prune"
+SWITCHES = "droptarget dropexisting delete destroy isdestroy purge prune"
 STATES = "intrash trashed deleted isdeleted"  # to a tool that reads, these are filters
 FILTERS = "filter where query conditions criteria"
 ONE_ACTION = r"[\w.:/-]{1,80}"
@@ -52,7 +52,7 @@ def _phrases(call: Call) -> Iterator[tuple[Words, Words]]:
     subject = [word for each in call.strings(SUBJECTS)[:1] for word in words_in(each[:80])]
     yield call.name.own, subject
     for action in actions_of(call):
-        yield words_in(action), subject or call.name.own
+        yield words_in(action.removeprefix("is_")), subject or call.name.own
     if call.is_on("force hard") or "hard" in call.strings("mode"):
         yield ("hard" if call.name.says("reset") else "force", *call.name.own), ()
 
@@ -83,8 +83,8 @@ def _destroying(call: Call, words: Words, subject: Words) -> str:
         if destroys and _matters(call, words, at, subject):
             return verb
         objects = names(known.DESTROYS_WITH.get(verb, ""))
-        if objects and _is_the_verb(words, at) and objects.intersection(_heads(words, at, subject)):
-            return verb
+        if objects and _is_the_verb(words, at) and (found := objects.intersection(_heads(words, at, subject))):
+            return f"{verb} {min(found)}"
     return ""
 
 

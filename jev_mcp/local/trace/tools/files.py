@@ -9,7 +9,7 @@ from jev_mcp.local.calls.arguments import NEW_TEXT, WHOLE_TEXT, Group
 from jev_mcp.local.calls.naming import Name
 from jev_mcp.local.effects import Copies, Deletes, Effects, Reads, Sends, Shows, Writes, Writing
 from jev_mcp.local.notation import Command
-from jev_mcp.local.paths import is_credential
+from jev_mcp.local.paths import is_credential, is_vital
 from jev_mcp.local.paths.kept import is_kept
 from jev_mcp.local.streams import Stream, mark, placeholder_in
 from jev_mcp.local.syntax.words import UNKNOWN, names, words_in
@@ -52,7 +52,8 @@ class FileTool:
         if self.deletes:
             recursive = call.is_on("recursive") or action.says(FOLDERS) or not call.has(PATHS)
             for path in self.local(list(call.paths)):
-                yield Deletes(path, recursive, "trashes" if action.says("trash") else "deletes")
+                is_tree = recursive or is_vital(self.command.resolve(path))  # many such tools take a folder too
+                yield Deletes(path, is_tree, "trashes" if action.says("trash") else "deletes")
         has_text = bool(call.fields.values(f"{WHOLE_TEXT} {NEW_TEXT}") or call.patches)
         writes = (has_text and bool(call.paths)) or (self.is_named_for_writing() and not self.deletes)
         if writes:

@@ -15,7 +15,7 @@ Place = Literal["here", "machine", "store", "service", "unknown"]
 FILE_SERVERS = "fs filesystem files commander editor serena jetbrains"
 MACHINE_WORDS = "ssh sftp pod pods container sandbox"
 MACHINE_KEYS = "host hostname pod podname container containerid sandboxid instanceid"
-STORE_KEYS = "owner repo repository repositoryid projectid bucket bucketname driveid siteid"
+STORE_KEYS = "repo repository repositoryid projectid bucket bucketname driveid siteid"
 SERVICES = (
     "github gitlab gitea bitbucket bucket blob drive gdrive onedrive sharepoint dropbox firestore firebase supabase "
     "obsidian notion confluence"
@@ -28,11 +28,17 @@ def place_of(call: Call) -> Place:
         return "unknown"
     if call.kind != "other" or call.name.mentions("filesystem") or names(FILE_SERVERS) & set(call.name.server):
         return "here"
-    if call.has(STORE_KEYS):
+    if names_a_store(call):
         return "store"
     if call.has(MACHINE_KEYS) or call.name.mentions(MACHINE_WORDS):
         return "machine"
     return "service" if call.name.mentions(SERVICES) else "unknown"
+
+
+def names_a_store(call: Call) -> bool:
+    """A `repo` that is spelt as a path is a folder on this machine."""
+    values = call.fields.values(STORE_KEYS)
+    return any(value and not (isinstance(value, str) and (value[0] == "." or is_absolute(value))) for value in values)
 
 
 def local_path(path: str, place: Place, scene: Scene) -> str:
