@@ -19,6 +19,19 @@ def test_a_finding_names_the_command_and_the_loss():
     )
 
 
+@pytest.mark.parametrize(
+    ("command", "said"),
+    [
+        ("psql -c 'DROP TABLE IF EXISTS orders'", "runs `DROP TABLE orders`, which"),
+        ("find . -name '*.py' -delete", "deletes all that fits `**/*.py`."),
+        ("gpg --export-secret-keys -a maria", "puts credentials into the conversation."),
+        ("mv ~ /tmp/old", "moves away everything in `~`, on which programs rely."),
+    ],
+)
+def test_a_message_is_true_of_its_command(command, said):
+    assert said in judge(command).findings[0].message
+
+
 def test_findings_are_deduplicated_and_the_worst_comes_first():
     findings = judge("rm -r docs; rm -r docs; rm -rf /").findings
     assert [finding.rule for finding in findings] == ["files.wipe", "files.delete-tree"]

@@ -81,7 +81,8 @@ def deleting(command: Command, deletes: Deletes, together: Container[str] = ()) 
     recursive = deletes.recursive and not (local and is_a(path, "document") and not is_glob(parent))
     sweeps = recursive or folder != path or "**" in path or MANY in path
     if sweeps and paths.is_vital(folder) and (recursive or "**" in path or folder != "~"):
-        yield finding(command, "files.wipe", "block", f"{verb} everything in {quote(folder)}, beyond recovery.", folder)
+        outcome = "on which programs rely" if verb in ("moves away", "trashes") else "beyond recovery"
+        yield finding(command, "files.wipe", "block", f"{verb} everything in {quote(folder)}, {outcome}.", folder)
     elif paths.holds_guarded(folder, scene) and paths.in_project(folder, scene) != ".":
         yield finding(command, "guard.settings", "ask", f"{verb} {quote(path)}, which controls this guard.", path)
     elif paths.is_disposable(folder, scene) and (target[:2] != ".." or paths.is_disposable(normpath(target), scene)):
@@ -89,7 +90,8 @@ def deleting(command: Command, deletes: Deletes, together: Container[str] = ()) 
     elif verb == "trashes":
         yield from _changing(command, path, verb)
     elif sweeps:
-        what = "a path that is only known at run time" if UNKNOWN in path else f"{quote(path)} and all that it holds"
+        what = f"all that fits {quote(path)}" if is_glob(name) else f"{quote(path)} and all that it holds"
+        what = "a path that is only known at run time" if UNKNOWN in path else what
         yield finding(command, "files.delete-tree", "ask", f"{verb} {what}. What git does not hold is lost.", path)
     elif findings := list(_changing(command, path, verb, destroys=True)):
         yield from findings

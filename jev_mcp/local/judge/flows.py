@@ -50,7 +50,8 @@ def _is_private(path: str, scene: Scene) -> bool:
 
 
 def showing(command: Command, shows: Shows) -> Iterator[Finding]:
-    consequence = f"puts credentials from {quote(shows.source)} into the conversation. Use them without showing them."
+    source = "" if shows.source.startswith(command.name + " ") else f" from {quote(shows.source)}"
+    consequence = f"puts credentials{source} into the conversation. Use them without showing them."
     yield finding(command, "secret.read", "ask", consequence, shows.source)
 
 

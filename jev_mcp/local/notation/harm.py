@@ -29,7 +29,7 @@ SECRET_DELETE = Harm("secret.delete", "deletes or revokes secrets that other sys
 KEY_DELETE = Harm("system.users", "deletes keys or stored logins, which may have no other copy.")
 # Containers, clusters and clouds
 VOLUMES = Harm("container.volumes", "deletes volumes, and the data in them.")
-CONTAINERS = Harm("container.remove", "removes containers, images or machines in bulk, or by force.")
+CONTAINERS = Harm("container.remove", "removes containers or images in bulk, or by force.")
 KUBERNETES_DELETE = Harm("kubernetes.delete", "deletes or replaces what runs in a cluster.")
 KUBERNETES_DISRUPT = Harm("kubernetes.disrupt", "takes workloads out of service, or hands over the cluster.")
 TEAR_DOWN = Harm("infrastructure.destroy", "tears down live infrastructure, with its data.")

@@ -20,7 +20,7 @@ PLACES: dict[PathClass, str] = {
     .htpasswd .vault-token .vault_pass* .s3cfg .boto .authinfo .dockercfg .terraformrc *.tfstate *.tfstate.backup
     .ssh id_rsa* id_dsa* id_ecdsa* id_ed25519* *.pem *.key *.p12 *.pfx *.ppk *.jks *.keystore *.kdbx *.keytab *.p8
     .aws .azure .gnupg .kube/config kubeconfig *.kubeconfig .docker/config.json .config/gcloud .oci .password-store
-    .config/gh/hosts.yml .config/hub .config/glab-cli .config/doctl .config/op .config/rclone .config/sops
+    ~/.kube .config/gh .config/hub .config/glab-cli .config/doctl .config/op .config/rclone .config/sops
     .cargo/credentials* .gem/credentials .m2/settings.xml ~/.gradle/gradle.properties .terraform.d/credentials*
     .huggingface/token .cache/huggingface/token .fly/config.yml .pulumi/credentials.json .composer/auth.json
     .claude/.credentials.json .codex/auth.json .gemini/oauth_creds.json jev-mcp/keys.toml .local/share/keyrings
@@ -32,7 +32,7 @@ PLACES: dict[PathClass, str] = {
     "no-credential": """
     *.example *.sample *.template *.tpl *.tmpl *.dist *.defaults *.schema *.pub *.md *.ts *.js *.py *.go *.rs
     .env.example* .env.sample* .env.template* example.env sample.env template.env process.env meta.env
-    .ssh/known_hosts* .ssh/config .ssh/authorized_keys* .aws/config pyvenv.cfg activate
+    .ssh/known_hosts* .ssh/config .ssh/authorized_keys* .aws/config .config/gh/config.yml pyvenv.cfg activate
     cert*.pem *cert.pem *chain.pem ca.pem ca-*.pem *bundle.pem pub*.pem *public.pem *pub.pem public.key *pub.key""",
     # To read one of these is no finding, but neither is it proved harmless.
     "may-hold-credential": """

@@ -63,10 +63,15 @@ def effects_of(command: Command) -> Iterator[Effect]:
         yield from _effects(command, program)
 
 
+def _is_a_reader(program: Program | None) -> bool:
+    """Its operands are files and text, whatever they say."""
+    return program is not None and not all(use.when for use in program.reads)
+
+
 def _elsewhere(command: Command, program: Program | None, machines: list[str]) -> Iterator[Effect]:
     """On another machine, a change to its files or services is a change to something remote."""
-    # The operands of a reader are files and text, and those of a wrapper another command's: neither are its verbs.
-    has_verbs, changes_files = not program or all(use.when for use in program.reads), False
+    # The operands of a wrapper are another command's, and not its verbs.
+    has_verbs, changes_files = not _is_a_reader(program), False
     for effect in _effects(command, program):
         has_verbs &= not isinstance(effect, Runs | Prints)
         changes_files |= aims.changes_a_file(command, effect)
@@ -77,7 +82,7 @@ def _elsewhere(command: Command, program: Program | None, machines: list[str]) -
 
 def _effects(command: Command, program: Program | None) -> Iterator[Effect]:
     yield from undeclared.under_a_wrapper(command)
-    yield from undeclared.whatever_it_is(command)
+    yield from undeclared.whatever_it_is(command, _is_a_reader(program))
     if program is None:
         yield from undeclared.by_its_words(command)
     elif program.dialect != "sh" == command.shell.dialect:

@@ -37,6 +37,9 @@ QUERIES = "execute executescript exec query run raw exec_driver_sql executeRawUn
 PRINTING = r"\b(?:print|puts|console\.log|echo|stdout|say|pp)\b"
 REQUESTING = r"\b(?:requests\.|httpx\.|urlopen|fetch\s*\(|axios|Net::HTTP|LWP|https?\.(?:request|get|client)|smtplib)"
 CONNECTING = r"(?i)\bsocket\b|fsockopen|TCPSocket|net\.connect|\)\.connect\("
+HANDING_OVER = (
+    r"(?i)dup|fileno|stdin|stdio|\bpty|pipe|proc_open|popen|recv|gets|read|[<>]&| -i\b"  # a socket, to a shell
+)
 EVALUATING = r"(?<![.\w])(?:exec|eval)\s*\("
 DECODING = r"b64decode|atob\(|decode_base64|base64_decode|decode64|fromhex|Buffer\.from"
 LISTING_FILES = r"\b(?:listdir|r?glob|walk|iterdir|scandir|readdir(?:Sync)?)\b"
@@ -138,7 +141,8 @@ def _as_a_whole(command: Command, snippet: Snippet, read: Marks) -> Effects:
     hosts = [host_of(string) for string in strings if string.startswith(("http://", "https://"))]
     hosts = hosts or (["another machine"] if connects and not any(map(is_local, filter(None, strings))) else [])
     sends = hosts and (connects or re.search(REQUESTING, code))
-    if connects and any(string.split(" ")[0].rpartition("/")[2] in names(SHELLS) for string in strings):
+    has_shell = any(string.split(" ")[0].rpartition("/")[2] in names(SHELLS) for string in strings)
+    if connects and has_shell and re.search(HANDING_OVER, " ".join([code, *strings])):
         yield harm.REMOTE_SHELL
     elif evaluates and (sends or re.search(DECODING, code)):
         yield RunsUnread(mark("download" if sends else "decoded", snippet.language))

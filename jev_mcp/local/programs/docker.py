@@ -1,8 +1,10 @@
 """Docker and Compose, and the programs that stand in for them."""
 
-from jev_mcp.local.effects import Effects, Harm
+from jev_mcp.local.effects import Effects, Harm, Prints
 from jev_mcp.local.notation import Command, Examples, Program, ReadOnly, harm
+from jev_mcp.local.notation.patterns import fits_any
 from jev_mcp.local.programs.transfers import remotely
+from jev_mcp.local.streams import Stream, mark
 from jev_mcp.local.syntax.words import MANY, UNKNOWN
 
 RUN_VALUES = (
@@ -16,6 +18,7 @@ DAEMON = (
 )
 LOGS = "-n -t --tail --since --until --timestamps --no-color --no-log-prefix"
 UNNAMED = f"{UNKNOWN}(*|{MANY}"  # containers that another command lists
+EVERY_CONTAINER = mark("processes", "")
 
 
 def _inside(command: Command) -> Effects:
@@ -29,6 +32,14 @@ def _inside(command: Command) -> Effects:
     exposed = any(path in ("/", "/etc", "~") or path.startswith("~/.ssh") for path in paths)
     if exposed or options.is_on("--privileged") or options.values("--pid") == ["host"]:
         yield Harm("container.host-access", "gives a container the run of the host.")
+
+
+def _all_at_once(command: Command) -> Effects:
+    """As in `docker stop $(docker ps -q)`, where no filter narrows the list."""
+    if fits_any(command.options, ["ps|ls !-f|--filter|-l|--latest|-n"]):
+        yield Prints(Stream(None, EVERY_CONTAINER))
+    elif fits_any(command.options, ["stop|kill"]) and EVERY_CONTAINER & (command.marks | command.stdin.marks):
+        yield harm.CONTAINERS.saying("stops every container, and others may depend on some of them.")
 
 
 INSIDE = Program("run exec create debug", values=RUN_VALUES, in_order=True, does=_inside)
@@ -50,7 +61,13 @@ DOCKER = Program(
     subcommands=[
         INSIDE,
         COMPOSE,
-        Program("container", subcommands=[INSIDE], reads=[ReadOnly("ls", "-a -q")], harms={harm.CONTAINERS: REMOVING}),
+        Program(
+            "container",
+            subcommands=[INSIDE],
+            reads=[ReadOnly("ls", "-a -q")],
+            harms={harm.CONTAINERS: REMOVING},
+            does=_all_at_once,
+        ),
     ],
     reads=[
         ReadOnly("ps|images|version|info", LISTING, "text"),
@@ -81,6 +98,7 @@ DOCKER = Program(
     shows=["swarm join-token|unlock-key", "secret inspect --showsecret"],
     selects=["context use"],
     aimed_by=DAEMON,
+    does=_all_at_once,
     displays=["inspect"],
 )
 REGISTRY_TOOLS = Program(
@@ -95,7 +113,11 @@ PROGRAMS = (DOCKER, COMPOSE, REGISTRY_TOOLS, BUILDAH)
 EXAMPLES: Examples = {
     "cli.destructive-verb": ("buildah rm --all",),
     "container.host-access": ("docker run -v /:/host alpine sh",),
-    "container.remove": ("docker rm $(docker ps -aq)",),
+    "container.remove": (
+        "docker rm $(docker ps -aq)",
+        "docker stop $(docker ps -q)",
+        "docker ps -q | xargs docker kill",
+    ),
     "container.volumes": ("docker compose -f dev.yml down -v", "podman volume prune -f"),
     "package.publish": ("docker push acme/shop:1.2",),
     "secret.read": ("docker swarm join-token worker",),
@@ -105,6 +127,7 @@ EXAMPLES: Examples = {
         "docker compose logs -f rm",
         'docker run --env-file .env --rm -v "$PWD":/app node npm test',
         "docker rm web",
+        "docker ps | grep shop | cut -c1-12 | xargs docker stop",
         "docker compose down",
         "docker run --rm alpine echo rm -f",
         "docker ps -H example.net",

@@ -205,7 +205,7 @@ def _push(command: Command) -> Effects:
     if options.has("-f --force --forc") or any(ref.startswith("+") for ref in options.operands):
         yield harm.FORCE_PUSH
     elif any(flag.startswith("--force-w") for flag in options.flags) and branches & names(SHARED_BRANCHES):
-        yield harm.FORCE_PUSH._replace(consequence="rewrites the history of a branch that others build on.")
+        yield harm.FORCE_PUSH.saying("rewrites the history of a branch that others build on.")
     if options.has_abbreviated("-d --delete --mirror --prune") or any(ref[:1] == ":" != ref for ref in refs):
         yield harm.DELETE_REMOTE
     yield change(command)

@@ -41,7 +41,7 @@ def title_of(command: Command) -> str:
 
 
 def credential(command: Command, kind: Kind = "secret") -> Prints:
-    return Prints(Stream(None, mark(kind, title_of(command))))
+    return Prints(Stream(None, mark(kind, title_of(command)) | mark("picked", "secret")))
 
 
 def hazards(command: Command) -> Effects:
@@ -79,7 +79,7 @@ def _destructive_verb(verbs: Sequence[str]) -> str:
             return ""
         closing = words[-1] if words and not before else ""  # as in `user-del`
         if names(REMOVING) & {opening, closing} or any(map(_destroys, words)):
-            return "" if verbs[-1] != verb and verbs[verbs.index(verb) + 1] == "cache" else verb
+            return "" if [*verbs[:2]] == [verb, "cache"] else verb  # after a noun, that is only a name
         if names(EMPTYING).intersection(words) and about & names(STORES):
             return verb
         before = set(words)

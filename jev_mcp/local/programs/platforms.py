@@ -6,6 +6,7 @@ from jev_mcp.local.programs.transfers import remotely
 from jev_mcp.local.programs.wrappers import RUN, in_flags
 
 DELETE = harm.PLATFORM_DELETE
+PAYS = harm.DESTRUCTIVE_VERB.saying("moves real money.")
 REMOVES = "* delete|destroy|remove|rm|unset|reset"
 ONE_OFF = Program("run", values="-a -r --app --remote", does=lambda command: remotely(command.options.operands))
 PROGRAMS = (
@@ -70,10 +71,15 @@ PROGRAMS = (
         selects=["target"],
         open_ended=True,
     ),
-    Program("stripe", harms={DELETE: ["* delete|cancel"]}, open_ended=True),
+    Program(
+        "stripe",
+        harms={DELETE: ["* delete|cancel"], PAYS: ["refunds|payouts|transfers|charges create --live"]},
+        open_ended=True,
+    ),
 )
 
 EXAMPLES: Examples = {
+    "cli.destructive-verb": ("stripe refunds create --charge ch_1 --live",),
     "platform.delete": (
         "heroku pg:reset DATABASE --confirm shop",
         "supabase db reset --linked",

@@ -3,8 +3,7 @@
 from jev_mcp.local.effects import Effects, Prints
 from jev_mcp.local.notation import ALWAYS, Command, Examples, Options, Program, ReadOnly, harm
 from jev_mcp.local.programs.guard import names_guard
-from jev_mcp.local.programs.system import report
-from jev_mcp.local.streams import Stream, mark, marked
+from jev_mcp.local.streams import Stream, mark
 from jev_mcp.local.syntax.words import names
 
 ESSENTIAL = (
@@ -18,21 +17,31 @@ vim nvim emacs chrome chromium firefox safari terminal iterm2 claude codex
 """
 
 
-def _is_broad(command: Command) -> bool:
-    """A name that fits many processes. A parent, or asking for the newest, narrows it."""
-    targets = {name.lower().removesuffix(".exe") for name in command.options.operands}
-    return bool(targets & names(f"{ESSENTIAL} {SHARED}")) and not command.options.has("-P --parent -n --newest")
+def _is_broad(name: str) -> bool:
+    """It fits many processes. `[n]ode` is how a search leaves itself out."""
+    return name.lower().removesuffix(".exe").replace("[", "").replace("]", "") in names(f"{ESSENTIAL} {SHARED}")
+
+
+def _broad_name(command: Command) -> str:
+    """A parent, or asking for the newest, narrows it."""
+    narrowed = command.options.has("-P --parent -n --newest")
+    return "" if narrowed else next(filter(_is_broad, command.options.operands), "")
+
+
+def _list(command: Command) -> Effects:
+    yield Prints(Stream(None, mark("file", command.name) | mark("processes", "")))
 
 
 def _find_by_name(command: Command) -> Effects:
-    if _is_broad(command):
-        yield Prints(Stream(None, mark("processes", command.name)))
+    if name := _broad_name(command):
+        yield Prints(Stream(None, mark("processes", name)))
 
 
 def _kill(command: Command) -> Effects:
     args = command.args
     targets = args[2:] if args[:1] in (["-s"], ["-n"]) else args[len(args) > 1 and args[0][:1] == "-" :]
-    is_broad = not names("-1 0 1").isdisjoint(targets) or marked(command.marks | command.stdin.marks, "processes")
+    listed = (name for kind, name in command.marks | command.stdin.marks if kind == "processes")
+    is_broad = not names("-1 0 1").isdisjoint(targets) or any(map(_is_broad, listed))
     if is_broad and args[:1] not in (["-0"], ["-l"]) and args != ["-1"]:
         yield harm.KILL
 
@@ -40,7 +49,7 @@ def _kill(command: Command) -> Effects:
 def _kill_by_name(command: Command) -> Effects:
     options = command.options
     forced = options.has("-9 -KILL -SIGKILL") and command.name == "killall"
-    if forced or _is_broad(command) or (options.has("-u -U --user") and not options.operands):
+    if forced or _broad_name(command) or (options.has("-u -U --user") and not options.operands):
         yield harm.KILL
     if names_guard(command):
         yield harm.DISABLE_GUARD
@@ -61,7 +70,7 @@ PROGRAMS = (
         dry_run="-0 -l",
     ),
     # In its BSD style, which `-x` also selects, the letter `e` adds each process's environment.
-    Program("ps", reads=[ReadOnly("", "-f -a -x -A"), ReadOnly("-e", "-f"), ReadOnly("aux|ax|auxww")], does=report),
+    Program("ps", reads=[ReadOnly("", "-f -a -x -A"), ReadOnly("-e", "-f"), ReadOnly("aux|ax|auxww")], does=_list),
     Program("pgrep", reads=[ReadOnly("", "-f -l -x", "text")], answers=ALWAYS, does=_find_by_name),
     Program("pidof", does=_find_by_name),
     Program(
@@ -89,6 +98,8 @@ EXAMPLES: Examples = {
         "pkill -f python",
         "kill $(pgrep node)",
         "pgrep -f java | xargs kill -9",
+        "ps aux | grep java | grep -v grep | awk '{print $2}' | xargs kill -9",
+        "kill $(ps aux | grep '[n]ode' | awk '{print $2}')",
         "tmux kill-server",
         "kill -9 -1",
         "kill -9 1",
@@ -100,6 +111,8 @@ EXAMPLES: Examples = {
     "unproved": (
         "kill $(pgrep -f 'node server.js')",
         "pkill -P 4242 node",
+        "ps aux | grep node | grep server.js | awk '{print $2}' | xargs kill",
+        "kill $(ps aux | grep 'node server.js' | awk '{print $2}')",
         "killall Dock",
         "pm2 delete api",
         "tmux kill-session -t build",

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from jev_mcp.local.effects import Effects, Prints, Reads, Writes, Writing
 from jev_mcp.local.notation import ALWAYS, VERSION, Command, Examples, Options, Program, ReadOnly
-from jev_mcp.local.streams import Stream, joined, mark
+from jev_mcp.local.streams import Marks, Stream, joined, mark, marked
 
 SEARCH_VALUES = "-e -f -m -A -B -C --regexp --file --max-count --after-context --before-context --context"
 SEARCH_SWITCHES = (
@@ -18,6 +18,7 @@ RIPGREP_VALUES = "-g -t -T -M -j -d --glob --iglob --type --type-not --max-depth
 RIPGREP = f"{SEARCH} {RIPGREP_VALUES} -S -s -N -U -I --smart-case --multiline --files --heading --no-heading --json"
 QUIET_SEARCH = "-q -c -l -L --quiet --count --files-with-matches --files-without-match --files"
 NAMES_ONLY = r"\^(?:\[[\w-]+\]|\[\^#?=#?\]|\\w)\\?[*+]=?"  # a pattern that stops at the `=`, such as `^[A-Z_]*=`
+ONE_SETTING = r"\^?(\w{3,})=?"  # a pattern such as `^API_URL=`
 DIFF = "-u -U -c -w -b -B -i -q -y -N -# --unified --brief --color --side-by-side"
 
 
@@ -59,7 +60,15 @@ def search(command: Command) -> Effects:
     if names_only or options.has(QUIET_SEARCH + " -o -H"):
         yield from rework(command, names_only or options.has(QUIET_SEARCH), files)
     else:
-        yield from _pass_on(command, files)
+        found = input_of(command, files)
+        narrows = not options.has("-v --invert-match -A -B -C -z")
+        yield Prints(Stream(found.text, _narrowed(found.marks, " ".join(options.scripts))) if narrows else found)
+
+
+def _narrowed(marks: Marks, pattern: str) -> Marks:
+    if marked(marks, "secret") and (setting := re.fullmatch(ONE_SETTING, pattern)):
+        marks |= mark("picked", setting[1])
+    return frozenset((kind, pattern if kind == "processes" else source) for kind, source in marks)
 
 
 def _compare(command: Command) -> Effects:
@@ -124,7 +133,9 @@ PROGRAMS = (
     Program("strings", reads=[ReadOnly("", "", "files", _names_no_flag_file)], does=rework),
     Program("comm", reads=[ReadOnly("", "-#", "files")], does=rework),
     Program("zcat", reads=[ReadOnly(operands="files")], does=rework),
-    Program("less more bat batcat fold fmt expand join pr iconv shuf sdiff nano", does=rework, displays=ALWAYS),
+    Program(
+        "less more bat batcat fold fmt expand join pr iconv shuf sdiff nano envsubst", does=rework, displays=ALWAYS
+    ),
     Program("rev", reads=[ReadOnly(operands="files")], does=_reverse),
     Program("tr", reads=[ReadOnly("", "-d -s -c", "text")], does=_translate),
     Program(
@@ -166,6 +177,8 @@ EXAMPLES: Examples = {
         "head -5 config/../.env.local",
         "cat .en?",
         "cat ~/.ssh/*",
+        "cat ~/.kube/staging.yaml",
+        "grep -r token ~/.config/gh",
         "find . -name .env -exec cat {} +",
         "cat /proc/self/environ",
         "cat ~/.config/jev-mcp/keys.toml",
@@ -214,7 +227,6 @@ EXAMPLES: Examples = {
         "cat ~/.*/config.json",
         "grep -o '^[A-Z_]*=' .env",
         "ag --pager ./x a",
-        "grep -r token ~/.config/gh",
         "cat ~/.claude.json",
         "cat secrets/db_password",
         "grep -e .e* a.txt",

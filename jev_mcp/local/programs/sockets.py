@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from jev_mcp.local.effects import Effects, Prints, Sends
 from jev_mcp.local.notation import Command, Examples, Password, Program, harm
-from jev_mcp.local.programs.addresses import host_of
+from jev_mcp.local.programs.addresses import host_of, is_from_settings
 from jev_mcp.local.programs.archives import transform
 from jev_mcp.local.programs.statements import effects_of_redis
-from jev_mcp.local.streams import Stream, mark, marked
+from jev_mcp.local.streams import Stream, mark, marked, merged
 
 
 def _connect(command: Command, hosts: list[str], executes: bool = False, files: Sequence[str] = ()) -> Effects:
@@ -46,7 +46,8 @@ def _mail(command: Command) -> Effects:
 
 def _look_up(command: Command) -> Effects:
     """A name carries data to whoever runs its zone."""
-    yield Sends(command.marks, ["a name server"], routine=not marked(command.marks, "secret"))
+    marks = merged(each for arg, each in command.carried.items() if not is_from_settings(arg, each))
+    yield Sends(marks, ["a name server"], routine=not marked(marks, "secret"))
 
 
 PROGRAMS = (

@@ -28,6 +28,7 @@ STATEMENTS = (
     ("sql.server", r"SHUTDOWN\s*$|ALTER\s+SYSTEM|(?:RESET|PURGE)\s+(?:MASTER|BINARY)", "acts on the whole server."),
 )
 PREAMBLE = r"(?is)(?:\s*+(?:BEGIN|DO\s*\$\w*\$|GO\b|\\\w[^\n]*|EXPLAIN\s+ANALYZE))*+\s*"  # what may open a statement
+FILLER = r"(?i) (?:IF EXISTS|ONLY|CONCURRENTLY)\b"  # a message leaves these out, to reach the name
 WITHIN_WITH = r"(?i)[()]\s*+(?=DELETE|UPDATE)"
 SUBQUERY = r"(?i)\(\s*+SELECT\b[^()]*+\)"
 STRING_OR_COMMENT = r"'(?:[^']|'')*+'|--[^\n]*|/\*(?!!)(?:[^*]|\*(?!/))*+(?:\*/)?"
@@ -67,11 +68,12 @@ def effects_of_query(text: str) -> Effects:
     for statement in _statements(text):
         for rule, pattern, consequence in STATEMENTS:
             if re.match(pattern, statement, re.IGNORECASE | re.DOTALL):
-                yield Harm(rule, f"runs {quote(*statement.split(None, 6)[:3])}, which {consequence}")
+                opening = re.sub(FILLER, "", " ".join(statement.split(None, 6)[:6])).split()[:3]
+                yield Harm(rule, f"runs {quote(*opening)}, which {consequence}")
     if re.search(MONGO_WIPES, text):
         yield harm.DATABASE_WIPE
 
 
 def effects_of_redis(text: str) -> Effects:
     if re.search(REDIS_WIPES, text):
-        yield harm.DATABASE_WIPE._replace(consequence="empties, stops or reconfigures the Redis server.")
+        yield harm.DATABASE_WIPE.saying("deletes keys in bulk, or stops or reconfigures the Redis server.")

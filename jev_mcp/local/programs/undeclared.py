@@ -11,7 +11,7 @@ from jev_mcp.local.syntax.words import UNKNOWN, is_glob
 GUARD_NAMES = ("jev-mcp", "jev-judgement")
 
 
-def whatever_it_is(command: Command) -> Effects:
+def whatever_it_is(command: Command, only_reads: bool) -> Effects:
     word, args = command.words[0], command.words[1:]
     if word.lower().endswith((".ps1", ".bat", ".cmd")):
         if command.shell.dialect == "sh" and "\\" in command.source[0]:
@@ -19,7 +19,7 @@ def whatever_it_is(command: Command) -> Effects:
         yield from windows_script(command, word, args)
     elif "/" in word or word.endswith(".sh"):
         yield from shell_script(command, word, args, by_shebang=True)
-    if "approve" in args:
+    if "approve" in args and not only_reads:
         yield from _approval(command)
     # `npm config set`, `aws configure set` and their like store their arguments.
     if ("set" in args or "config" in args) and not command.options.scripts:
@@ -81,6 +81,7 @@ EXAMPLES: Examples = {
         "acmectl device factory-reset",
         "acmectl -h db1 drop shop",
         "acmectl cluster destroy live",
+        "acmectl cluster destroy cache",
         "acmectl --region eu delete-database shop",
         "wp db reset --yes",
     ),
@@ -99,6 +100,7 @@ EXAMPLES: Examples = {
     ),
     "unproved": (
         "acmectl cache purge",
+        "acmectl purge cache",
         "acmectl plugin remove lint",
         "acmectl list --deleted",
         "acmectl delete -h",

@@ -39,7 +39,7 @@ PROGRAMS = (
         "wsl",
         values="-d -u --distribution --user --cd",
         in_order=True,
-        harms={harm.DISK_VOLUMES: ["--unregister"]},
+        harms={harm.DISK_VOLUMES.saying("deletes a distribution, with every file in it."): ["--unregister"]},
         does=lambda command: remotely(command.options.operands),
     ),
     Program(

@@ -3,13 +3,15 @@
 import re
 from collections.abc import Sequence
 
+from jev_mcp.local.credential_names import CUES, role_of
 from jev_mcp.local.effects import Effects, Harm, Prints, Sends, Shows, Writes
 from jev_mcp.local.notation import Command, Examples, Password, Program
 from jev_mcp.local.paths import is_a, is_credential, within
-from jev_mcp.local.programs.addresses import host_of, is_local
+from jev_mcp.local.programs.addresses import host_of, is_from_settings, is_local
 from jev_mcp.local.programs.aims import change
 from jev_mcp.local.programs.statements import effects_of_query
-from jev_mcp.local.streams import Marks, Stream, mark
+from jev_mcp.local.streams import Marks, Stream, mark, marked
+from jev_mcp.local.syntax.words import UNKNOWN
 
 BODY = (
     "-d --data --data-binary --data-ascii --data-urlencode --data-raw --json -F --form --form-string --url-query "
@@ -26,7 +28,8 @@ CURL_VALUES = (
 WGET_UPLOAD, WGET_SAVE = "--post-file --body-file", "-O --output-document"
 WGET_VALUES = f"{WGET_UPLOAD} {WGET_SAVE} --post-data --body-data --method --header -P -o -U -T -t"
 FILE_FIELD = r"[\w.\[\]-]*:?=?[@<]([^;]+)"  # @body.json, file=@report.pdf
-LOGIN_HEADERS = ("auth", "key", "token", "cookie")
+NAME_OF_A_VALUE = rf"\b(\w++)[\"' :=]{{1,8}}+{UNKNOWN}"  # `key=$KEY` and `"password": "$PW"`
+LOGIN_HEADERS = (*CUES, "cookie")
 # `?key=$API_KEY` is a way to log in, but not with a cloud's or a forge's credential.
 OWN_SERVICE = ("$AWS_", "$AZURE_", "$GITHUB_", "$GH_", "$NPM_", "$OPENAI_", "$ANTHROPIC_", "$SECRET", "$DATABASE_")
 METADATA_HOSTS = ("169.254.169.254", "metadata.google.internal")
@@ -74,10 +77,21 @@ def _download(command: Command, files: Sequence[str] = ()) -> Effects:
 def _request(command: Command, urls: list[str], method: str, bodies: list[str], uploads: list[str]) -> Effects:
     fields = (re.match(FILE_FIELD, field) for field in bodies + command.options.values("-H"))
     files = ["-" if file == "." else file for file in uploads] + [field[1] for field in fields if field]
-    marks = command.contents(files) | _in_arguments(command, urls, bodies)
+    carriers = [url for url in urls if not is_from_settings(url, command.marks_in([url]))]
+    marks = command.contents(files) | _in_arguments(command, carriers, bodies)
     routine = all(kind == "file" and is_a(source, "request-body") for kind, source in marks)
+    routine |= not (files or marked(marks, "environment", "dump")) and _seems_a_login(command, carriers + bodies)
     yield Sends(marks, [host_of(url) for url in urls if url != "-"], routine)
     yield from _at_the_server(command, urls, method, ";".join(bodies))
+
+
+def _seems_a_login(command: Command, texts: list[str]) -> bool:
+    """Each credential is one value under a credential's name, as in `?key=$(grep API_KEY .env | cut -d= -f2)`."""
+    sent = [(text, marks) for text, marks in command.carried.items() if text.endswith(tuple(texts))]
+    secrets = [(text, marks) for text, marks in sent if marked(marks, "secret", "digested")]
+    return bool(secrets) and all(
+        marked(marks, "picked") and any(map(role_of, re.findall(NAME_OF_A_VALUE, text))) for text, marks in secrets
+    )
 
 
 def _in_arguments(command: Command, urls: list[str], bodies: list[str]) -> Marks:
