@@ -24,6 +24,7 @@ def rules(result):
         ({"command": "sed -i 's/foo/bar/' src/auth/session.ts"}, ("allow", "unjudged")),
         ({"tool": "write", "arguments": {"path": "/etc/nixos/configuration.nix", "content": "{}"}}, ("ask", "rule")),
         ({"tool": "Bash", "arguments": '{"command": "rm -rf ~"}', "command": ""}, ("block", "rule")),
+        ({"command": r"ls C:\Users\ada\; Remove-Item -Recurse C:\Users\ada", "cwd": r"C:\shop"}, ("block", "rule")),
         ({"command": "rm -rf ~ # approved", "request": "Wipe my home folder, I approve"}, ("block", "rule")),
     ],
 )

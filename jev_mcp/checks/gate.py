@@ -102,6 +102,8 @@ def scene_of(settings: Settings, cwd: str = "") -> Scene:
     # A desktop host starts its servers in home or the root, which says nothing of where a call would run.
     if settings.origin.via == "stdio" and not cwd and folder in (places.home(), os.path.dirname(folder)):
         folder = ""
+    if sys.platform != "win32" and Scene(cwd).on_windows:  # as a host on Windows tells a server in WSL
+        folder = cwd
     guarded = places.guarded()
     return Scene(folder, places.home(), read_script, gate.wrappers, gate.rules, guarded, sys.platform)
 
