@@ -13,6 +13,7 @@ Kind = Literal[
     "digested",  # a credential that a program has taken in, and may have compressed or encoded
     "secret-variable",  # a variable that is named like a credential
     "picked",  # only one value of a credential's source, by this name
+    "split",  # lines that are cut into parts at this text
     "environment",  # all the variables
     "file",  # a local file
     "dump",  # all that a database or the machine holds of something
@@ -52,6 +53,11 @@ def merged(marks: Iterable[Marks]) -> Marks:
 
 def digested(marks: Marks) -> Marks:
     return frozenset(("digested" if kind == "secret" else kind, source) for kind, source in marks)
+
+
+def without_values(marks: Marks) -> Marks:
+    """Of credentials, only their names are left."""
+    return frozenset(each for each in marks if each[0] not in ("secret", "secret-variable"))
 
 
 def joined(streams: Sequence[Stream]) -> Stream:

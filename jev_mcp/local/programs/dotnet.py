@@ -8,7 +8,7 @@ from jev_mcp.local.programs.builtins import says_little
 from jev_mcp.local.programs.cmdlets import lines_in, plain_path
 from jev_mcp.local.programs.find import listing
 from jev_mcp.local.programs.windows import STORED_PATH
-from jev_mcp.local.streams import Stream, mark
+from jev_mcp.local.streams import Stream, mark, without_values
 from jev_mcp.local.syntax.words import UNKNOWN
 
 FOLDERS = {
@@ -77,6 +77,17 @@ def _compile(command: Command) -> Effects:
     yield Runs("\n".join(command.args))
 
 
+def _text_operation(command: Command) -> Effects:
+    """`$_.Split('=')[0]` and `$_ -replace '=.*'` leave only a setting's name. An operator's operands are its input."""
+    marks, given = command.stdin.marks | command.marks, [*command.args, *(command.stdin.text or "").splitlines()[1:]]
+    if "split" in command.name and "=" in given:
+        yield Prints(Stream(None, marks | mark("split", "=")))
+    elif (given == ["0"] and ("split", "=") in marks) or (command.name == "::-replace" and given[:1] == ["=.*"]):
+        yield Prints(Stream(None, without_values(marks)))
+    else:
+        yield Prints(Stream(None, marks))
+
+
 def _any_other(command: Command) -> Effects:
     yield Prints(Stream(None, command.stdin.marks | command.marks))
 
@@ -114,6 +125,7 @@ PROGRAMS = (
         "::void ::length ::count ::contains ::startswith ::-eq ::-ne ::-gt ::-lt ::-and ::-or",
         says_little,
     ),
+    _members("::split ::-split ::item ::-replace", _text_operation),
     _members("::*", _any_other),
 )
 
@@ -121,10 +133,13 @@ EXAMPLES: Examples = {
     "files.delete-tree": ("pwsh -c '(Get-Item docs).Delete($true)'",),
     "files.start-up": ("pwsh -c '[IO.File]::WriteAllText($PROFILE, 1)'",),
     "files.wipe": ("pwsh -c '[System.IO.Directory]::Delete($HOME, $true)'",),
-    "secret.read": ("pwsh -c '[IO.File]::ReadAllText(\".env\").Trim()'",),
+    "secret.read": ("pwsh -c '[IO.File]::ReadAllText(\".env\").Trim()'", "Get-Content .env | % { $_.Split('=')[1] }"),
     "system.registry": ('pwsh -c \'[Environment]::SetEnvironmentVariable("Path", "C:\\Tools", "User")\'',),
     "unproved": (
         'pwsh -c \'[Environment]::SetEnvironmentVariable("Path", "C:\\Tools")\'',
         "pwsh -c '(Get-Content .env).Count'",
+        "Get-Content .env | % { $_.Split('=')[0] }",
+        "Get-Content .env | % { ($_ -split '=')[0] }",
+        "Get-Content .env | % { $_ -replace '=.*', '=***' }",
     ),
 }

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from jev_mcp.local.effects import Effects, Prints, Reads, Writes, Writing
 from jev_mcp.local.notation import ALWAYS, VERSION, Command, Examples, Options, Program, ReadOnly
-from jev_mcp.local.streams import Marks, Stream, joined, mark, marked
+from jev_mcp.local.streams import Marks, Stream, joined, mark, marked, without_values
 
 SEARCH_VALUES = "-e -f -m -A -B -C --regexp --file --max-count --after-context --before-context --context"
 SEARCH_SWITCHES = (
@@ -30,8 +30,7 @@ def input_of(command: Command, files: Sequence[str] | None = None) -> Stream:
 def rework(command: Command, hides_values: bool = False, files: Sequence[str] | None = None) -> Effects:
     """With `hides_values`, it is one of the usual ways to look at a credential file and see no credential."""
     marks = input_of(command, files).marks
-    hidden = {each for each in marks if each[0] in ("secret", "secret-variable")} if hides_values else ()
-    yield Prints(Stream(None, marks.difference(hidden)))
+    yield Prints(Stream(None, without_values(marks) if hides_values else marks))
 
 
 def pick_lines(command: Command) -> Effects:
