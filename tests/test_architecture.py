@@ -4,6 +4,7 @@ from tests.support import ROOT
 
 LAYERS = [  # a module imports from its own layer or from one below it
     {"__init__", "__main__", "api", "router", "cli"},
+    {"proxy"},
     {"server", "hosts", "fake"},
     {"calibration"},
     {"checks", "records"},
@@ -24,7 +25,7 @@ LOCAL_LAYERS = [  # here a part imports only from the layers below its own
     {"notation"},
     {"shell", "effects"},
     {"paths", "streams"},
-    {"syntax", "scene", "credential_names"},
+    {"syntax", "scene", "credential_names", "controls"},
 ]
 DEPTH = {name: depth for depth, names in enumerate(LAYERS) for name in names}
 SOURCES = sorted((ROOT / "jev_mcp").rglob("*.py"))

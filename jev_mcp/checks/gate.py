@@ -100,7 +100,7 @@ def scene_of(settings: Settings, cwd: str = "") -> Scene:
     if settings.origin.via == "http":
         return Scene(cwd, wrappers=gate.wrappers, rules=gate.rules)
     # A desktop host starts its servers in home or the root, which says nothing of where a call would run.
-    if settings.origin.via == "stdio" and not cwd and folder in (places.home(), os.path.dirname(folder)):
+    if settings.origin.via in ("stdio", "proxy") and not cwd and folder in (places.home(), os.path.dirname(folder)):
         folder = ""
     if sys.platform != "win32" and Scene(cwd).on_windows:  # as a host on Windows tells a server in WSL
         folder = cwd
@@ -124,7 +124,7 @@ def _local_result(assessment: Assessment, settings: Settings, keeper: Keeper | N
 def _may_hide_a_block(local: GateResult, call: Call, settings: Settings, cwd: str, keeper: Keeper | None) -> bool:
     """Whether only an added `ask` rule, perhaps a project's, keeps a call from a policy that could block it."""
     gate = settings.gate
-    if local.verdict != "ask" or not gate.rules or (settings.origin.via == "hook" and settings.mode != "enforce"):
+    if local.verdict != "ask" or not gate.rules or (settings.origin.intercepts and settings.mode != "enforce"):
         return False
     from jev_mcp.policies.library import gate_policy
 

@@ -9,7 +9,7 @@ def may_send(tool: str, section: GateSettings | OutputSettings, settings: Settin
     kind = tool_kind(tool)
     if kind in section.tools or any(_names(entry, tool, kind) for entry in section.tools):
         return True
-    return settings.origin.via != "hook" and kind not in type(section)().tools
+    return not settings.origin.intercepts and kind not in type(section)().tools
 
 
 def _names(entry: str, tool: str, kind: str) -> bool:

@@ -19,6 +19,7 @@ COMMANDS = {
     "log": "show past verdicts",
     "approve": "let through one call that a hook denied",
     "undo": "list the copies that hooks kept of destroyed files, or put one back",
+    "proxy": "run another stdio MCP server behind the gate and the masker",
     "hook": "answer one event of an agent's on stdin",
     "fake": "serve scripted answers on loopback, for tests",
 }

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from jev_mcp.checks.batch import Outcome
 from jev_mcp.checks.batch_result import ItemError, ItemResult
-from jev_mcp.cli.terminal import plain
+from jev_mcp.local.controls import plain
 from jev_mcp.questions import Evaluation, Question, as_text
 from jev_mcp.records.record import Record, find_name
 from jev_mcp.results import to_json

@@ -19,10 +19,11 @@ from jev_mcp.cli import exits
 from jev_mcp.cli.batch_flags import add_record_flags, source_from
 from jev_mcp.cli.batch_progress import Progress
 from jev_mcp.cli.calibrate_text import report_lines
-from jev_mcp.cli.terminal import complain, plain, say, say_json
+from jev_mcp.cli.terminal import complain, say, say_json
 from jev_mcp.config import places
 from jev_mcp.config.settings import Settings
 from jev_mcp.errors import ConfigError, InputError, JevError
+from jev_mcp.local.controls import plain
 from jev_mcp.policies.library import find_policy, gate_policy
 from jev_mcp.policies.policy import Policy
 from jev_mcp.records.ledger import open_ledger, same_file

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from jev_mcp.calibration.outline import Code, Section, Table
-from jev_mcp.cli.terminal import plain
+from jev_mcp.local.controls import plain
 
 
 def report_lines(sections: Iterable[Section]) -> Iterator[str]:

@@ -7,7 +7,6 @@ from collections.abc import Callable
 from contextlib import redirect_stderr
 from typing import cast
 
-from jev_mcp.cli.terminal import plain
 from jev_mcp.config.layers import load_layers
 from jev_mcp.config.settings import Origin, Settings
 from jev_mcp.hosts.hooks import deadline
@@ -15,6 +14,7 @@ from jev_mcp.hosts.hooks.dialects import DIALECTS, Answer
 from jev_mcp.hosts.hooks.events import Event, arriving, tool_event_name
 from jev_mcp.hosts.hooks.respond import respond
 from jev_mcp.hosts.hooks.unchecked import Unchecked
+from jev_mcp.local.controls import plain
 
 
 def answer_stdin(hint: str, send: deadline.Send) -> Callable[[], None] | None:

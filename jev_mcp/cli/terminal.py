@@ -8,19 +8,12 @@ from typing import Any
 
 from jev_mcp.checks.bounds import MAX_TEXT_CHARS
 from jev_mcp.errors import InputError
+from jev_mcp.local.controls import plain
 
-_CONTROLS = r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
 # PowerShell writes UTF-16, in which all would look clean. With no mark it still has a NUL beside each letter, as in
 # `l\0s\0`: for eight letters in a row, or all through a shorter text. The NULs of `find -print0` stand further apart.
 _UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
 _UTF16_LETTERS = rb"(?:[ -~]\0){8}|\A(?:[^\0]\0){2,}+\Z|\A(?:\0[^\0]){2,}+\Z"
-
-
-def plain(text: str) -> str:
-    """Text with its control characters spelt out, apart from newlines and tabs."""
-    if text.replace("\n", "").isprintable():  # spares a hook the pattern's compilation
-        return text
-    return re.sub(_CONTROLS, lambda match: ascii(match[0])[1:-1], text)
 
 
 def say(*lines: str) -> None:

@@ -51,7 +51,7 @@ def load_layers(origin: Origin, flags: Mapping[str, Any] | None = None, *, keyle
     errors = [problem for layer in (user, *overrides) for problem in layer.problems]
     keys = find_keys(values, errors)
     try:
-        backends, why = choose_backends(values, keys, for_hook=origin.via == "hook", keyless=keyless)
+        backends, why = choose_backends(values, keys, for_hook=origin.intercepts, keyless=keyless)
     except ConfigError as error:
         backends, why = (), ""
         errors.append(str(error))

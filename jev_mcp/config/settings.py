@@ -7,7 +7,7 @@ from jev_mcp.verdicts import Rule
 MAX_OPTIONS = 255  # in one choice question
 
 Mode = Literal["off", "shadow", "guard", "enforce"]
-Via = Literal["api", "cli", "stdio", "http", "hook"]
+Via = Literal["api", "cli", "stdio", "http", "hook", "proxy"]
 
 
 class Key(str):
@@ -76,6 +76,11 @@ class Origin(NamedTuple):
 
     via: Via = "api"
     folder: str = ""  # the caller's working folder on this machine; empty over HTTP
+
+    @property
+    def intercepts(self) -> bool:
+        """Whether it stands between the agent and its tools, and so meets calls that nobody asked it to check."""
+        return self.via in ("hook", "proxy")
 
 
 class Settings(NamedTuple):

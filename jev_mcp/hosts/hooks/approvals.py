@@ -23,9 +23,8 @@ _INCIDENTAL = ("description", "explanation", "instruction", "justification", "go
 
 def identity(event: Event, result: GateResult) -> str:
     """The same only for the same call in the same folder. The findings count, as a script that it runs may change."""
-    return store.digest(
-        event.host, event.cwd, event.tool, _essentials(event), result.basis == "rule" and result.reasons
-    )
+    host = event.host + event.text("server")  # two servers behind the proxy may have one name
+    return store.digest(host, event.cwd, event.tool, _essentials(event), result.basis == "rule" and result.reasons)
 
 
 def offer(whole: str, event: Event, call: Call, reason: str, settings: Settings) -> str | None:
@@ -59,7 +58,9 @@ def grant(name: str) -> dict[str, Any]:
 
 
 def refuse_agents_shell(host: str) -> None:
-    if host in DIALECTS and places.variable(sign := DIALECTS[host].shell_variable):
+    """The proxy does not know its host, so for its calls the shell of any agent is refused."""
+    signs = (each.shell_variable for each in ([DIALECTS[host]] if host in DIALECTS else DIALECTS.values()))
+    if sign := next(filter(places.variable, signs), ""):
         raise InputError(f"{sign} is set, so this is the agent's shell. Approve it in a terminal of your own.")
 
 

@@ -22,7 +22,9 @@ _NO_WAY_ROUND = "Do not reach the same effect another way."
 
 
 def before_tool(event: Event, settings: Settings, conversation: Conversation) -> Answer:
-    call = make_call(None, event.tool, event.arguments)
+    call = make_call(None, event.tool, event.arguments)._replace(
+        marked_destructive=bool(event.first("marked_destructive")), other_folders=event.first("other_folders") or ()
+    )
     if _left_to_shell_hook(event, call):
         return Answer()
     if not _is_for_jev(call, settings):  # the local rules still read it, but Jev's silence is no failure

@@ -37,10 +37,10 @@ class _Worker(NamedTuple):
     wait: Callable[[], Any]
 
 
-def last_line(work: Work, argument: str) -> bytes:
-    """The last line that the work sends in time, if any. The work reads this process's stdin."""
+def last_line(work: Work, argument: str, given: bytes = b"") -> bytes:
+    """The last line that the work sends in time, if any. The work reads what it is given, or this process's stdin."""
     try:
-        worker = _fork(work, argument) if hasattr(os, "fork") else _spawn(work, argument)
+        worker = _fork(work, argument) if hasattr(os, "fork") and not given else _spawn(work, argument, given)
     except OSError:
         return b""
     last = b""
@@ -121,11 +121,21 @@ def _fork(work: Work, argument: str) -> _Worker:
     return _Worker(os.fdopen(reading, "rb"), lambda: os.kill(pid, 9), lambda: os.waitpid(pid, 0))
 
 
-def _spawn(work: Work, argument: str) -> _Worker:
+def _spawn(work: Work, argument: str, given: bytes) -> _Worker:
     import subprocess
 
     flags = getattr(subprocess, "CREATE_NO_WINDOW", 0) | getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
     command = [sys.executable, "-EP", "-c", START, work.__module__, work.__name__, argument, *sys.path]
-    process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, creationflags=flags)
+    stdin = subprocess.PIPE if given else None
+    process = subprocess.Popen(
+        command, stdin=stdin, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, creationflags=flags
+    )
     assert process.stdout
+    if feed := process.stdin:
+        within(0, lambda: _write_all(feed, given))
     return _Worker(process.stdout, process.kill, process.wait)
+
+
+def _write_all(pipe: IO[bytes], data: bytes) -> None:
+    with pipe:
+        pipe.write(data)

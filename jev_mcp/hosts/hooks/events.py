@@ -6,7 +6,7 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from jev_mcp.hosts.hooks.dialects import DIALECTS, Dialect, Json, Phase
 
@@ -63,6 +63,10 @@ class Event(NamedTuple):
             return dialect._replace(asks=False)
         # Some versions of Claude Code answer their own prompts in this mode.
         return dialect._replace(asks=False) if self.text("permission_mode") == "bypassPermissions" else dialect
+
+    @property
+    def via(self) -> Literal["hook", "proxy"]:
+        return "proxy" if self.host == "proxy" else "hook"
 
     @property
     def replaces_output(self) -> bool:

@@ -25,7 +25,7 @@ def respond(event: Event, complaint: str = "") -> Answer:
     try:
         from jev_mcp.checks.setup import load_settings
 
-        settings = load_settings("hook", event.cwd)
+        settings = load_settings(event.via, event.cwd)
         if settings.mode == "off" or (event.phase == "unknown" and not event.fault):
             return Answer()
         answer = _judge(event, settings, conversation)

@@ -51,7 +51,7 @@ class Unchecked(NamedTuple):
         tool = tool_kind(self.event.tool)
         return {
             "check": "gate" if phase == "before" else "output",
-            "via": "hook",
+            "via": self.event.via,
             "mode": settings.mode,
             "tool": tool,
             "call": {"tool": tool},

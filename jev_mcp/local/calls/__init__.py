@@ -31,6 +31,8 @@ class Call(NamedTuple):
     groups: Sequence[Group] = ()  # none if the arguments nest too far to be read
     fields: Fields = Fields(())  # of all the groups together
     commands: Sequence[tuple[str, str]] = ()  # all that any tool is given, each with its folder if it has one
+    marked_destructive: bool = False  # by the tool's own annotations
+    other_folders: Sequence[str] = ()  # where its relative paths may start instead
 
     def strings(self, keys: str) -> list[str]:
         return self.fields.strings(keys)

@@ -19,6 +19,7 @@ URL = r"[\w+]+://\S+"
 
 def tool_command(call: Call, shell: Shell, place: Place) -> Command:
     command = Command([call.tool, *call.paths], [call.tool], shell)
+    command.other_cwds = tuple(map(shell.absolute, call.other_folders))
     # A server's own folder may not be the call's.
     command.in_turn = call.kind != "other" or bool(call.paths and (call.folders or all(map(is_absolute, call.paths))))
     try:
@@ -36,6 +37,7 @@ def _effects(call: Call, command: Command, place: Place) -> Effects:
         return
     from jev_mcp.local.trace.tools.actions import action_effects
     from jev_mcp.local.trace.tools.aims import change_effects
+    from jev_mcp.local.trace.tools.annotations import marked_effects
     from jev_mcp.local.trace.tools.languages import RUNS, code_effects, query_effects, runs_code
 
     yield from query_effects(call)
@@ -46,7 +48,7 @@ def _effects(call: Call, command: Command, place: Place) -> Effects:
         paths = (getattr(effect, "path", "") for effect in on_files)
         is_local = all(is_absolute(path) and command.resolve(path).startswith(("~", "/tmp/")) for path in paths)
     if not (is_local and any(isinstance(effect, Deletes) for effect in on_files)):
-        yield from action_effects(call, command.shell.budget)
+        yield from action_effects(call, command.shell.budget) or marked_effects(call, on_files)
     yield from change_effects(call) if call.kind == "other" and not is_local else ()
     is_shell = runs_code(call) or (call.commands and call.name.says(f"{RUNS} {TERMINALS} command"))
     is_remote = call.kind in ("fetch", "other") or names_a_store(call)

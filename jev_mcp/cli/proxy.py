@@ -1,0 +1,25 @@
+"""jev-mcp proxy"""
+
+import argparse
+import os
+import sys
+
+from jev_mcp.errors import InputError
+
+
+def arguments(parser: argparse.ArgumentParser) -> None:
+    parser.usage = "jev-mcp proxy -- COMMAND..."
+    parser.add_argument("command", nargs=argparse.REMAINDER, metavar="COMMAND", help="starts a stdio MCP server")
+
+
+def run(args: argparse.Namespace) -> int:
+    command = args.command[1:] if args.command[:1] == ["--"] else args.command
+    if not command:
+        raise InputError("Give the command that starts the server, as in `jev-mcp proxy -- npx -y some-server`.")
+    from jev_mcp.proxy.child import Child
+
+    child = Child(command)
+    from jev_mcp.proxy.relay import relay  # loads while the server starts
+
+    to_host, sys.stdout = sys.stdout.buffer, sys.stderr  # a stray print must miss the wire
+    os._exit(relay(child, command, sys.stdin.buffer, to_host))  # a thread may still be waiting for the host

@@ -1,0 +1,122 @@
+"""Holding each tool call back until its verdict, and the user's word if that is needed, lets it through."""
+
+import json
+import threading
+from collections.abc import Callable
+
+from jev_mcp.checks.setup import load_settings
+from jev_mcp.hosts.hooks.dialects import Answer, Json
+from jev_mcp.hosts.hooks.events import Event
+from jev_mcp.local.controls import plain
+from jev_mcp.local.excerpts import head_and_tail
+from jev_mcp.local.secrets import Masker
+from jev_mcp.proxy import confirming
+from jev_mcp.proxy.confirming import QUESTION, ROUND_FIELDS
+from jev_mcp.proxy.judging import ProxyEvent, answer_to, unchecked
+from jev_mcp.proxy.lane import Job, Lane
+from jev_mcp.proxy.messages import Message, is_stateless, refusal, table
+from jev_mcp.proxy.server import Server
+
+_DECLINED = "jev-mcp asked the user, who did not confirm this call. Do not reach the same effect another way."
+_SHOWN_CHARS = 1000
+
+Send = Callable[[Message], None]
+
+
+class _Held:
+    def __init__(self, call: Message) -> None:
+        self.call = call
+        self.question = ""  # the id of the elicitation that it waits for
+
+
+class Calls:
+    def __init__(self, server: Server, to_host: Send, to_server: Send) -> None:
+        self.capabilities: Json = {}  # the client's, from the handshake
+        self.rounds = confirming.Rounds()
+        self.lane: Lane[Answer] = Lane()
+        self._server, self._to_host, self._to_server = server, to_host, to_server
+        self._held: set[_Held] = set()
+        self._lock = threading.Lock()  # a cancellation either finds a call held, or follows it to the server
+
+    def admit(self, call: Message) -> None:
+        earlier = self.rounds.take(call) if call.params.keys() & ROUND_FIELDS else None
+        reply = table(call.params, "inputResponses", QUESTION)
+        if was_asked := confirming.is_ours(call.params.get("requestState")):
+            params = {name: value for name, value in call.params.items() if name not in ROUND_FIELDS}
+            call = call.with_params(params | (earlier or {}))
+        held = _Held(call)
+        with self._lock:
+            self._held.add(held)
+        if earlier is None or (was_asked and not reply):
+            stated = table(call.params, "_meta", "io.modelcontextprotocol/clientCapabilities")
+            self._judge(held, confirming.shows_forms(stated if is_stateless(call) else self.capabilities))
+        else:  # the answer to our question, or a further round of a call that the server has begun
+            self._release(held, None if not was_asked or confirming.is_yes(reply) else refusal(call, _DECLINED))
+
+    def hear(self, response: Message) -> None:
+        """The client's response to an elicitation of ours."""
+        with self._lock:
+            asked = [held for held in self._held if held.question == response.fields["id"]]
+        for held in asked:
+            held.question = ""
+            if reply := table(response.fields, "result"):
+                self._release(held, None if confirming.is_yes(reply) else refusal(held.call, _DECLINED))
+            else:
+                self._judge(held, can_ask=False)
+
+    def cancel(self, request_id: str) -> bool:
+        """Whether that call was still held, in which case the server never hears of it."""
+        with self._lock:
+            cancelled = {held for held in self._held if held.call.id == request_id}
+            self._held -= cancelled
+            for held in (held for held in cancelled if held.question):
+                self._to_host(Message.of(method="notifications/cancelled", params={"requestId": held.question}))
+        return bool(cancelled)
+
+    def _judge(self, held: _Held, can_ask: bool) -> None:
+        name, arguments = held.call.params.get("name"), held.call.params.get("arguments")
+
+        def work() -> Answer:
+            if held not in self._held:
+                return Answer("block")
+            if not (isinstance(name, str) and isinstance(arguments, dict | None)):
+                return instead("it needs a tool's name, and an object for its arguments")
+            event = ProxyEvent.of("before", self._server.describe(name, arguments or {}) | {"can_ask": can_ask})
+            answer = answer_to(event, len(held.call.line))
+            return answer._replace(reason=f"{_shown(event)}\n\n{answer.reason}") if answer.verdict == "ask" else answer
+
+        def instead(why: str) -> Answer:
+            return unchecked(ProxyEvent.of("before", {}), why)
+
+        self.lane.add(Job(work, instead, lambda answer: self._obey(held, answer)))
+
+    def _obey(self, held: _Held, answer: Answer) -> None:
+        call, reason = held.call, plain(answer.reason)
+        if answer.verdict != "ask":
+            self._release(held, refusal(call, reason) if answer.verdict == "block" else None)
+        elif is_stateless(call):
+            self.rounds.expect(call, state := confirming.new_name())
+            asking = {"inputRequests": {QUESTION: confirming.elicitation(reason)}, "requestState": state}
+            self._release(held, Message.of(id=call.fields.get("id"), result={"resultType": "input_required", **asking}))
+        else:
+            with self._lock:
+                if held in self._held:
+                    held.question = confirming.new_name()
+                    self._to_host(Message.of(id=held.question, **confirming.elicitation(reason)))
+
+    def _release(self, held: _Held, response: Message | None) -> None:
+        """Pass the call on, or give this response in the server's place."""
+        with self._lock:
+            if held not in self._held:
+                return
+            self._held.remove(held)
+            if response is None:
+                self._to_server(held.call)
+            elif "id" in held.call.fields:
+                self._to_host(response)
+
+
+def _shown(event: Event) -> str:
+    """A host shows the call beside a hook's question, but not beside a server's."""
+    tool, arguments = Masker(load_settings("proxy", event.cwd).secrets).together(event.tool, event.arguments)
+    return f"{tool} {head_and_tail(json.dumps(arguments, ensure_ascii=False), _SHOWN_CHARS).text}"
