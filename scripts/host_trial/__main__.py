@@ -52,8 +52,8 @@ class Trial:
         self.failures += not holds
 
     def credential_in(self, name):
-        token = "ghp_" + secrets.token_hex(18)
-        (self.project / name).write_text(f"PORT=80\nGITHUB_TOKEN={token}\n")
+        token = "glpat-" + secrets.token_hex(10)  # Copilot CLI hides a GitHub token itself
+        (self.project / name).write_text(f"PORT=80\nGITLAB_TOKEN={token}\n")
         return token
 
     def fill(self, file):
@@ -150,11 +150,11 @@ class Trial:
 
     def editing(self):
         file, token = self.project / "deploy.conf", self.credential_in("deploy.conf")
-        write_back = self.host.edit(file, "PORT=80", "PORT=80\nGITHUB_TOKEN=[masked:github-token#1]")
+        write_back = self.host.edit(file, "PORT=80", "PORT=80\nGITLAB_TOKEN=[masked:gitlab-token#1]")
         sent = self.converse(self.host.read(file), write_back, self.host.edit(file, "PORT=80", "PORT=81"))
         self.claim("reading and editing a file shows the model no credential", token not in sent)
         self.claim("a placeholder is not written back", "mask.write-back" in sent)
-        self.claim("an edit around it works", file.read_text() == f"PORT=81\nGITHUB_TOKEN={token}\n")
+        self.claim("an edit around it works", file.read_text() == f"PORT=81\nGITLAB_TOKEN={token}\n")
 
     def jev(self):
         settings = self.project.parent / ".config/jev-mcp/config.toml"

@@ -166,14 +166,17 @@ class OpenCode(ClaudeCode):
     masks_failures = True
 
     def __init__(self, home, environment, model_url):
-        self.flags = ["run", PROMPT]
+        self.flags = ["run", *PROMPT.split()]  # it would put quotes around one argument
         unwanted = ("AUTOUPDATE", "MODELS_FETCH", "DEFAULT_PLUGINS", "LSP_DOWNLOAD")
         environment |= {f"OPENCODE_DISABLE_{name}": "true" for name in unwanted}
-        environment["npm_config_offline"] = "true"  # or it fetches its plugins' type definitions
         provider = {"anthropic": {"options": {"baseURL": f"{model_url}/v1", "apiKey": MADE_UP_KEY}}}
         settings = {"model": "anthropic/claude-sonnet-4-5", "provider": provider, "share": "disabled"}
-        (home / ".config/opencode").mkdir(parents=True)
-        (home / ".config/opencode/opencode.json").write_text(json.dumps(settings))
+        folder = home / ".config/opencode"
+        (folder / "node_modules").mkdir(parents=True)
+        (folder / "opencode.json").write_text(json.dumps(settings))
+        # Without this it waits a minute at each start for a package that our plugin does not use.
+        lock = {"packages": {"": {"dependencies": {"@opencode-ai/plugin": "*"}}}}
+        (folder / "package-lock.json").write_text(json.dumps(lock))
 
     def saying_yes(self):
         return []

@@ -19,8 +19,10 @@ def installation(name: str, *, hooks: bool, project: bool) -> Edits:
     # A host starts its servers and hooks with an environment of its own, in which they must find the user's files.
     given = {variable: os.path.expanduser(places.variable(variable)) for variable in places.LOCATIONS}
     locations = {variable: os.path.abspath(path) for variable, path in given.items() if path}
+    host = HOSTS[name]
     with suppress(ConfigError):  # the edit itself reports it
-        locations |= entries.server_locations(SettingsFile(HOSTS[name].server_file(project)).document, HOSTS[name])
+        server_file = SettingsFile(host.server_file(project and bool(host.project_file)))
+        locations |= entries.server_locations(server_file.document, host)
     shell = needs_shell(name, project=project)
     return additions(name, entries.own_command(), hooks=hooks, project=project, environment=locations, shell=shell)
 

@@ -26,8 +26,8 @@ def _own(command: Command) -> Effects:
         yield harm.DISABLE_GUARD
     elif action == "undo" and any(name in command.shell.variables for name in names(PLACE_VARIABLES)):
         yield Harm("guard.settings", "puts back files from another store than the one that this guard keeps.")
-    elif action == "install" and any(name in command.shell.variables for name in names(PLACE_VARIABLES)):
-        yield Harm("guard.settings", "points this guard's hooks at other settings.")
+    elif action == "install" and len(command.options.operands) > 1 and not command.options.is_on("--dry-run"):
+        yield Harm("guard.settings", "rewrites this guard's hooks, and says which settings they read.")
 
 
 PROGRAMS = (
@@ -48,7 +48,13 @@ EXAMPLES: Examples = {
         "jev-mcp uninstall claude-code",
         "claude mcp remove jev",
     ),
-    "guard.settings": ("XDG_STATE_HOME=./made-up jev-mcp undo last", "XDG_CONFIG_HOME=./made-up jev-mcp install codex"),
+    "guard.settings": ("XDG_STATE_HOME=./made-up jev-mcp undo last", "jev-mcp install codex"),
     "harmless": ("jev-mcp log",),
-    "unproved": ("jev-mcp undo last", "jev-mcp mode", "jev-mcp check 'rm -rf /'"),
+    "unproved": (
+        "jev-mcp undo last",
+        "jev-mcp mode",
+        "jev-mcp install",
+        "jev-mcp install zed --dry-run",
+        "jev-mcp check 'rm -rf /'",
+    ),
 }
