@@ -35,6 +35,8 @@ def rules(command, folder):
         "sudo rm notes.md",
         "for f in notes.md; do rm $f; done",
         "make && rm notes.md",
+        "git pull && rm notes.md",
+        "git switch -c other && rm notes.md",
         "npm ci && cp src/b.txt .env",
         "git pull && cp src/b.txt .env",
         "echo new > notes.md",
@@ -187,6 +189,8 @@ def test_a_discard_on_a_clean_tree_passes(repo, command):
         "rm -r src & mv ../other/a src",
         "find . -type d -execdir rm -r src ';'",
         "git branch -D one; git branch -D two",
+        "git checkout one && git clean -fd",
+        "rm .gitignore && git clean -fd",
     ],
 )
 def test_what_is_not_certain_keeps_the_verdict_of_its_text(repo, command):
@@ -196,6 +200,23 @@ def test_what_is_not_certain_keeps_the_verdict_of_its_text(repo, command):
     repo.git("switch main")
     Folder(repo.path.parent / "other").init({"a": "a\n"})
     assert gate_check(command, cwd=str(repo.path)).verdict == "ask"
+
+
+def test_a_switch_of_branch_changes_which_commits_a_reset_loses(repo):
+    repo.git("switch -c topic")
+    repo.commit({"c.txt": "new\n"})
+    repo.git("switch main")
+    assert rules("git reset --hard main", repo) == []
+    assert rules("git checkout topic && git reset --hard main", repo) == ["git.reset-hard"]
+
+
+@pytest.mark.parametrize(
+    "first", ["git switch main", "git checkout -q main", "git checkout -b next", "git worktree remove -f ../side"]
+)
+@pytest.mark.parametrize("then", ["git branch -D merged", "git reset --hard", "rm -r src"])
+def test_tidying_up_after_a_merge_passes(repo, first, then):
+    repo.git("worktree add -b merged ../side")
+    assert rules(f"{first} && {then}", repo) == []
 
 
 def test_the_disk_clears_no_finding_that_is_about_more_than_content(repo):

@@ -46,7 +46,7 @@ class Losses:
         moved = moves.lost_to(effect, look)
         if moved or stake.files or stake.certain or isinstance(effect, Copies):
             earlier.advance_to(command)
-        settled = command.in_turn and not (others or cd_fails or earlier.changed)
+        settled = command.in_turn and not (others or cd_fails or earlier.may_alter(effect))
         if isinstance(effect, Copies) and settled and not stake.files:
             stake = look.piling_up(effect)
         for each in (stake, Stake(moved), *(other.stake_of(effect) for other in others)):

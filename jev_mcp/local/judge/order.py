@@ -9,6 +9,8 @@ from jev_mcp.local.paths import is_credential, within
 from jev_mcp.local.prove import Proof
 
 FROM_A_GLOB_ON = r"/[^/*?\[]*+[*?\[].*"  # `docs/*.md` names `docs`
+SAVING = ("add", "commit", "stash")
+SWITCHING_FLAGS = ("-b", "-c", "--create", "-d", "--detach", "-q", "--quiet", "-t", "--track")
 
 
 def only_reads(command: Command) -> bool:
@@ -30,7 +32,7 @@ class Earlier:
         }
         self._named: set[str] = set()
         self._copied: set[str] = set()
-        self._used_git = False
+        self._saved_to_git = self._switched = False
         self.changed = False  # one of them may have changed what the disk holds
 
     def advance_to(self, command: Command) -> None:
@@ -48,12 +50,21 @@ class Earlier:
                 self._take_in(step)
         self._pending = [step for step in self._pending if step in running]
 
+    def may_alter(self, effect: Effect) -> bool:
+        """What it loses. Unsaved work comes along to another branch, but that has its own commits and ignored files."""
+        if self._switched and isinstance(effect, Discards) and (effect.what == "untracked" or not _stays(effect)):
+            return True
+        return self.changed
+
     def _take_in(self, step: Command) -> None:
+        if _only_switches(step):
+            self._switched = True
+            return
         effects = [effect for effect in step.effects if not (isinstance(effect, RunsUnread) and not effect.marks)]
         is_idle = all(map(_only_takes_away, effects)) if effects else id(step) in self._wrappers
         if not (is_idle or step.name in ("=", "<") or only_reads(step)):
             self.changed = True
-            self._used_git |= step.name == "git"
+            self._saved_to_git |= _git_subcommand(step) in SAVING
             words = [*step.words[1:], *(source for _, source in step.stdin.marks)]
             self._named.update(re.sub(FROM_A_GLOB_ON, "", step.resolve(word)) for word in words if word)
             self._copied.update(step.resolve(effect.source) for effect in effects if isinstance(effect, Copies))
@@ -63,11 +74,28 @@ class Earlier:
         if is_credential(path):  # git ignores it and no copy of it is kept, so only a plain `cp` or `mv` will do
             return path in self._copied
         folders = (path[:end] for end, char in enumerate(path + "/") if char == "/")
-        return self._used_git or not self._named.isdisjoint(folders)
+        return self._saved_to_git or not self._named.isdisjoint(folders)
+
+
+def _git_subcommand(step: Command) -> str:
+    return step.words[-len(step.args) - 1] if step.name == "git" else ""
+
+
+def _only_switches(step: Command) -> bool:
+    is_plain = all(flag in SWITCHING_FLAGS for flag in step.options.flags)
+    discards = any(isinstance(effect, Discards) and effect.harm.certain for effect in step.effects)
+    return _git_subcommand(step) in ("checkout", "switch") and is_plain and not discards
 
 
 def _only_takes_away(effect: Effect) -> bool:
-    """Such a step leaves nothing new for a later one to lose. Another revision may ignore other files."""
+    """Such a step leaves nothing new for a later one to lose."""
     if isinstance(effect, Discards):
-        return effect.what in ("unstaged", "changes", "reset", "untracked") and effect.revision in ("", "HEAD")
-    return isinstance(effect, Deletes) or (isinstance(effect, Writes) and within(effect.path, "sink"))
+        return effect.what not in ("stashes", "branches") and _stays(effect)
+    if isinstance(effect, Deletes):
+        return not effect.path.endswith(".gitignore")  # without which `git clean` takes more
+    return isinstance(effect, Writes) and within(effect.path, "sink")
+
+
+def _stays(discards: Discards) -> bool:
+    """At the present commit."""
+    return discards.revision in ("", "HEAD")
