@@ -45,7 +45,7 @@ class Disk:
                 with tally.attempt():
                     present.append(_to_delete(path, recursive))
             Removal(tally, self._repository, present).weigh()
-        return tally.stake()
+        return tally.stake(map(real_entry, paths))
 
     def overwriting(self, path: str, text: str | None) -> Stake:
         return self._overwrite(path, lambda: None if text is None else text.encode(errors="replace"))
@@ -67,7 +67,7 @@ class Disk:
             tally.replacement = replacement()
         with tally.attempt():
             Removal(tally, self._repository, [real(path)]).weigh()
-        return tally.stake()
+        return tally.stake([real(path)])
 
     def _list(self, lister: Callable[[str, Allowance], list[str]], path: str) -> list[str] | None:
         try:

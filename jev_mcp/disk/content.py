@@ -32,19 +32,19 @@ def read(path: str, allowance: Allowance, binary_too: bool = True) -> bytes:
         return start + file.read(status.st_size)
 
 
-def lines_lost(data: bytes, saved: Sequence[bytes], replacement: bytes | None) -> int | None:
-    """The unsaved lines that go. None if the replacement keeps at least half of them."""
+def lines_lost(data: bytes, saved: Sequence[bytes], replacement: bytes | None) -> tuple[int, bool]:
+    """The unsaved lines that go, and whether that is most of what is unsaved."""
     if not is_text(data):
-        return None if data == replacement else 0
+        return 0, data != replacement
     if not saved and replacement is None:
-        return data.count(b"\n") + (data[-1:] not in b"\n")
+        return data.count(b"\n") + (data[-1:] not in b"\n"), True
     present = unsaved = _lines(data)
     for version in saved:
         unsaved = unsaved & (present - _lines(version))
     if replacement is None:
-        return unsaved.total()
+        return unsaved.total(), True
     dropped = (unsaved & (present - _lines(replacement))).total()
-    return dropped if 2 * dropped > unsaved.total() else None
+    return dropped, 2 * dropped > unsaved.total()
 
 
 def _lines(data: bytes) -> Counter[bytes]:

@@ -40,7 +40,7 @@ class Discard:
             case "branches":
                 self._branches(discards.names)
             case "worktree":
-                self._worktrees(discards.names)
+                self._worktrees(discards.names, discards.flags)
 
     def _unstaged(self, names: Sequence[str]) -> None:
         survey = self._survey(names)
@@ -106,8 +106,7 @@ class Discard:
         """The effect may or may not reach into them, which matters only if they hold something."""
         inside = Tally(self._tally.is_disposable, self._tally.allowance)
         Removal(inside, self._repositories, filter(is_folder, survey.submodules)).weigh()
-        files, _, certain = inside.stake()
-        self._tally.certain &= certain and not files
+        self._tally.certain &= inside.certain and not inside.stake().files
 
     def _untracked(self, names: Sequence[str], flags: Sequence[str]) -> None:
         if any(flag.partition("=")[0] not in CLEAN_FLAGS for flag in flags):
@@ -140,7 +139,7 @@ class Discard:
             tips = [branches[name] for name in gone]
             self._tally.commits += history.abandoned(self._repository, tips, gone, history.stashes(self._repository))
 
-    def _worktrees(self, names: Sequence[str]) -> None:
+    def _worktrees(self, names: Sequence[str], flags: Sequence[str]) -> None:
         lines = self._repository.git.lines("worktree", "list", "--porcelain")
         trees = [line.removeprefix("worktree ") for line in lines if line.startswith("worktree ")]
         chosen = []
@@ -149,7 +148,13 @@ class Discard:
             chosen.append(real(by_ending[0] if len(by_ending) == 1 else os.path.join(self._folder, name)))
         linked = [tree for tree in chosen if tree in map(real, trees[1:]) and is_folder(tree)]
         self._tally.certain &= 0 < len(linked) == len(names)
-        Removal(self._tally, self._repositories, linked).weigh()
+        for tree in linked:
+            if "-X" in flags:
+                Discard(self._tally, self._repositories, tree)._untracked((), ["-d", "-X"])
+                Removal(self._tally, self._repositories, [tree + "/.git"]).weigh()
+            else:
+                Removal(self._tally, self._repositories, [tree]).weigh()
+            self._tally.spare_twins(tree + "/", real(trees[0]) + "/")  # such as the `.env` that it was set up with
 
 
 def _unquoted(name: bytes) -> str:

@@ -33,6 +33,7 @@ class Removal:
                     self._weigh_in(self._repositories(root), paths)
                 else:
                     self.sweep(paths, {})
+                self._tally.weighed.update(paths)
 
     def weigh_untracked(self, repository: Repository) -> None:
         """For paths that the index is known not to have, which takes no survey. HEAD may still have them."""
@@ -41,31 +42,45 @@ class Removal:
             staged = repository.differences("diff-index", "--cached", "--diff-filter=D", "HEAD", "--")
         files = {path: Held([blob], tracked=False) for path, blob, _ in staged if self._takes_file(repository, path)}
         self._tally.add_held(repository, files)
-        self.sweep(self._paths, {})
+        folders = sorted({folder for path in self._paths if (folder := self._disposable_folder_of(path))})
+        self.sweep(self._paths, repository.survey(repository.pathspecs(folders)).tracked if folders else {})
 
     def sweep(self, paths: Iterable[str], tracked: Mapping[str, set[str]], root: str = "") -> None:
         """Adds all at or below the paths that is not tracked, and hands other repositories than `root` on."""
         folders = []
+        files: dict[str, list[str]] = {}
         for path in paths:
             folder, name = os.path.split(path)
             if is_folder(path):
                 folders.append(path)
-            elif name not in tracked.get(folder, ()):
-                self._tally.add_untracked(path)
+            else:
+                files.setdefault(folder, []).append(name)
+        for folder, names in files.items():
+            self._add_untracked(folder, names, tracked.get(folder, set()))
         while folders:
             self._tally.allowance.spend()
             folder = folders.pop()
             if folder not in tracked and self._tally.is_disposable(folder):
                 continue
             with self._tally.attempt():
-                inner, files = entries(folder, self._tally.allowance)
-                if folder != root and (".git" in inner or ".git" in files):
+                inner, names = entries(folder, self._tally.allowance)
+                if folder != root and (".git" in inner or ".git" in names):
                     self._weigh_in(self._repositories(folder), [folder])
                     continue
-                top = posixpath.join(folder, "")
-                folders += (top + name for name in inner if name != ".git")
-                for name in sorted(set(files).difference(tracked.get(folder, ()), [".git"])):
-                    self._tally.add_untracked(top + name)
+                folders += (posixpath.join(folder, name) for name in inner if name != ".git")
+                self._add_untracked(folder, names, tracked.get(folder, set()))
+
+    def _add_untracked(self, folder: str, names: list[str], tracked: set[str]) -> None:
+        """A folder called `cache` or `build` may hold source: a new file beside tracked ones of its kind."""
+        untracked = sorted(set(names).difference(tracked, [".git"]))
+        may_mislead = untracked and tracked and self._tally.is_disposable(folder)
+        kinds = set(map(_kind_of, tracked)) - {""} if may_mislead else set()
+        for name in untracked:
+            self._tally.add_untracked(posixpath.join(folder, name), is_source=_kind_of(name) in kinds)
+
+    def _disposable_folder_of(self, file: str) -> str:
+        folder = os.path.dirname(file)
+        return folder if not is_folder(file) and self._tally.is_disposable(folder) else ""
 
     def _takes(self, path: str) -> bool:
         return not self._paths.isdisjoint(upwards(path))
@@ -82,7 +97,8 @@ class Removal:
             self._tally.certain = False  # only git knows what its own files are worth
         if not (working or loses_index):
             return
-        survey = repository.survey([] if loses_index else repository.pathspecs(working))
+        surveyed = sorted({self._disposable_folder_of(path) or path for path in working})
+        survey = repository.survey([] if loses_index else repository.pathspecs(surveyed))
         if loses_index:
             with self._tally.attempt():
                 self._weigh_commits(repository, loses_history)
@@ -109,6 +125,10 @@ class Removal:
             self._tally.commits += history.unpushed(repository)
             if os.path.exists(repository.history_folder + "/modules"):
                 raise Unsure("it may hold the history of submodules that are not checked out")
+
+
+def _kind_of(name: str) -> str:
+    return os.path.splitext(name)[1]
 
 
 def is_only_staged(versions: Versions) -> bool:

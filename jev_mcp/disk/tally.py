@@ -3,13 +3,15 @@
 import os
 import stat
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
 from jev_mcp.disk.content import lines_lost, read
 from jev_mcp.disk.limits import TROUBLE, Allowance, Unsure
 from jev_mcp.disk.repository import Repository
 from jev_mcp.local.workspace import IsDisposable, OnlyCopy, Stake
+
+BACKUP = ".bak"
 
 
 class Held(NamedTuple):
@@ -27,12 +29,17 @@ class Tally:
         self.replacement: bytes | None = None  # what the file will hold instead, if that is known
         self.commits: list[str] = []
         self.certain = True
+        self.weighed: set[str] = set()
         self._files: dict[str, int] = {}
-        self._weighed: set[str] = set()
+        self._lesser: dict[str, int] = {}
 
-    def stake(self) -> Stake:
-        files = tuple(OnlyCopy(*file) for file in sorted(self._files.items()))
-        return Stake(files, tuple(dict.fromkeys(self.commits)), self.certain)
+    def stake(self, named: Iterable[str] = ()) -> Stake:
+        """The `named` paths go for sure, even if trouble has kept them from being weighed."""
+        if not self.certain:
+            with self.attempt():
+                unweighed = (path for path in named if path not in self.weighed and os.path.isfile(path))
+                self._lesser |= {path: 0 for path in unweighed if not self.is_disposable(path)}
+        return Stake(_listed(self._files), tuple(dict.fromkeys(self.commits)), self.certain, _listed(self._lesser))
 
     @contextmanager
     def attempt(self) -> Iterator[None]:
@@ -42,8 +49,16 @@ class Tally:
         except TROUBLE:
             self.certain = False
 
-    def add_untracked(self, path: str) -> None:
-        self._add(path, [], tracked=False)
+    def add_untracked(self, path: str, is_source: bool = False) -> None:
+        """A source file is not disposable, whatever its folder is called."""
+        self._add(path, [], tracked=is_source)
+
+    def spare_twins(self, top: str, other_top: str) -> None:
+        """A file is no only copy if another tree, which stays, has the same bytes under the same name."""
+        for path in [path for path in self._files if path.startswith(top)]:
+            with suppress(*TROUBLE):
+                if read(path, self.allowance) == read(other_top + path.removeprefix(top), self.allowance):
+                    del self._files[path]
 
     def add_held(self, repository: Repository, files: Mapping[str, Held]) -> None:
         contents = {}
@@ -53,22 +68,31 @@ class Tally:
             self._add(path, [contents[blob] for blob in held.blobs if blob in contents], held.tracked, repository)
 
     def _add(self, path: str, saved: list[bytes], tracked: bool, repository: Repository | None = None) -> None:
-        if path in self._weighed:
+        if path in self.weighed:
             return
-        self._weighed.add(path)
         self.allowance.spend(files=1)
-        if not tracked and self.is_disposable(path):
+        self.weighed.add(path)
+        original = path.removesuffix(BACKUP)  # a backup is worth what the file beside it no longer holds
+        if not tracked and self.is_disposable(path) and self.is_disposable(original):
             return
         with self.attempt():
             mode = os.lstat(path).st_mode
             if not (stat.S_ISREG(mode) or stat.S_ISLNK(mode)):
                 raise Unsure("neither a file nor a link")
             self._files[path] = 0  # it stays at stake if it cannot be read
-            data = read(path, self.allowance, binary_too=bool(saved) or self.replacement is not None)
+            stays = self.replacement
+            if stays is None and original != path and os.path.isfile(original):
+                stays = read(original, self.allowance)
+            data = read(path, self.allowance, binary_too=bool(saved) or stays is not None)
             is_blank = not data and not (tracked and any(saved))  # to empty a tracked file is an edit
             is_saved = repository and any(repository.gives(content, path, data) for content in saved)
-            lines = None if is_blank or is_saved else lines_lost(data, saved, self.replacement)
-            if lines is None:
+            lines, is_most = (0, False) if is_blank or is_saved else lines_lost(data, saved, stays)
+            if not is_most:
                 del self._files[path]
+                self._lesser |= {path: lines} if lines else {}
             elif stat.S_ISREG(mode):
                 self._files[path] = lines
+
+
+def _listed(lines_by_path: Mapping[str, int]) -> tuple[OnlyCopy, ...]:
+    return tuple(OnlyCopy(*file) for file in sorted(lines_by_path.items()))

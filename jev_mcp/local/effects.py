@@ -92,7 +92,7 @@ class Discards(NamedTuple):
         "untracked",  # deletes the untracked files among `names`, or among all below the folder
         "stashes",  # drops the stashes in `names`, or all of them
         "branches",  # deletes the branches in `names`
-        "worktree",  # deletes the linked working tree in `names`
+        "worktree",  # deletes the linked working tree in `names`; with `-X`, it loses only what is ignored
     ]
     names: Sequence[str] = ()
     revision: str = "HEAD"

@@ -19,6 +19,9 @@ class Stake(NamedTuple):
     files: tuple[OnlyCopy, ...] = ()
     commits: tuple[str, ...] = ()  # that no other branch, tag, remote branch or stash holds
     certain: bool = True  # False: a path is missing, git gave no answer, or there was too much to look at
+    # Worth a copy, but no finding: files that keep at least half of their unsaved lines, and, with 0 lines, those that
+    # git could not be asked about.
+    lesser: tuple[OnlyCopy, ...] = ()
 
 
 class Workspace(Protocol):

@@ -45,6 +45,21 @@ def test_every_mode_but_off_keeps_one_and_the_call_goes_on_to_jev(hook, fake, co
     assert "a day's work" not in sent(fake)
 
 
+def test_a_rewrite_that_drops_a_few_unsaved_lines_is_no_finding_and_can_be_undone(hook, cli, notes):
+    write(notes, "one\ntwo\nthree\n")
+    assert hook(before("printf 'one\\ntwo\\nthree\\nfour\\n' > notes.md")).neutral
+    rewrite = "printf 'one\\ntwo\\n' > notes.md"
+    assert (cli("check", "--json", rewrite).json["verdict"], hook(before(rewrite)).decision) == ("allow", "")
+    write(notes, "one\ntwo\n")
+    assert (cli("undo", "last").code, notes.read_text()) == (0, "one\ntwo\nthree\n")
+
+
+def test_a_file_is_kept_when_git_cannot_say_whether_it_holds_it(hook, monkeypatch, home):
+    git("init")
+    monkeypatch.setenv("PATH", str(home / "nothing"))
+    assert "kept a copy of `notes.md`" in hook(before(RM)).notice
+
+
 def test_a_direct_check_asks_and_copies_nothing(cli):
     assert (cli("check", "--json", RM).json["reasons"][0]["rule"], stored_files()) == ("files.only-copy", [])
 

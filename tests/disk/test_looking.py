@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from jev_mcp.disk import git, limits
-from jev_mcp.local.workspace import Stake
+from jev_mcp.local.workspace import OnlyCopy, Stake
 from tests.disk.scratch import Folder, disk, posix_only
 
 pytestmark = posix_only
@@ -207,13 +207,14 @@ def test_a_lock_that_another_git_holds_is_no_obstacle(repo):
 
 def test_without_git_only_a_plain_folder_is_certain(busy, home, monkeypatch):
     monkeypatch.setenv("PATH", str(home / "nothing"))
-    assert set(look_at_everything(busy)) == {Stake(certain=False)}
+    assert {stake._replace(lesser=()) for stake in look_at_everything(busy)} == {Stake(certain=False)}
     assert Folder(home / "plain").write({"a": "x\n"}).deleting("a") == {"a": 1}
 
 
 def test_past_the_deadline_nothing_is_certain(busy):
-    assert disk(seconds=0).deleting([busy / "a.txt"], True) == Stake(certain=False)
-    assert disk(seconds=0).overwriting(busy / "a.txt", None) == Stake(certain=False)
+    expected = Stake(certain=False, lesser=(OnlyCopy(busy / "a.txt", 0),))
+    assert disk(seconds=0).deleting([busy / "a.txt"], True) == expected
+    assert disk(seconds=0).overwriting(busy / "a.txt", None) == expected
 
 
 def test_a_pipe_is_never_opened(repo):
@@ -233,7 +234,9 @@ def test_a_git_that_stalls_is_ended_at_the_deadline(repo, monkeypatch, as_on_win
     assert repo.write({"a.txt": "edit\n"}).deleting("a.txt") == {"a.txt": 1}
     os.remove(repo / ".git/index")
     os.mkfifo(repo / ".git/index")
-    assert disk(seconds=0.5).deleting([repo / "a.txt"], False) == Stake(certain=False)
+    assert disk(seconds=0.5).deleting([repo / "a.txt"], False) == Stake(
+        certain=False, lesser=(OnlyCopy(repo / "a.txt", 0),)
+    )
     with pytest.raises(OSError):  # nobody waits to read it any more
         os.open(repo / ".git/index", os.O_WRONLY | os.O_NONBLOCK)
 
@@ -264,3 +267,11 @@ def test_too_long_an_answer_from_git_is_uncertain(repo, monkeypatch):
     monkeypatch.setattr(limits, "MAX_BYTES", 5000)
     stake = repo.write({"big": "edit\n"}).stake("reset")
     assert (repo.named(stake), stake.certain) == ({"big": 1}, False)
+
+
+def test_a_file_that_git_cannot_be_asked_about_is_named_for_a_copy(busy, home, monkeypatch):
+    busy.write({"run.log": "x\n"})
+    monkeypatch.setenv("PATH", str(home / "nothing"))
+    expected = Stake(certain=False, lesser=(OnlyCopy(busy / "a.txt", 0),))
+    assert disk().deleting([busy / "a.txt", busy / "run.log", busy / "src"], True) == expected
+    assert disk().overwriting(busy / "a.txt", "x") == expected

@@ -229,6 +229,73 @@ def test_a_folder_that_checkout_is_given_is_a_path_if_the_disk_says_so(repo):
     assert rules("git checkout src", repo.write({"src/b.txt": NOTES})) == ["git.discard-changes"]
 
 
+def test_a_worktree_that_is_removed_without_force_still_loses_what_git_ignores(repo):
+    repo.git("worktree add ../side")
+    side = Folder(repo.path.parent / "side").write({".env": "A=1\n", "run.log": NOTES})
+    assert rules("git worktree remove ../side", repo) == ["git.discard-changes"]
+    repo.write({".env": "A=1\n"})
+    assert rules("git worktree remove ../side", repo) == rules("git worktree remove -f ../side", repo) == []
+    side.write({"notes.md": NOTES})  # git refuses now
+    assert rules("git worktree remove ../side", repo) == rules("git worktree remove ../missing", repo) == []
+
+
+@pytest.mark.parametrize(
+    ("command", "rule"),
+    [
+        ("rm app/cache/{}", "files.only-copy"),
+        ("echo a > app/cache/{}", "files.only-copy"),
+        ("rm -r app", "files.delete-tree"),
+        ("git clean -f", "git.clean"),
+    ],
+)
+def test_a_new_source_file_is_at_stake_whatever_its_folder_is_called(repo, command, rule):
+    repo.commit({"app/cache/store.py": NOTES, "app/cache/.keep": ""})
+    assert rules(command.format("a1f3"), repo.write({"app/cache/a1f3": NOTES, "app/cache/a.bin": NOTES})) == []
+    assert rules(command.format("new.py"), repo.write({"app/cache/new.py": NOTES})) == [rule]
+
+
+@pytest.mark.parametrize(
+    ("files", "expected"),
+    [
+        ({"a.md.bak": NOTES}, ONLY_COPY),
+        ({"a.md.bak": NOTES, "a.md": "other\n"}, ONLY_COPY),
+        ({".env.bak": "A=1\n", ".env": "A=\n"}, ["files.only-copy"]),
+        ({"a.md.bak": NOTES, "a.md": NOTES.replace("1", "one")}, []),
+        ({"run.log.bak": NOTES}, []),
+    ],
+)
+def test_a_backup_is_worth_what_its_original_no_longer_holds(repo, files, expected):
+    assert rules(f"rm {next(iter(files))}", repo.write(files)) == expected
+
+
+@posix_only
+def test_a_recursive_delete_of_one_file_or_link_is_a_plain_one(dirty):
+    dirty.write({"new.py": NOTES, "shop.db": NOTES})
+    (dirty.path / "link").symlink_to("drafts")
+    assert rules("rm -rf new.py", dirty) == rules("rm -rf link", dirty) == ONLY_COPY
+    assert rules("rm -rf shop.db", dirty) == ["files.irreplaceable"]
+    assert rules("rm -rf link/", dirty) == ["files.delete-tree"]
+
+
+@posix_only
+def test_a_name_with_a_colon_is_copied_whole(dirty):
+    assert rules("cp 10:30.md drafts", dirty.write({"10:30.md": "a\n", "drafts/10:30.md": NOTES})) == ONLY_COPY
+
+
+def test_files_that_are_moved_onto_one_another_are_all_at_stake(dirty):
+    (reason,) = gate_check("mv drafts/* a.txt", cwd=str(dirty.write({"a.txt": "mine\n"}).path)).reasons
+    assert "21 lines in 3 files" in reason.message
+
+
+@pytest.mark.parametrize("command", ["cp .env.example .env", "mv .env.example .env", "rm .env.bak"])
+def test_one_line_of_a_credential_file_is_too_much_to_lose(repo, command):
+    repo.commit({".env.example": NOTES + "KEY=\n"})
+    assert rules(command, repo.write({".env": NOTES, ".env.bak": NOTES})) == []
+    filled_in = ".env.bak" if "bak" in command else ".env"
+    (reason,) = gate_check(command, cwd=str(repo.write({filled_in: NOTES + "KEY=1\n"}).path)).reasons
+    assert reason.message.endswith(f"1 line in 1 file that git does not hold: `{filled_in}`.")
+
+
 def test_a_name_that_looks_like_a_glob_is_found(plain):
     folder = Folder(plain.path / "[slug]").write({"[id].tsx": NOTES, "a.md": NOTES})
     assert rules("rm '[id].tsx'", folder) == rules("rm a*", folder) == ONLY_COPY

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 
 from jev_mcp.local.effects import Copies, Deletes, Discards, Effect, Writes
+from jev_mcp.local.judge import files
 from jev_mcp.local.judge.findings import Finding, finding
 from jev_mcp.local.judge.moves import Moves
 from jev_mcp.local.judge.order import Earlier
 from jev_mcp.local.judge.stakes import Look
 from jev_mcp.local.notation import Command
-from jev_mcp.local.paths import in_project
+from jev_mcp.local.paths import in_project, is_credential
 from jev_mcp.local.syntax.words import UNKNOWN, is_glob, quote
 from jev_mcp.local.workspace import Stake, Workspace
 
@@ -42,37 +43,44 @@ class Losses:
         look, *others = (Look(self._workspace, folder, home) for folder in (command.cwd, *command.other_cwds))
         if cd_fails := self._cd_fails(command, earlier):
             look = Look(self._workspace, command.shell.unguarded_cds[command.cwd], home)
-        stake = look.stake_of(effect)
+        stake = _with_credentials(look.stake_of(effect), command)
         moved = moves.lost_to(effect, look)
         if moved or stake.files or stake.certain or isinstance(effect, Copies):
             earlier.advance_to(command)
         settled = command.in_turn and not (others or cd_fails or earlier.may_alter(effect))
-        if isinstance(effect, Copies) and settled and not stake.files:
-            stake = look.piling_up(effect)
+        if settled and isinstance(effect, Copies) and (piled_up := look.piling_up(effect)).files:
+            stake = stake._replace(files=stake.files + piled_up.files)
         for each in (stake, Stake(moved), *(other.stake_of(effect) for other in others)):
-            self.at_stake |= dict.fromkeys(file.path for file in each.files)
-
-        about_content = [each for each in by_text if each.rule in ABOUT_CONTENT or isinstance(effect, Discards)]
-        rest = [each for each in by_text if each not in about_content]
-        if settled and stake == Stake():
-            return rest
+            self.at_stake |= dict.fromkeys(file.path for file in each.files + each.lesser)
         if not settled:
             unsaved = tuple(file for file in stake.files if not earlier.may_have_saved(command.resolve(file.path)))
             stake = Stake((() if others else unsaved) + moved, certain=False)
-        if not (stake.files or stake.commits) or (rest and not about_content):
-            return by_text
-        consequence = _in_figures(command, effect, stake)
-        if about_content:
-            return rest + [finding(command, each.rule, "ask", consequence, each.path) for each in about_content]
-        if isinstance(effect, Discards):
-            return [finding(command, effect.harm.rule, "ask", consequence)]
-        path = (
-            command.resolve(effect.path)
-            if isinstance(effect, Writes | Deletes)
-            else command.resolve(stake.files[0].path)
-        )
-        found = finding(command, ONLY_COPY, "ask", consequence, path)
-        return [found._replace(files=tuple(file.path for file in stake.files))]
+        elif isinstance(effect, Deletes) and effect.recursive and stake.files and look.is_one_file(effect.path):
+            by_text = list(files.deleting(command, effect._replace(recursive=False)))
+        return _findings(command, effect, stake, by_text)
+
+
+def _with_credentials(stake: Stake, command: Command) -> Stake:
+    """No copy of a credential file is kept, and the one line that differs from its template may be the key."""
+    precious = tuple(file for file in stake.lesser if file.lines and is_credential(command.resolve(file.path)))
+    return stake._replace(files=stake.files + precious)
+
+
+def _findings(command: Command, effect: Effect, stake: Stake, by_text: list[Finding]) -> list[Finding]:
+    about_content = [each for each in by_text if each.rule in ABOUT_CONTENT or isinstance(effect, Discards)]
+    rest = [each for each in by_text if each not in about_content]
+    if not (stake.files or stake.commits):
+        return rest if stake.certain else by_text
+    if rest and not about_content:
+        return by_text
+    consequence = _in_figures(command, effect, stake)
+    if about_content:
+        return rest + [finding(command, each.rule, "ask", consequence, each.path) for each in about_content]
+    if isinstance(effect, Discards):
+        return [finding(command, effect.harm.rule, "ask", consequence)]
+    path = command.resolve(effect.path if isinstance(effect, Writes | Deletes) else stake.files[0].path)
+    found = finding(command, ONLY_COPY, "ask", consequence, path)
+    return [found._replace(files=tuple(file.path for file in stake.files))]
 
 
 def _reading_of(command: Command) -> str:

@@ -34,6 +34,13 @@ class Look:
                 return self.workspace.discarding(self.absolute("."), effect)
         return UNSURE
 
+    def is_one_file(self, word: str) -> bool:
+        """Or a link: then `rm -rf` does no more than `rm`."""
+        path = self.absolute(word)
+        if is_glob(word) or self.found(word) != [path] or word.endswith(("/", ".", "\\")):
+            return False
+        return self.workspace.is_link(path) or self.workspace.kind_of(path) == "file"
+
     def absolute(self, word: str) -> str:
         return absolute(word, self.folder, self.home)
 
@@ -56,7 +63,7 @@ class Look:
         if "**" in word and not stake.files:  # the glob is only a guess at what a search finds, so all must be saved
             around = self.found(word.partition("**")[0] or ".")
             whole = self.workspace.deleting(around, recursive=True) if around else UNSURE
-            return Stake(certain=whole == Stake())
+            return Stake(certain=whole.certain and not (whole.files or whole.commits), lesser=stake.lesser)
         # Past a link, `..` leads somewhere else than it seems to.
         return stake._replace(certain=False) if "/../" in word.lstrip("./") + "/" else stake
 
@@ -70,7 +77,9 @@ class Look:
         destination = self.absolute(copies.destination)
         into_folder = self.workspace.kind_of(destination) == "folder" and not copies.source.endswith(("/.", "\\."))
         for source in self.found(copies.source) or [UNKNOWN]:
-            name = source.rpartition("/")[2].rpartition(":")[2]
+            name = source.rpartition("/")[2]
+            if ":" in name and self.workspace.kind_of(source) == "missing":  # as in `scp box:notes.md .`
+                name = name.rpartition(":")[2]
             yield source, f"{destination}/{name}" if into_folder else destination
 
     def copying(self, copies: Copies) -> Iterator[Stake]:
@@ -105,4 +114,8 @@ class Look:
 
 def _together(stakes: Iterable[Stake]) -> Stake:
     each = list(stakes) or [UNSURE]
-    return Stake(tuple(file for stake in each for file in stake.files), certain=all(stake.certain for stake in each))
+    return Stake(
+        files=tuple({file.path: file for stake in each for file in stake.files}.values()),
+        certain=all(stake.certain for stake in each),
+        lesser=tuple(file for stake in each for file in stake.lesser),
+    )

@@ -174,6 +174,9 @@ def _worktree(command: Command) -> Effects:
     action, *folders = command.options.operands or [""]
     if action == "remove" and command.options.has_abbreviated("-f --force"):
         yield from _discards(command, Discards(harm.DISCARD_CHANGES, "worktree", folders))
+    elif action == "remove":  # git refuses to lose unsaved work, but does not count what it ignores
+        unsure = harm.DISCARD_CHANGES._replace(certain=False)
+        yield from _discards(command, Discards(unsure, "worktree", folders, flags=["-X"]))
 
 
 def _remove(command: Command) -> Effects:
