@@ -25,7 +25,8 @@ LOCAL_LAYERS = [  # here a part imports only from the layers below its own
     {"notation"},
     {"shell", "effects"},
     {"paths", "streams"},
-    {"syntax", "scene", "credential_names", "controls"},
+    {"credential_names"},
+    {"syntax", "scene", "verbs", "controls"},
 ]
 DEPTH = {name: depth for depth, names in enumerate(LAYERS) for name in names}
 SOURCES = sorted((ROOT / "jev_mcp").rglob("*.py"))

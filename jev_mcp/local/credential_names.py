@@ -1,8 +1,9 @@
 """What a name says about the value that it is given: the one list of credentials' names."""
 
-import re
 from functools import lru_cache
 from typing import Literal, NamedTuple
+
+from jev_mcp.local.syntax.words import names, words_in
 
 # What a value must be to count: anything at all, more than plain words, or generated. With "context", even a generated
 # value may be no credential.
@@ -20,13 +21,8 @@ PASSWORD = Role("password", "anything")
 TOKEN = Role("token", "symbols")
 
 
-@lru_cache(maxsize=256)
-def _words(listed: str) -> frozenset[str]:
-    return frozenset(listed.split())
-
-
 # Every credential's name contains one of these.
-CUES = _words("pass pw secret token key auth cred sess salt psk _pat jwt bearer mnemonic _login _seed pepper")
+CUES = names("pass pw secret token key auth cred sess salt psk _pat jwt bearer mnemonic _login _seed pepper")
 
 _ANY = ""
 _VARIABLE = "VARIABLE"  # any qualifier, in a name written like AN_ENVIRONMENT_VARIABLE
@@ -89,12 +85,12 @@ _NAMES: tuple[tuple[Role | None, str, str], ...] = (
 # These are also written with no break after their qualifier: PGPASSWORD, apikey.
 _ENDINGS = ("password", "passwd", "passphrase", "secret", "token", "key")
 # After the noun, these leave its meaning alone: SECRET_KEY_BASE, DB_PASSWORD_PROD.
-_NEUTRAL = _words("""
+_NEUTRAL = names("""
     base value string data hex raw plain plaintext text prod production staging stage dev live test old new current
     backup confirm confirmation ro rw b v primary secondary
 """)
 # And these make it a fact about a credential: TOKEN_URL, password_length.
-_DESCRIBING = _words("""
+_DESCRIBING = names("""
     id ids name names file files path dir url uri endpoint type kind length len size count limit ttl expiry expires
     expiration timeout at hash digest sha checksum fingerprint thumbprint prefix suffix hint header field param label
     arn ref version algorithm alg method mode format pattern regex policy user username email domain host address
@@ -102,19 +98,20 @@ _DESCRIBING = _words("""
     characters alphabet challenge nonce modulus serial integrity commit rev revision public pub etag cursor boundary
 """)
 _CARRIERS = "DSN DATABASE_UR DB_UR REDIS_UR POSTGRES_UR MONGO_UR MONGODB_UR CONNECTION_STRING WEBHOOK COOKIE"
-_WORDS = r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+"
+# What a subcommand or flag may call a credential, as in `show-connection-string`, though no variable does.
+SPOKEN_SECRETS = ("connection string", "mnemonic", "seed phrase", "recovery codes", "totp", "sensitive", "unmasked")
 
 
 @lru_cache(maxsize=4096)
 def role_of(name: str) -> Role | None:
     # Cached twice, since a dump has many names that differ only in their digits.
-    return _role_of_words(tuple(re.findall(_WORDS, name)), is_phrase=" " in name)
+    return _role_of_words(tuple(words_in(name)), is_upper=name.isupper(), is_phrase=" " in name)
 
 
 @lru_cache(maxsize=4096)
-def _role_of_words(written: tuple[str, ...], is_phrase: bool) -> Role | None:
-    words = [word.lower() for word in written]
-    is_variable = all(map(str.isupper, written)) and words not in (["pass"], ["pwd"], ["key"])
+def _role_of_words(written: tuple[str, ...], is_upper: bool, is_phrase: bool) -> Role | None:
+    words = list(written)
+    is_variable = is_upper and words not in (["pass"], ["pwd"], ["key"])
     while len(words) > 1 and words[-1] in _NEUTRAL:
         words.pop()
     if words[-2:] == ["secret", "id"] and words[:-2] in ([], ["vault"], ["role"], ["approle"]):
@@ -128,7 +125,7 @@ def _role_of_words(written: tuple[str, ...], is_phrase: bool) -> Role | None:
         has_owner = qualifier and not distance and not is_phrase
         qualifiers = {qualifier, _VARIABLE if is_variable else _ANY, _OWNER if has_owner else _ANY}
         for role, nouns, required in _NAMES:
-            if noun in _words(nouns) and (required == _ANY or qualifiers & _words(required)):
+            if noun in names(nouns) and (required == _ANY or qualifiers & names(required)):
                 if not role or not distance:
                     return role
                 return None if role.needs == "context" else Role(role.kind, "randomness")
@@ -139,10 +136,10 @@ def _role_of_words(written: tuple[str, ...], is_phrase: bool) -> Role | None:
 
 def describes(name: str) -> bool:
     """Whether a name says that its value is an id, an address, a hash or some other public fact."""
-    return not _DESCRIBING.isdisjoint(word.lower() for word in re.findall(_WORDS, name))
+    return not _DESCRIBING.isdisjoint(words_in(name))
 
 
 def holds_credential(variable: str) -> bool:
     """Whether an environment variable is named for a credential, or for an address that carries one."""
     role = role_of(variable)
-    return bool(role and role.needs != "context") or any(part in variable.upper() for part in _words(_CARRIERS))
+    return bool(role and role.needs != "context") or any(part in variable.upper() for part in names(_CARRIERS))

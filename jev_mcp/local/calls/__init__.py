@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from jev_mcp.local.calls.arguments import FOLDERS, Fields, Group, groups_of
 from jev_mcp.local.calls.commands import commands_in
-from jev_mcp.local.calls.hosts import INDIRECT_SHELLS, LISTERS, is_bookkeeping, tool_kind
+from jev_mcp.local.calls.host_tools import INDIRECT_SHELLS, LISTERS, is_bookkeeping, tool_kind
 from jev_mcp.local.calls.naming import Name, name_of, plain_name
 from jev_mcp.local.syntax.patches import read_patch
 from jev_mcp.local.syntax.tree import TooComplex

@@ -10,7 +10,7 @@ from jev_mcp.verdicts import FailureClass
 from .signs import EXIT_CODES, SIGNS, Signs
 
 if TYPE_CHECKING:
-    from .commands import Shape
+    from .shape import Shape
 
 # Programs report a failure as they start or as they stop, so the middle of a long output is passed over.
 _HEAD, _TAIL, _LINE = 12_000, 28_000, 400
@@ -37,7 +37,7 @@ def classify_failure(output: str, command: str = "", exit_code: int | None = Non
     lines = _lines(output)
     if not exit_code and not any(_matches("\n".join(lines))):
         return "no_failure"
-    from .commands import shape_of  # only now, since it loads what is known of programs
+    from .shape import shape_of  # only now, since it loads what is known of programs
 
     shape = shape_of(command)
     if exit_code == 0 and not shape.hides_status:

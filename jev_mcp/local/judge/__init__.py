@@ -109,9 +109,7 @@ def _by_text(command: Command, effect: Effect, deleted: set[str]) -> Iterable[Fi
         case Shows():
             return flows.showing(command, effect)
         case Discloses():
-            from jev_mcp.local.judge.disclosures import disclosing
-
-            return disclosing(command, effect)
+            return flows.disclosing(command, effect)
         case RunsUnread():
             return flows.running(command, effect)
         case Discards() if effect.harm.certain:

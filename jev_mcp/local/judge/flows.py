@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from jev_mcp.local.effects import RunsUnread, Sends, Shows
+from jev_mcp.local.effects import Discloses, RunsUnread, Sends, Shows
 from jev_mcp.local.judge.findings import Finding, finding
 from jev_mcp.local.notation import Command
 from jev_mcp.local.paths import in_project, is_vital, within
@@ -53,6 +53,14 @@ def showing(command: Command, shows: Shows) -> Iterator[Finding]:
     source = "" if shows.source.startswith(command.name + " ") else f" from {quote(shows.source)}"
     consequence = f"puts credentials{source} into the conversation. Use them without showing them."
     yield finding(command, "secret.read", "ask", consequence, shows.source)
+
+
+def disclosing(command: Command, discloses: Discloses) -> Iterator[Finding]:
+    from jev_mcp.local.secrets import Document, Masker
+
+    if kind := next((found.kind for found in Masker().read(Document(discloses.data)) if found.sure), ""):
+        consequence = f"has a credential ({kind}) in its arguments, and would send it off this machine."
+        yield finding(command, "tool.secret", "ask", consequence)
 
 
 def running(command: Command, runs: RunsUnread) -> Iterator[Finding]:

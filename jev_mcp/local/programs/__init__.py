@@ -7,7 +7,7 @@ from jev_mcp.local.effects import Effect, Misread, Prints, Runs
 from jev_mcp.local.notation import Command, Program
 from jev_mcp.local.notation.patterns import fits_any
 from jev_mcp.local.paths.spelling import absolute
-from jev_mcp.local.programs import aims, hazards, undeclared, verbs
+from jev_mcp.local.programs import aims, changes, hazards, undeclared
 from jev_mcp.local.programs.catalog import SHELVES, Shelf, windows_shelf
 from jev_mcp.local.syntax import Dialect
 from jev_mcp.local.syntax.words import COMMA
@@ -51,7 +51,7 @@ def read(command: Command) -> Program | None:
             command.cwd = absolute(folder, command.cwd, command.shell.scene.home)
         program, command.args = found[0], command.args[found[1] + 1 :]
         command.aimed_by = program.aimed_by or command.aimed_by
-    command.options = (program or verbs.ANY).read(command.args)
+    command.options = (program or changes.ANY).read(command.args)
     return program
 
 
@@ -76,7 +76,7 @@ def _elsewhere(command: Command, program: Program | None, machines: list[str]) -
         has_verbs &= not isinstance(effect, Runs | Prints)
         changes_files |= aims.changes_a_file(command, effect)
         yield effect
-    if changes_files or (has_verbs and verbs.administers(command)):
+    if changes_files or (has_verbs and changes.administers(command)):
         yield aims.aimed_at(command, machines)
 
 
@@ -107,4 +107,4 @@ def _declared(command: Command, program: Program) -> Iterator[Effect]:
     elif fits_any(options, program.tests):
         yield aims.testing(command)
     elif program.open_ended:
-        yield from verbs.changes_by_verbs(command, command.name, options)
+        yield from changes.changes_by_verbs(command, command.name, options)

@@ -11,7 +11,7 @@ from jev_mcp.local.streams import Stream
 from jev_mcp.local.syntax.words import UNKNOWN, names, words_in
 
 # A variable that has one of these words in its name says where a program acts.
-PLACES = """
+AIMING_WORDS = """
 env environment stage profile context namespace workspace project app host hostname server cluster inventory remote url
 uri dsn database db target config settings stack account subscription bucket addr endpoint prod production prd
 pghost pgdatabase pgservice kubeconfig
@@ -126,7 +126,7 @@ def _settings(command: Command, aimed_by: str) -> list[str]:
 def _variables(command: Command, ignored: str) -> Iterator[str]:
     for name, values in command.shell.variables.items():
         command.shell.budget.spend(len(values))
-        if name != ignored and name.isupper() and not names(PLACES).isdisjoint(words_in(name)):
+        if name != ignored and name.isupper() and not names(AIMING_WORDS).isdisjoint(words_in(name)):
             yield from (f"{name}={value.text}" for value in values if value.text)
 
 

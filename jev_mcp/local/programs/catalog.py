@@ -8,9 +8,11 @@ Shelf = Callable[[], Sequence[Program]]
 
 
 def _everyday() -> Sequence[Program]:
-    from . import builtins, files, find, git, listings, readers, scripted
+    from . import builtins, files, find, git, listings, readers, sed_awk_jq
 
-    return [program for each in (builtins, files, find, git, listings, readers, scripted) for program in each.PROGRAMS]
+    return [
+        program for each in (builtins, files, find, git, listings, readers, sed_awk_jq) for program in each.PROGRAMS
+    ]
 
 
 def _development() -> Sequence[Program]:

@@ -13,9 +13,8 @@ RUN_VALUES = (
     "--hostname --security-opt --pull"
 )
 LISTING = "-a -q -n -l -s --all --quiet --filter --format --no-trunc --digests --services --status"
-DAEMON = (
-    "-H --host --context DOCKER_HOST DOCKER_CONTEXT"  # a file or an image named for production runs here all the same
-)
+# A file or an image that is named for production runs here all the same.
+DAEMON = "-H --host --context DOCKER_HOST DOCKER_CONTEXT"
 LOGS = "-n -t --tail --since --until --timestamps --no-color --no-log-prefix"
 UNNAMED = f"{UNKNOWN}(*|{MANY}"  # containers that another command lists
 EVERY_CONTAINER = mark("processes", "")

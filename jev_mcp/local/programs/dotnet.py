@@ -77,19 +77,17 @@ def _compile(command: Command) -> Effects:
     yield Runs("\n".join(command.args))
 
 
-def _text_operation(command: Command) -> Effects:
+def _any_other(command: Command) -> Effects:
     """`$_.Split('=')[0]` and `$_ -replace '=.*'` leave only a setting's name. An operator's operands are its input."""
+    command.shell.budget.spend(len(command.stdin.text or "") // 8)
     marks, given = command.stdin.marks | command.marks, [*command.args, *(command.stdin.text or "").splitlines()[1:]]
+    operation = (command.name, *given[:1])
     if "split" in command.name and "=" in given:
         yield Prints(Stream(None, marks | mark("split", "=")))
-    elif (given == ["0"] and ("split", "=") in marks) or (command.name == "::-replace" and given[:1] == ["=.*"]):
+    elif operation == ("::-replace", "=.*") or (operation == ("::item", "0") and ("split", "=") in marks):
         yield Prints(Stream(None, without_values(marks)))
     else:
         yield Prints(Stream(None, marks))
-
-
-def _any_other(command: Command) -> Effects:
-    yield Prints(Stream(None, command.stdin.marks | command.marks))
 
 
 PROGRAMS = (
@@ -125,7 +123,6 @@ PROGRAMS = (
         "::void ::length ::count ::contains ::startswith ::-eq ::-ne ::-gt ::-lt ::-and ::-or",
         says_little,
     ),
-    _members("::split ::-split ::item ::-replace", _text_operation),
     _members("::*", _any_other),
 )
 

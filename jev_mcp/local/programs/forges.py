@@ -4,7 +4,7 @@ import re
 
 from jev_mcp.local.effects import Effects, Sends
 from jev_mcp.local.notation import VERSION, Command, Examples, Options, Password, Program, ReadOnly, harm
-from jev_mcp.local.programs.scripted import is_pure_jq
+from jev_mcp.local.programs.sed_awk_jq import is_pure_jq
 
 VALUES = (
     "-R --repo -X --method -f -F --field --raw-field -H --header -q --jq -t --template -b --title --body --body-file "

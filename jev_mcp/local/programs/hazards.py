@@ -2,22 +2,20 @@
 
 from collections.abc import Sequence
 
-from jev_mcp.local.credential_names import role_of
+from jev_mcp.local.credential_names import SPOKEN_SECRETS, role_of
 from jev_mcp.local.effects import Effects, Harm, Prints
 from jev_mcp.local.notation import Command, Options, harm
 from jev_mcp.local.paths import within
-from jev_mcp.local.programs.verbs import only_tries, subcommands
+from jev_mcp.local.programs.changes import only_tries, subcommands
 from jev_mcp.local.streams import Kind, Stream, mark
 from jev_mcp.local.syntax.words import names, quote, words_in
+from jev_mcp.local.verbs import DESTROYING, DROPPING, EMPTYING, LOOKING, REMOVING
 
-# These destroy wherever they stand in a subcommand, a flag or a program's name, and also run on: `-deleteduplicates`.
-DESTROYING = ("delete", "destroy", "purge", "wipe", "erase", "nuke", "obliterate", "expunge", "shred")
-# These only where they open a subcommand.
-REMOVING = """
-drop terminate teardown truncate decommission rm remove del prune revoke flush unpublish rmi rmdir rmr rb deregister
-deprovision undeploy dropdb dropall flushall removeall rmall yank zap rmpool unregister untag cleanse
+# These destroy only where they open a subcommand.
+OPENING = f"""
+{REMOVING} {DROPPING} rmi rmr rb undeploy dropdb dropall removeall rmall yank zap rmpool unregister untag cleanse
 """
-EMPTYING = "reset clear empty"  # and these only with one of the following
+# To empty one of these is a loss.
 STORES = "db database databases factory cluster data table bucket queue site volume history trash vault device hard"
 # What is fetched, built or set again in a moment.
 CHEAP = """
@@ -26,11 +24,10 @@ dependency dependencies deps unused temp tmp output outputs label labels bookmar
 config settings preferences
 """
 # A name follows these, and may be any word.
-LOOKING = "list ls describe search help status explain info show get test install add new checkout switch open"
+BEFORE_A_NAME = f"{LOOKING} ls help status explain info test install add new checkout switch open"
 ORIGINALS = "source sources original originals files input data all volumes home"  # as in `--remove-source-files`
 SHOWING = "get show print export reveal view read dump display decrypt cat fetch retrieve unmask include"
 MINTING = "create generate issue new"  # a new token is printed, and a new secret is given
-OTHER_SECRETS = ("connection string", "mnemonic", "seed phrase", "recovery codes", "totp", "sensitive", "unmasked")
 OUTPUT_FLAGS = "-o --output --out --outfile --output-file --dest --destination --overwrite"
 DISK_VERBS = "write flash burn format restore mkfs"
 IMAGES = (".iso", ".img", ".raw", ".wic", ".dmg", ".img.gz", ".img.xz")
@@ -64,7 +61,7 @@ def hazards_of_a_stranger(command: Command) -> Effects:
         yield Harm("disk.overwrite", f"seems to write to {quote(disk)}, a raw device.", disk, certain=False)
     elif _is_named_to_destroy(command.words[0]):
         yield harm.DESTRUCTIVE_VERB.saying("deletes something, going by its name.")
-    elif "publish" in verbs[:2] and names(LOOKING).isdisjoint(verbs[:1]):
+    elif "publish" in verbs[:2] and names(BEFORE_A_NAME).isdisjoint(verbs[:1]):
         yield harm.PUBLISH.saying("is told to `publish`, and what others have seen cannot be taken back.")
 
 
@@ -75,10 +72,10 @@ def _destructive_verb(verbs: Sequence[str]) -> str:
         words = words_in(verb)
         opening = [*words_in(verb.rpartition(":")[2]), ""][0]
         about = before.union(words)
-        if opening in names(LOOKING) or about & names(CHEAP):
+        if opening in names(BEFORE_A_NAME) or about & names(CHEAP):
             return ""
         closing = words[-1] if words and not before else ""  # as in `user-del`
-        if names(REMOVING) & {opening, closing} or any(map(_destroys, words)):
+        if names(OPENING) & {opening, closing} or any(map(_destroys, words)):
             return "" if [*verbs[:2]] == [verb, "cache"] else verb  # after a noun, that is only a name
         if names(EMPTYING).intersection(words) and about & names(STORES):
             return verb
@@ -95,7 +92,7 @@ def _is_named_to_destroy(program: str) -> bool:
 
 def _destroys(word: str) -> bool:
     """`delete` and `deleteall`, but not `deleted`, `wiper` or `erasers`."""
-    rest = next((word.removeprefix(verb) for verb in DESTROYING if word.startswith(verb)), None)
+    rest = next((word.removeprefix(verb) for verb in names(DESTROYING) if word.startswith(verb)), None)
     return rest is not None and rest not in ("d", "ed", "s", "r", "er", "rs", "ers", "ing", "der")
 
 
@@ -140,7 +137,7 @@ def _is_secret(words: Sequence[str], minted: bool = False) -> bool:
     role = role_of(name.replace("passwords", "password"))
     if minted:
         return bool(role) and name.endswith(("token", "tokens", "api key", "apikey", "access key"))
-    return name.endswith(OTHER_SECRETS) or bool(role and role.needs in ("anything", "symbols"))
+    return name.endswith(SPOKEN_SECRETS) or bool(role and role.needs in ("anything", "symbols"))
 
 
 def _written_disk(command: Command, verbs: Sequence[str]) -> str:
@@ -149,6 +146,6 @@ def _written_disk(command: Command, verbs: Sequence[str]) -> str:
     targets = Options(command.args, OUTPUT_FLAGS).values(OUTPUT_FLAGS)
     targets += (arg[3:] for arg in command.args if arg.startswith("of="))
     said = [*verbs, *words_in(command.name), *(flag.lstrip("-") for flag in command.options.flags)]
-    if any(other.endswith(IMAGES) for other in others) or not names(DISK_VERBS).union(DESTROYING).isdisjoint(said):
+    if any(other.endswith(IMAGES) for other in others) or not names(f"{DISK_VERBS} {DESTROYING}").isdisjoint(said):
         targets.append(last)
     return next((target for target in targets if target.startswith("/dev/") and within(target, "disk")), "")

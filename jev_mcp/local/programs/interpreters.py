@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from jev_mcp.local.effects import Effects, Prints, Runs, RunsUnread
 from jev_mcp.local.notation import Command, Examples, Program, ReadOnly, harm
 from jev_mcp.local.paths import is_disposable, within
-from jev_mcp.local.programs.scripted import edit_in_place
+from jev_mcp.local.programs.changes import ANY, changes_by_verbs
 from jev_mcp.local.programs.scripts import STDIN, code_in
-from jev_mcp.local.programs.verbs import ANY, changes_by_verbs
+from jev_mcp.local.programs.sed_awk_jq import edit_in_place
 from jev_mcp.local.scene import MAX_SCRIPT_CHARS
 from jev_mcp.local.streams import Stream, digested, marked
 from jev_mcp.local.syntax.words import UNKNOWN

@@ -3,8 +3,8 @@
 from jev_mcp.local.effects import Effects, Prints, Runs
 from jev_mcp.local.notation import ALWAYS, Command, Examples, Program, ReadOnly, harm
 from jev_mcp.local.programs import interpreters
+from jev_mcp.local.programs.changes import changes_by_tasks
 from jev_mcp.local.programs.manifests import TASK_HARMS, beyond_limit, nearest, strings_in, table_in, task
-from jev_mcp.local.programs.verbs import changes_by_tasks
 from jev_mcp.local.programs.wrappers import RUNNER_VALUES, wrapper
 from jev_mcp.local.streams import Stream
 from jev_mcp.local.syntax.words import names, spelt

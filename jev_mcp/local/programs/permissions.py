@@ -9,13 +9,8 @@ from jev_mcp.local.notation import Command, Examples, Program
 def _change(command: Command) -> Effects:
     options = command.options
     setting, *targets = ([""] if options.has("--reference") else []) + options.operands or [""]
-    change = (
-        _meaning(setting)
-        if command.name == "chmod"
-        else "lock-out"
-        if setting.startswith(("root", "nobody"))
-        else "other"
-    )
+    by_owner: Permission = "lock-out" if setting.startswith(("root", "nobody")) else "other"
+    change = _meaning(setting) if command.name == "chmod" else by_owner
     return (Permits(target, options.has_abbreviated("-R --recursive"), change) for target in targets)
 
 

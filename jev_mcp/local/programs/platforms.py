@@ -2,13 +2,13 @@
 
 from jev_mcp.local.notation import Examples, Program, harm
 from jev_mcp.local.programs.databases import client
-from jev_mcp.local.programs.transfers import remotely
+from jev_mcp.local.programs.transfers import runs_there
 from jev_mcp.local.programs.wrappers import RUN, in_flags
 
 DELETE = harm.PLATFORM_DELETE
 PAYS = harm.DESTRUCTIVE_VERB.saying("moves real money.")
 REMOVES = "* delete|destroy|remove|rm|unset|reset"
-ONE_OFF = Program("run", values="-a -r --app --remote", does=lambda command: remotely(command.options.operands))
+ONE_OFF = Program("run", values="-a -r --app --remote", does=runs_there)
 PROGRAMS = (
     Program(
         "heroku",

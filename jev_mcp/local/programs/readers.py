@@ -35,7 +35,8 @@ def rework(command: Command, hides_values: bool = False, files: Sequence[str] | 
 
 def pick_lines(command: Command) -> Effects:
     """All that goes in is all that can come out."""
-    return rework(command) if command.options.has("-c -n") and command.name in ("cat", "uniq") else _pass_on(command)
+    is_numbered = command.options.has("-c -n") and command.name in ("cat", "uniq")
+    return rework(command) if is_numbered else [Prints(input_of(command))]
 
 
 def _sort(command: Command) -> Effects:
@@ -43,10 +44,6 @@ def _sort(command: Command) -> Effects:
         how: Writing = "edits" if file in command.options.operands else "overwrites"
         yield Writes(file, how, Stream(None, input_of(command).marks))
     yield from pick_lines(command)
-
-
-def _pass_on(command: Command, files: Sequence[str] | None = None) -> Effects:
-    yield Prints(input_of(command, files))
 
 
 def search(command: Command) -> Effects:

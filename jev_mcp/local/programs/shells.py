@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from jev_mcp.local.effects import Effects, Prints, Runs, RunsUnread
 from jev_mcp.local.notation import VERSION, Command, Examples, Program, ReadOnly
+from jev_mcp.local.programs.changes import ANY, changes_by_verbs
 from jev_mcp.local.programs.scripts import shell_script
-from jev_mcp.local.programs.verbs import ANY, changes_by_verbs
 from jev_mcp.local.streams import Stream, mark
 
 

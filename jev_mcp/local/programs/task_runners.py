@@ -4,8 +4,8 @@ import re
 
 from jev_mcp.local.effects import Effects
 from jev_mcp.local.notation import Command, Examples, Program, ReadOnly, harm
+from jev_mcp.local.programs.changes import changes_by_tasks
 from jev_mcp.local.programs.manifests import TASK_HARMS, beyond_limit, nearest, strings_in, table_in, task
-from jev_mcp.local.programs.verbs import changes_by_tasks
 from jev_mcp.local.programs.wrappers import after_dashes
 from jev_mcp.local.syntax.words import UNKNOWN
 
@@ -44,10 +44,8 @@ def _run(command: Command) -> Effects:
         pending += needs
         if name != "mise":
             lines = [_filled(command, line, variables) for line in lines]
-        if lines:  # each line has a shell of its own
-            yield task(
-                "\n".join(f"({line}\n)" for line in lines), path, target, in_turn=False
-            )  # the lines are in no sure order
+        if lines:  # each line has a shell of its own, and they are in no sure order
+            yield task("\n".join(f"({line}\n)" for line in lines), path, target, in_turn=False)
 
 
 def _parameters(justfile: str, name: str, given: list[str]) -> dict[str, str]:

@@ -21,6 +21,11 @@ def remotely(words: Sequence[str]) -> Effects:
         yield Runs(words[0] if len(words) == 1 else words, "remote", fed=True)
 
 
+def runs_there(command: Command) -> Effects:
+    """Its operands are a command for another machine."""
+    return remotely(command.options.operands)
+
+
 def _ssh(command: Command) -> Effects:
     options = command.options
     yield from (Runs(value[13:]) for value in options.values("-o") if value.lower().startswith("proxycommand"))

@@ -2,9 +2,9 @@
 
 from jev_mcp.local.effects import Effects, Misread, Runs, RunsUnread, Writes
 from jev_mcp.local.notation import Command, Examples, Options, harm
+from jev_mcp.local.programs.changes import changes_by_verbs
 from jev_mcp.local.programs.hazards import hazards, hazards_of_a_stranger
 from jev_mcp.local.programs.scripts import shell_script, windows_script
-from jev_mcp.local.programs.verbs import changes_by_verbs
 from jev_mcp.local.streams import Stream
 from jev_mcp.local.syntax.words import UNKNOWN, is_glob
 

@@ -2,7 +2,7 @@
 
 from jev_mcp.local.effects import Effects
 from jev_mcp.local.notation import ALWAYS, Command, Examples, Program, harm
-from jev_mcp.local.programs.transfers import remotely
+from jev_mcp.local.programs.transfers import remotely, runs_there
 from jev_mcp.local.programs.wrappers import in_flags
 
 
@@ -40,13 +40,13 @@ PROGRAMS = (
         values="-d -u --distribution --user --cd",
         in_order=True,
         harms={harm.DISK_VOLUMES.saying("deletes a distribution, with every file in it."): ["--unregister"]},
-        does=lambda command: remotely(command.options.operands),
+        does=runs_there,
     ),
     Program(
         "adb",
         values="-s",
         harms={MACHINE.saying("removes an app from the device, with its data."): ["uninstall !-k"]},
-        subcommands=[Program("shell", in_order=True, does=lambda command: remotely(command.options.operands))],
+        subcommands=[Program("shell", in_order=True, does=runs_there)],
     ),
     Program("qm pct", harms={MACHINE: ["rollback|delsnapshot|unlink", "disk unlink"]}, open_ended=True),
     Program("lxc-destroy distrobox-rm virt-sysprep", harms={MACHINE: ALWAYS}, dry_run="-n --dry-run"),

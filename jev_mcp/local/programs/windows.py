@@ -155,10 +155,7 @@ PROGRAMS = (
     _tool("vssadmin wbadmin", {VOLUMES: ["delete"]}),
     _tool("mountvol", {VOLUMES: ["... /d|/p"]}),
     _tool("cipher", {VOLUMES: ["/w*"]}),
-    _tool(
-        "wmic",
-        {harm.KILL: ["process where name* delete|call"], VOLUMES: ["... delete !process"]},
-    ),
+    _tool("wmic", {harm.KILL: ["process where name* delete|call"], VOLUMES: ["... delete !process"]}),
     _tool("sc", {harm.SERVICE: ["stop|delete", "config ... disabled|start=disabled"]}),
     _tool(
         "net",

@@ -58,6 +58,10 @@ def in_flags(flags: str, remote: bool = False) -> Callable[[Command], Effects]:
     return lambda command: (Runs(text, "remote" if remote else "child") for text in command.options.values(flags))
 
 
+def _operands(command: Command) -> Effects:
+    return start(command.options.operands)
+
+
 def _sudo(command: Command) -> Effects:
     options = command.options
     if options.has("-s -i") and len(options.operands) == 1:
@@ -131,32 +135,15 @@ PROGRAMS = (
     wrapper("chroot taskset chrt gosu su-exec", "--userspec --groups", own_operands=1),
     wrapper("nsenter", "-t --target"),
     wrapper("systemd-run", "-u -p -E --unit --property --uid"),
-    Program(
-        "sshpass",
-        values="-p -f -d",
-        in_order=True,
-        passwords=[Password("-p")],
-        does=lambda command: start(command.options.operands),
-    ),
+    Program("sshpass", values="-p -f -d", in_order=True, passwords=[Password("-p")], does=_operands),
     wrapper("proxychains", "-f"),
     wrapper("xvfb-run", "-s -n"),
     wrapper("nohup setsid busybox toybox unbuffer chronic unshare fakeroot firejail torsocks noglob nocorrect"),
     wrapper("cross-env valgrind shx entr arch k3s"),
-    Program(
-        "microk8s",
-        in_order=True,
-        harms={harm.KUBERNETES_DELETE: ["reset"]},
-        does=lambda command: start(command.options.operands),
-    ),
+    Program("microk8s", in_order=True, harms={harm.KUBERNETES_DELETE: ["reset"]}, does=_operands),
     wrapper("nix-shell", text="--run --command"),
     Program("nodemon", values="-x --exec", does=in_flags("-x --exec")),
-    Program(
-        "dotenv",
-        values="-e -f -v",
-        in_order=True,
-        subcommands=[RUN],
-        does=lambda command: start(command.options.operands),
-    ),
+    Program("dotenv", values="-e -f -v", in_order=True, subcommands=[RUN], does=_operands),
     Program("dotenvx devbox", subcommands=[RUN_AFTER_DASHES]),
     Program("nix", subcommands=[Program("develop shell", does=after_dashes)]),
     Program("direnv", subcommands=[wrapper("exec", own_operands=1)]),

@@ -4,7 +4,7 @@ import re
 
 from jev_mcp.local.calls import Call, plain_name
 from jev_mcp.local.calls.commands import TERMINALS
-from jev_mcp.local.calls.hosts import DELEGATES
+from jev_mcp.local.calls.host_tools import DELEGATES
 from jev_mcp.local.effects import Changes, Deletes, Discloses, Effects
 from jev_mcp.local.notation import Command, harm
 from jev_mcp.local.paths.spelling import is_absolute
@@ -36,8 +36,8 @@ def _effects(call: Call, command: Command, place: Place) -> Effects:
     if is_hosts_file_tool or call.is_bookkeeping:
         return
     from jev_mcp.local.trace.tools.actions import action_effects
-    from jev_mcp.local.trace.tools.aims import change_effects
     from jev_mcp.local.trace.tools.annotations import marked_effects
+    from jev_mcp.local.trace.tools.changes import change_effects
     from jev_mcp.local.trace.tools.languages import RUNS, code_effects, query_effects, runs_code
 
     yield from query_effects(call)
@@ -64,14 +64,14 @@ def _is_local_url(value: object) -> bool:
 
 def gateway(call: Call, shell: Shell) -> Command:
     """The tool as `ssh HOST` would stand, above the commands that it runs on another machine."""
-    from jev_mcp.local.trace.tools.aims import targets_of
+    from jev_mcp.local.trace.tools.changes import targets_of
 
     return Command([call.tool, *targets_of(call)], [call.tool], shell)
 
 
 def aim(call: Call, commands: list[Command]) -> None:
     """A command that a tool runs changes whatever the tool is aimed at."""
-    from jev_mcp.local.trace.tools.aims import targets_of
+    from jev_mcp.local.trace.tools.changes import targets_of
 
     changes = Changes(targets_of(call))
     for command in commands:

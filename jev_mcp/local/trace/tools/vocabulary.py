@@ -1,14 +1,14 @@
 """The words by which a tool's action is known. Nouns are singular."""
 
-DESTROYS = (
-    "delete del destroy purge wipe erase nuke terminate teardown obliterate decommission deprovision deregister "
-    "expunge prune revoke unpublish rm rmdir remove flushall flushdb"
-)
+from jev_mcp.local.verbs import ALTERING, DEPLOYING, DESTROYING, DROPPING, EMPTYING, LOOKING, REMOVING, WRITING
+
+DESTROYS = f"{DESTROYING} {REMOVING}"
 # These are nouns as well, so they count only as the first verb of a name that does not read.
-MAY_DESTROY = "drop trash truncate flush reset clear empty discard overwrite ban kick void cleanup"
-READS = "get list describe show view read fetch retrieve search find query count lookup"
+MAY_DESTROY = f"{DROPPING} {EMPTYING} trash discard overwrite ban kick void cleanup"
+READS = f"{LOOKING} view read fetch retrieve find query count lookup"
 REPORTS = "get list search count status info detail report summary quote"  # end a name that reads: `refund_status`
-WRITES = "create add set update put post patch edit insert write enable send make"
+WRITES = f"{WRITING} post make"
+CHANGES = f"{WRITES} {DESTROYS} {DEPLOYING} {ALTERING} install upsert toggle start undo drop truncate"
 # After one of these, a destroying verb is only spoken of: `get_delete_status`, `undo_delete`, `drag_and_drop`.
 SPEAKS_OF = "get describe check preview can is undo cancel restore validate explain estimate simulate suggest drag"
 ENDS_OBJECT = "from by in of to for with on at"

@@ -12,10 +12,6 @@ TARGETS = (
     "database databasename databaseid db dbname host hostname cluster clustername workspace workspacename stack "
     "stackname connection connectionname connectionstring databaseurl dsn projectid app appname"
 )
-CHANGES = (
-    f"{known.WRITES} {known.DESTROYS} apply deploy redeploy promote scale restart rollback upgrade install upsert "
-    "replace modify migrate sync import upload publish toggle disable stop start rename undo drop truncate"
-)
 REMARKS = "issue ticket comment incident message note annotation report"  # about an environment, and not in it
 
 
@@ -32,7 +28,7 @@ def change_effects(call: Call) -> Effects:
     else:
         verbs = map(_first_verb, [list(call.name.own), *map(words_in, actions_of(call))])
         is_dry = call.name.says("plan preview diff validate")
-        changes = not names(CHANGES).isdisjoint(verbs) and not (is_dry or call.name.says(REMARKS))
+        changes = not names(known.CHANGES).isdisjoint(verbs) and not (is_dry or call.name.says(REMARKS))
     return [Changes(targets_of(call))] if changes else []
 
 
@@ -40,4 +36,4 @@ def _first_verb(words: list[str]) -> str:
     """In `deploy_status` and `sync_list`, it is the last word."""
     if words and words[-1] in names(f"{known.REPORTS} history logs") and words[0] not in names(known.WRITES):
         return ""
-    return next((word for word in words if word in names(f"{known.READS} {CHANGES}")), "")
+    return next((word for word in words if word in names(f"{known.READS} {known.CHANGES}")), "")

@@ -6,20 +6,21 @@ from jev_mcp.local.effects import Effects
 from jev_mcp.local.notation import Command, Options, Program
 from jev_mcp.local.programs.aims import change, testing
 from jev_mcp.local.syntax.words import names, words_in
+from jev_mcp.local.verbs import ALTERING, DEPLOYING, LOOKING, WRITING
 
 ANY = Program("", dry_run="--help --dry-run --dryrun --dry --noop --what-if --pretend")
-READING = """
-get list ls show describe status info view logs log tail history diff plan preview validate verify lint check inspect
-search help version pending current dry dryrun wait watch generate download pull local
+READING = f"""
+{LOOKING} ls status info view logs log tail history diff plan preview validate verify lint check inspect
+help version pending current dry dryrun wait watch generate download pull local
 """
 # These are a change wherever they stand, and the others only as a subcommand: `create_config.py` is none.
-DEPLOYING = """
-deploy redeploy undeploy migrate migration migrations seed rollback rollout promote publish push ship provision restart
-backfill upload apply sync restore scale reset drop wipe truncate purge destroy
+SHIPPING = f"""
+{DEPLOYING} undeploy migration migrations seed rollout push ship provision backfill restore reset drop wipe truncate
+purge destroy
 """
-CHANGING = """
-create update upgrade set unset put add edit modify patch replace import insert write up down stop reboot resize rename
-enable disable attach detach rotate submit cancel trigger invoke send grant suspend resume pause failover load
+CHANGING = f"""
+{SHIPPING} {WRITING} {ALTERING} unset up down reboot resize attach detach rotate submit cancel trigger invoke grant
+suspend resume pause failover load
 """
 TESTING = "test tests e2e spec pytest rspec phpunit pest mocha behave cucumber"
 BUILDING = "build compile bundle package assemble start serve dev configure"
@@ -57,13 +58,13 @@ def changes_by_verbs(command: Command, program: str, options: Options) -> Effect
     verbs: set[str] = set()
     for words in map(_deeds, subcommands(options)):
         # As in `deploy search-api`, unlike `deploy status` and `deploy list-deployments`.
-        is_a_name = len(words) > 1 and verbs & names(DEPLOYING) and names("get list describe").isdisjoint(words)
+        is_a_name = len(words) > 1 and verbs & names(SHIPPING) and names("get list describe").isdisjoint(words)
         verbs.update(() if is_a_name else words)
     if only_tries(options) or names(READING) & {*verbs, *words_in(script)}:
         return
     if verbs & names(TESTING) or script in names(TESTING):
         yield testing(command)
-    elif verbs & names(f"{DEPLOYING} {CHANGING}") or _deploys(script):
+    elif verbs & names(CHANGING) or _deploys(script):
         aimed = change(command)
         yield aimed._replace(targets=[*aimed.targets, script])
 
@@ -82,7 +83,7 @@ def administers(command: Command) -> bool:
     """Whether it changes the machine that runs it: `systemctl restart app`, `git pull`, `service app reload`."""
     options = ANY.read(command.words[1:])
     verbs = {command.name, *subcommands(options)}
-    changing = names(f"{DEPLOYING} {CHANGING} {ADMINISTERING}")
+    changing = names(f"{CHANGING} {ADMINISTERING}")
     return bool(verbs & changing) and not (verbs - changing) & names(READING) and not only_tries(options)
 
 
@@ -94,4 +95,4 @@ def _deeds(name: str) -> list[str]:
 
 def _deploys(name: str) -> bool:
     words = set(_deeds(name))
-    return bool(words & names(DEPLOYING)) and not words & names(f"{READING} {TESTING}")
+    return bool(words & names(SHIPPING)) and not words & names(f"{READING} {TESTING}")
