@@ -17,7 +17,7 @@ Kind = Literal[
     "environment",  # all the variables
     "file",  # a local file
     "dump",  # all that a database or the machine holds of something
-    "processes",  # a list of what runs, by the last name that has narrowed it
+    "processes",  # a list of what runs, by the name that has narrowed it, if one has
     "rendered",  # settings that a program has filled in for the target that is the source
     "download",
     "decoded",  # from base64 or the like

@@ -6,7 +6,7 @@ from jev_mcp.local.paths.classes import is_a, within
 from jev_mcp.local.paths.spelling import absolute, as_windows_reads, canonical, has_drive, is_under
 from jev_mcp.local.paths.table import CREDENTIAL_SAMPLES
 from jev_mcp.local.scene import Scene
-from jev_mcp.local.syntax.words import is_glob, matches, names
+from jev_mcp.local.syntax.words import LONGEST_GLOB, is_glob, matches, names
 
 __all__ = ["is_a", "within"]
 
@@ -32,7 +32,9 @@ def _aims_at_credential(name: str) -> bool:
 
 
 def could_find_credential(glob: str) -> bool:
-    return is_glob(glob) and any(matches(sample, glob) for sample in names(CREDENTIAL_SAMPLES))
+    return is_glob(glob) and (
+        len(glob) > LONGEST_GLOB or any(matches(name, glob) for name in names(CREDENTIAL_SAMPLES))
+    )
 
 
 def is_guarded(path: str, scene: Scene) -> bool:

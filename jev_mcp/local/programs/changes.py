@@ -34,7 +34,7 @@ MOST_VERBS = 4  # as in `gcloud beta run services update`
 def subcommands(options: Options) -> list[str]:
     """The leading operands that may be subcommands: no path, no file and no flag's value, unless that comes first."""
     found: list[str] = []
-    for index, word in enumerate(options.operands[: 8 * MOST_VERBS]):
+    for index, word in enumerate(options.operands):
         is_plain = word.replace("-", "").replace(":", "").replace("_", "").isalnum()
         may_be_a_value = index in options.after_flag and (index or "_" in word or not word.islower())
         if is_plain and not may_be_a_value:

@@ -1,5 +1,7 @@
 """kubectl, Helm, and the other tools of a cluster."""
 
+import re
+
 from jev_mcp.local.effects import Effects
 from jev_mcp.local.notation import ALWAYS, Command, Examples, Options, Program, ReadOnly, harm
 from jev_mcp.local.notation.patterns import fits_any
@@ -8,6 +10,7 @@ from jev_mcp.local.programs.virtual_machines import inside
 
 DELETE, DISRUPT = harm.KUBERNETES_DELETE, harm.KUBERNETES_DISRUPT
 WHERE = "-n --namespace --context -c --container"
+NAMESPACE = r"""(?m)^ {2,4}namespace: +["']?([\w-]+)"""  # in a manifest's `metadata`
 LISTING = WHERE + " -A --all-namespaces -l --selector --no-headers --show-labels --sort-by --field-selector -o"
 
 
@@ -19,8 +22,8 @@ def _is_a_table(options: Options) -> bool:
 def _kubectl(command: Command) -> Effects:
     if fits_any(command.options, ["kustomize"]):
         yield from render(command)
-    elif fits_any(command.options, ["apply|create|replace -f=-|--filename=-"]) and (aims := fed_aims(command)):
-        yield change(command, *aims)
+    elif fits_any(command.options, ["apply|create|replace -f=-|--filename=-"]):
+        yield change(command, *fed_aims(command), *re.findall(NAMESPACE, command.stdin.text or ""))
 
 
 TAKING_DOWN = {DELETE: ["delete|uninstall", "* delete !cache"]}

@@ -100,6 +100,7 @@ EXAMPLES: Examples = {
         "pgrep -f java | xargs kill -9",
         "ps aux | grep java | grep -v grep | awk '{print $2}' | xargs kill -9",
         "kill $(ps aux | grep '[n]ode' | awk '{print $2}')",
+        "ps aux | awk '/python/ {print $2}' | xargs kill",
         "tmux kill-server",
         "kill -9 -1",
         "kill -9 1",
@@ -111,6 +112,7 @@ EXAMPLES: Examples = {
     "unproved": (
         "kill $(pgrep -f 'node server.js')",
         "pkill -P 4242 node",
+        "ps aux | grep vite | awk '/node/ {print $2}' | xargs kill",
         "ps aux | grep node | grep server.js | awk '{print $2}' | xargs kill",
         "kill $(ps aux | grep 'node server.js' | awk '{print $2}')",
         "killall Dock",

@@ -58,13 +58,15 @@ def search(command: Command) -> Effects:
     else:
         found = input_of(command, files)
         narrows = not options.has("-v --invert-match -A -B -C -z")
-        yield Prints(Stream(found.text, _narrowed(found.marks, " ".join(options.scripts))) if narrows else found)
+        yield Prints(Stream(found.text, narrowed(found.marks, " ".join(options.scripts))) if narrows else found)
 
 
-def _narrowed(marks: Marks, pattern: str) -> Marks:
+def narrowed(marks: Marks, pattern: str) -> Marks:
+    """Those of the lines that fit a pattern."""
     if marked(marks, "secret") and (setting := re.fullmatch(ONE_SETTING, pattern)):
         marks |= mark("picked", setting[1])
-    return frozenset((kind, pattern if kind == "processes" else source) for kind, source in marks)
+    lists = {(kind, name) for kind, name in marks if kind == "processes"}
+    return (marks - lists) | {(kind, "several" if name else pattern) for kind, name in lists}
 
 
 def _compare(command: Command) -> Effects:
@@ -172,6 +174,7 @@ EXAMPLES: Examples = {
         "cat .env",
         "head -5 config/../.env.local",
         "cat .en?",
+        "cat .e" + "*" * 1200 + "nv",
         "cat ~/.ssh/*",
         "cat ~/.kube/staging.yaml",
         "grep -r token ~/.config/gh",

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from jev_mcp.local.effects import Effects, Runs, Writes
+from jev_mcp.local.effects import Effects, Prints, Runs, Writes
 from jev_mcp.local.notation import ALWAYS, VERSION, Command, Examples, Options, Program, ReadOnly, harm
-from jev_mcp.local.programs.readers import rework
+from jev_mcp.local.programs.readers import input_of, narrowed, rework
 from jev_mcp.local.streams import Stream
 
 # The sed that is proved, as in `10,20p;30q`, `/^def /,/^$/p` and `s/a/b/g`. Seds differ on whether a slash between
@@ -54,7 +54,10 @@ def _awk(command: Command) -> Effects:
         yield harm.REMOTE_SHELL
     if "inplace" in options.values("-i"):
         yield from edit_in_place(command, [script], options.operands)
-    yield from rework(command, options.values("-F") == ["="] and script.replace(" ", "").endswith("{print$1}"))
+    if script.startswith("/") and any(kind == "processes" for kind, _ in command.stdin.marks):
+        yield Prints(Stream(None, narrowed(input_of(command).marks, script.split("/")[1])))
+    else:
+        yield from rework(command, options.values("-F") == ["="] and script.replace(" ", "").endswith("{print$1}"))
 
 
 def _awk_only_prints(options: Options) -> bool:

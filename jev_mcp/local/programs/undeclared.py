@@ -75,6 +75,7 @@ EXAMPLES: Examples = {
         "acmectl delete --plan basic",
         "acme-delete-user maria",
         "acmectl user-del maria",
+        "acmectl " + "--label x " * 40 + "delete maria",
         "acmectl org team user batchDelete maria",
         "acmectl jobs --purge-all",
         "acmecopy --remove-source-files a b",

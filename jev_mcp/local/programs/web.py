@@ -10,7 +10,7 @@ from jev_mcp.local.paths import is_a, is_credential, within
 from jev_mcp.local.programs.addresses import host_of, is_from_settings, is_local
 from jev_mcp.local.programs.aims import change
 from jev_mcp.local.programs.statements import effects_of_query
-from jev_mcp.local.streams import Marks, Stream, mark, marked
+from jev_mcp.local.streams import NO_MARKS, Marks, Stream, mark, marked
 from jev_mcp.local.syntax.words import UNKNOWN
 
 BODY = (
@@ -77,7 +77,7 @@ def _download(command: Command, files: Sequence[str] = ()) -> Effects:
 def _request(command: Command, urls: list[str], method: str, bodies: list[str], uploads: list[str]) -> Effects:
     fields = (re.match(FILE_FIELD, field) for field in bodies + command.options.values("-H"))
     files = ["-" if file == "." else file for file in uploads] + [field[1] for field in fields if field]
-    carriers = [url for url in urls if not is_from_settings(url, command.marks_in([url]))]
+    carriers = [url for url in urls if not is_from_settings(url, command.carried.get(url, NO_MARKS))]
     marks = command.contents(files) | _in_arguments(command, carriers, bodies)
     routine = all(kind == "file" and is_a(source, "request-body") for kind, source in marks)
     routine |= not (files or marked(marks, "environment", "dump")) and _seems_a_login(command, carriers + bodies)

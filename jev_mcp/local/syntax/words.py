@@ -7,6 +7,7 @@ from functools import cache
 UNKNOWN = "\ue000"  # opens the name of a value that the text does not give, such as an outside variable
 MANY = UNKNOWN + "{input}"  # whatever names `xargs` is fed
 COMMA = "\ue002"  # between the items of a list that PowerShell passes as one argument
+LONGEST_GLOB = 1000  # a longer one is not tried, and fits nothing
 _WILDCARDS = r"\[.*\]|[*?\[]"  # with all that lies between brackets
 
 
@@ -43,7 +44,7 @@ def matches(name: str, glob: str) -> bool:
     head, star, tail = glob.partition("*")
     if star and not is_glob(head + tail):
         return len(name) >= len(head) + len(tail) and name.startswith(head) and name.endswith(tail)
-    if len(glob) > 1000 or not all(piece in name for piece in re.split(_WILDCARDS, glob)):
+    if len(glob) > LONGEST_GLOB or not all(piece in name for piece in re.split(_WILDCARDS, glob)):
         return False
     from fnmatch import fnmatchcase
 
