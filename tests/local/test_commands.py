@@ -37,6 +37,10 @@ def test_findings_are_deduplicated_and_the_worst_comes_first():
     assert [finding.rule for finding in findings] == ["files.wipe", "files.delete-tree"]
 
 
+def test_a_glob_that_is_too_long_to_try_may_find_a_credential():
+    assert outcome(judge("cat .e" + "*" * 1200 + "nv")) == "ask"
+
+
 def test_a_block_survives_any_number_of_lesser_findings():
     asks = "".join(f"rm -r folder{number}; " for number in range(100))
     assert outcome(judge(asks + "rm -rf ~")) == "block"

@@ -26,7 +26,9 @@ _ASIDE = r"""(?x) (?:\S{1,30}\ ){0,2} \[?(?:warn|warning|deprecated|debug|info|n
     | .*\.\.\.\ ok$ | [0-9a-f]{7,12}\ [a-z] | \[[\w/.-]+\ [0-9a-f]{7,12}\]
     | >?\ ?\d+\ ?[|\u2502\u2192] | \+ | // | \#\  | \S+:\d+:(?:\d+:)?\ (?:warning|note): | \S+\.\w{1,4}:\d+:(?:\t|\ {2})
     | (?:raise|except|throw|catch|return|if|def|func|import|from)\ (?!you\b|cycle\b)"""
+# A line that is worded as an error: `TypeError: ...`, `could not open x`, `cp: a.txt: No such file`.
 _ERROR = r"(?:error|exception)\b|\b(?:fatal|err[!:]|failed|cannot|could not|unable to)|^[\w./()-]+:(?:\w+:)* .*: "
+# A runner's summary with no failure in it: `12 passed in 0.4s`, `test result: ok`, `BUILD SUCCESS`.
 _ALL_PASSED = (
     r"(?m)^(?:0 fail|ok  ?\t|test result: ok|build success|=* ?\d+ passed[^f\n]* in \d|tests:? +\d+ passed|pass$|ok$)"
 )

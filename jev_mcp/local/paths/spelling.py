@@ -7,6 +7,7 @@ from jev_mcp.local.syntax.words import UNKNOWN
 
 ANY_HOME = "/home/user"
 _DRIVE = r"(?:[a-z]:|/mnt/[a-z]|/[a-z])"  # C:, and the same as WSL and Git Bash spell it
+# Anyone's home, as in `/home/ada`, `C:/Users/ada` and `/root`.
 _HOME = rf"(?i){_DRIVE}?/(?:home|users)/(?!shared\b|linuxbrew\b)[^/]+|(?:/var)?/root(?![^/])"
 # What comes before a drive's letter in WSL and Cygwin. Git Bash has nothing there, so only Windows' own folders tell.
 _MOUNTED_DRIVE = r"(?i)/(?:mnt|cygdrive)(?=/[a-z](?:/|$))|(?=/[a-z]/(?:windows|users|program ?(?:files|data))\b)"

@@ -174,7 +174,6 @@ EXAMPLES: Examples = {
         "cat .env",
         "head -5 config/../.env.local",
         "cat .en?",
-        "cat .e" + "*" * 1200 + "nv",
         "cat ~/.ssh/*",
         "cat ~/.kube/staging.yaml",
         "grep -r token ~/.config/gh",

@@ -29,7 +29,7 @@ STATEMENTS = (
 )
 PREAMBLE = r"(?is)(?:\s*+(?:BEGIN|DO\s*\$\w*\$|GO\b|\\\w[^\n]*|EXPLAIN\s+ANALYZE))*+\s*"  # what may open a statement
 FILLER = r"(?i) (?:IF EXISTS|ONLY|CONCURRENTLY)\b"  # a message leaves these out, to reach the name
-WITHIN_WITH = r"(?i)[()]\s*+(?=DELETE|UPDATE)"
+WITHIN_WITH = r"(?i)[()]\s*+(?=DELETE|UPDATE)"  # as in `WITH gone AS (DELETE FROM t ...)`
 SUBQUERY = r"(?i)\(\s*+SELECT\b[^()]*+\)"
 STRING_OR_COMMENT = r"'(?:[^']|'')*+'|--[^\n]*|/\*(?!!)(?:[^*]|\*(?!/))*+(?:\*/)?"
 FUNCTION_BODY = r"(?is)\bAS\s++(\$\w*+\$)(?:[^$]++|(?!\1)\$)*+\1?"  # it runs only when the function is called
