@@ -1,24 +1,17 @@
 """Holding each tool call back until its verdict, and the user's word if that is needed, lets it through."""
 
-import json
 import threading
 from collections.abc import Callable
 
-from jev_mcp.checks.setup import load_settings
 from jev_mcp.hosts.hooks.dialects import Answer, Json
-from jev_mcp.hosts.hooks.events import Event
 from jev_mcp.local.controls import plain
-from jev_mcp.local.excerpts import head_and_tail
-from jev_mcp.local.secrets import Masker
 from jev_mcp.proxy import confirming
 from jev_mcp.proxy.confirming import QUESTION, ROUND_FIELDS
-from jev_mcp.proxy.judging import ProxyEvent, answer_to, unchecked
 from jev_mcp.proxy.lane import Job, Lane
 from jev_mcp.proxy.messages import Message, is_stateless, refusal, table
 from jev_mcp.proxy.server import Server
 
 _DECLINED = "jev-mcp asked the user, who did not confirm this call. Do not reach the same effect another way."
-_SHOWN_CHARS = 1000
 
 Send = Callable[[Message], None]
 
@@ -74,21 +67,12 @@ class Calls:
         return bool(cancelled)
 
     def _judge(self, held: _Held, can_ask: bool) -> None:
-        name, arguments = held.call.params.get("name"), held.call.params.get("arguments")
+        from jev_mcp.proxy.judging import judged, unchecked_call
 
         def work() -> Answer:
-            if held not in self._held:
-                return Answer("block")
-            if not (isinstance(name, str) and isinstance(arguments, dict | None)):
-                return instead("it needs a tool's name, and an object for its arguments")
-            event = ProxyEvent.of("before", self._server.describe(name, arguments or {}) | {"can_ask": can_ask})
-            answer = answer_to(event, len(held.call.line))
-            return answer._replace(reason=f"{_shown(event)}\n\n{answer.reason}") if answer.verdict == "ask" else answer
+            return judged(held.call, self._server, can_ask) if held in self._held else Answer("block")
 
-        def instead(why: str) -> Answer:
-            return unchecked(ProxyEvent.of("before", {}), why)
-
-        self.lane.add(Job(work, instead, lambda answer: self._obey(held, answer)))
+        self.lane.add(Job(work, unchecked_call, lambda answer: self._obey(held, answer)))
 
     def _obey(self, held: _Held, answer: Answer) -> None:
         call, reason = held.call, plain(answer.reason)
@@ -114,9 +98,3 @@ class Calls:
                 self._to_server(held.call)
             elif "id" in held.call.fields:
                 self._to_host(response)
-
-
-def _shown(event: Event) -> str:
-    """A host shows the call beside a hook's question, but not beside a server's."""
-    tool, arguments = Masker(load_settings("proxy", event.cwd).secrets).together(event.tool, event.arguments)
-    return f"{tool} {head_and_tail(json.dumps(arguments, ensure_ascii=False), _SHOWN_CHARS).text}"

@@ -1,10 +1,12 @@
-"""Which messages the proxy takes in hand. Every other line passes at once, as it came."""
+"""Which messages the proxy takes in hand. Every other line passes at once, as it came.
+
+The judge and the masker load on first use, so that the handshake does not wait for them.
+"""
 
 from collections.abc import Callable
 
-from jev_mcp.proxy import confirming, results
+from jev_mcp.proxy import confirming
 from jev_mcp.proxy.calls import Calls
-from jev_mcp.proxy.judging import ProxyEvent, unchecked
 from jev_mcp.proxy.lane import Job, Lane
 from jev_mcp.proxy.messages import INVALID_REQUEST, Message, TooLong, Unreadable, error, id_in, line_of, read, table
 from jev_mcp.proxy.server import Server
@@ -30,7 +32,9 @@ class Session:
         try:
             _pass_on(line, self._takes_from_host, self._to_server)
         except Unreadable as why:
-            answer = unchecked(ProxyEvent.of("before", {}), str(why))
+            from jev_mcp.proxy.judging import unchecked_call
+
+            answer = unchecked_call(str(why))
             if answer.verdict == "allow" and not isinstance(line, TooLong):
                 self._to_server(line)
             else:
@@ -93,6 +97,8 @@ class Session:
                 del self._tasks[next(iter(self._tasks))]
 
     def _mask(self, message: Message, request: Message, then: Callable[[Message], None]) -> None:
+        from jev_mcp.proxy import results
+
         self._results.add(
             Job(
                 lambda: results.masked(message, request, self._server),
@@ -109,6 +115,8 @@ class Session:
 
             self._mask(text := Message({"result": line.decode(errors="replace")}, line), _UNKNOWN, pass_text)
             return
+        from jev_mcp.proxy import results
+
         known = id_in(line)
         message = Message({} if known is None else {"id": known}, line)
         shown = results.unmasked(message, self.unanswered.pop(message.id, _UNKNOWN), why)

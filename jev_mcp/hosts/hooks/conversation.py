@@ -52,8 +52,6 @@ class Conversation:
 
     def is_repeat(self, subject: object) -> bool:
         """Whether another of the user's hooks has met this same call, and so reports and records it."""
-        if self._event.via == "proxy":  # it has its conversation to itself
-            return False
         name, source = store.digest(self._id, self._event.phase, subject), self._event.source
         return not store.claim("calls", name, by=source) and store.read("calls", name).get("by", source) != source
 

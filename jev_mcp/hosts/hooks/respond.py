@@ -19,9 +19,9 @@ _OWN_SERVER = r"MCP:|(mcp_+)?(plugin_jev-mcp_)?jev([-_]mcp)?[-_/]+"
 _OWN_TOOLS = ("jev_evaluate", "jev_batch", "gate_check", "output_check", "route_step")
 
 
-def respond(event: Event, complaint: str = "") -> Answer:
+def respond(event: Event, complaint: str = "", conversation: Conversation | None = None) -> Answer:
     """Never raises. A `complaint` about how the hook was started is passed on to the user."""
-    conversation, settings = Conversation(event), None
+    conversation, settings = conversation or Conversation(event), None
     try:
         from jev_mcp.checks.setup import load_settings
 

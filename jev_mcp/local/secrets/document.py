@@ -62,6 +62,8 @@ class Document:
     def find(self, known: Sequence[str], repeats: Repeats) -> list[Secret]:
         """The credentials, in order, each within one leaf. `repeats` learns them."""
         repeats.in_code = self._printed_by is None
+        if not self.text:
+            return []
         found = list(self._whole_passwords())
         for spelling, command in in_time(self._spellings()):
             if text := spelling.text:
