@@ -10,6 +10,7 @@ from jev_mcp.cli.status import host_lines
 from jev_mcp.cli.terminal import complain, say, stdin_is_terminal
 from jev_mcp.config.keys import stored_keys
 from jev_mcp.errors import ConfigError
+from jev_mcp.hosts.setup import wrapping
 from jev_mcp.hosts.setup.catalog import HOSTS
 from jev_mcp.hosts.setup.files import Edit, SettingsFile, snippet
 from jev_mcp.hosts.setup.installer import installation, is_as_installed, repairs
@@ -24,6 +25,7 @@ def arguments(parser: argparse.ArgumentParser) -> None:
         default=True,
         help="hooks check every tool call, and are the default; with --no-hooks nothing is enforced",
     )
+    parser.add_argument("--wrap", action="store_true", help="put the agent's other local servers behind the proxy")
     add_scope_flags(parser)
 
 
@@ -36,10 +38,13 @@ def run(args: argparse.Namespace) -> int:
     if not args.host:
         say(*_hosts_found())
         return exits.OK
-    edits = installation(args.host, hooks=args.hooks, project=args.project)
+    edits = installation(args.host, hooks=args.hooks, project=args.project, wrap=args.wrap)
+    others = _other_servers(args)
     installed = change_all(edits, args.dry_run, adding=True)
     if not (_repair_all(args, edits) and installed):
         return exits.FOUND
+    if lines := list(_on_the_proxy(args, others)):
+        say("", *lines)
     if not args.dry_run:
         say("", *_next_steps(args))
         _offer_login()
@@ -93,14 +98,41 @@ def _hosts_found() -> Iterator[str]:
     yield f"\nRun `jev-mcp install HOST`, where HOST is one of {', '.join(HOSTS)}."
 
 
+def _other_servers(args: argparse.Namespace) -> dict[str, str]:
+    host = HOSTS[args.host]
+    try:
+        return wrapping.others(SettingsFile(host.server_file(args.project)).document, host)
+    except ConfigError:  # the edit itself reports it
+        return {}
+
+
+def _on_the_proxy(args: argparse.Namespace, others: dict[str, str]) -> Iterator[str]:
+    """`others` are the servers that were not behind it before."""
+    host, wrappable = HOSTS[args.host], ", ".join(name for name, obstacle in others.items() if not obstacle)
+    if args.wrap:
+        done = "Would put" if args.dry_run else "Put"
+        yield f"{done} behind the proxy: {wrappable}." if wrappable else "There is no other server to wrap."
+        yield from (f"{name} is not behind the proxy: {obstacle}." for name, obstacle in others.items() if obstacle)
+        yield "After you add a server, run this again."
+    if host.hooks:
+        return
+    yield f"jev-mcp has no hooks for {host.title}, so its own tools, its extensions and remote servers are unprotected."
+    if not args.wrap:
+        named = f" ({wrappable})" if wrappable else ""
+        yield (
+            f"So is each local server that is not behind the proxy{named}: it can destroy files and show credentials "
+            f"unchecked. `jev-mcp install {args.host} --wrap` puts them behind it."
+        )
+
+
 def _next_steps(args: argparse.Namespace) -> Iterator[str]:
     host = HOSTS[args.host]
     yield f"Restart {host.title}; `jev-mcp status` checks the result."
-    if not host.hooks:
-        yield f"jev-mcp has no hooks for {host.title}, so a call is checked only when the agent asks for that."
-    elif not args.hooks:
-        yield "Without hooks, a call is checked only when the agent asks for that. Nothing is enforced."
-    elif host.hooks.advice:
+    if host.hooks and not args.hooks:
+        yield "Without hooks, a call is checked only when the agent asks for that." + " Nothing is enforced." * (
+            not args.wrap
+        )
+    elif host.hooks and host.hooks.advice:
         yield host.hooks.advice
     if args.project:
         yield "These files name paths on this machine, so keep them out of version control."

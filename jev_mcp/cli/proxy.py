@@ -4,11 +4,20 @@ import argparse
 import os
 import sys
 
+from jev_mcp.config.places import LOCATIONS
 from jev_mcp.errors import InputError
 
 
 def arguments(parser: argparse.ArgumentParser) -> None:
     parser.usage = "jev-mcp proxy -- COMMAND..."
+    parser.add_argument(
+        "--env",
+        action="append",
+        default=[],
+        metavar="NAME=PATH",
+        help=f"where jev-mcp's own files are ({', '.join(LOCATIONS)}); the server is not told",
+    )
+    parser.add_argument("--empty-args", action="store_true", help=argparse.SUPPRESS)  # a note for `uninstall`
     parser.add_argument("command", nargs=argparse.REMAINDER, metavar="COMMAND", help="starts a stdio MCP server")
 
 
@@ -16,9 +25,13 @@ def run(args: argparse.Namespace) -> int:
     command = args.command[1:] if args.command[:1] == ["--"] else args.command
     if not command:
         raise InputError("Give the command that starts the server, as in `jev-mcp proxy -- npx -y some-server`.")
+    locations = {name: path for name, _, path in (each.partition("=") for each in args.env)}
+    if locations.keys() - LOCATIONS:
+        raise InputError(f"--env sets only {', '.join(LOCATIONS)}. Set the server's variables in the host's entry.")
     from jev_mcp.proxy.child import Child
 
     child = Child(command)
+    os.environ.update(locations)
     from jev_mcp.proxy.relay import relay  # loads while the server starts
 
     to_host, sys.stdout = sys.stdout.buffer, sys.stderr  # a stray print must miss the wire

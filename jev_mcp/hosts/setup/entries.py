@@ -80,8 +80,11 @@ def server_locations(document: Document, host: Host) -> dict[str, str]:
 
 
 def hook_words(name: str, command: list[str], locations: Mapping[str, str]) -> list[str]:
-    flags = (word for variable, path in locations.items() for word in ("--env", f"{variable}={path}"))
-    return [*command, "hook", "--host", name, *flags]
+    return [*command, "hook", "--host", name, *env_flags(locations)]
+
+
+def env_flags(locations: Mapping[str, str]) -> list[str]:
+    return [word for variable, path in locations.items() for word in ("--env", f"{variable}={path}")]
 
 
 def hook_locations(words: list[str]) -> dict[str, str]:

@@ -7,7 +7,7 @@ from functools import partial
 
 from jev_mcp.config import places
 from jev_mcp.errors import ConfigError, InputError
-from jev_mcp.hosts.setup import entries
+from jev_mcp.hosts.setup import entries, wrapping
 from jev_mcp.hosts.setup.catalog import HOSTS
 from jev_mcp.hosts.setup.files import Edit, SettingsFile
 from jev_mcp.hosts.setup.probe import Installation, installations, is_dead, needs_shell
@@ -15,7 +15,7 @@ from jev_mcp.hosts.setup.probe import Installation, installations, is_dead, need
 Edits = dict[str, Edit]  # by file
 
 
-def installation(name: str, *, hooks: bool, project: bool) -> Edits:
+def installation(name: str, *, hooks: bool, project: bool, wrap: bool = False) -> Edits:
     # A host starts its servers and hooks with an environment of its own, in which they must find the user's files.
     given = {variable: os.path.expanduser(places.variable(variable)) for variable in places.LOCATIONS}
     locations = {variable: os.path.abspath(path) for variable, path in given.items() if path}
@@ -24,7 +24,14 @@ def installation(name: str, *, hooks: bool, project: bool) -> Edits:
         server_file = SettingsFile(host.server_file(project and bool(host.project_file)))
         locations |= entries.server_locations(server_file.document, host)
     shell = needs_shell(name, project=project)
-    return additions(name, entries.own_command(), hooks=hooks, project=project, environment=locations, shell=shell)
+    host, command = HOSTS[name], entries.own_command()
+    edits = additions(name, command, hooks=hooks, project=project, environment=locations, shell=shell)
+    if wrap:
+        if project and not host.project_file:
+            raise InputError(f"{host.title} has no servers for one project. Leave out --project or --wrap.")
+        path = host.server_file(project)
+        edits[path] = _in_turn(edits[path], partial(wrapping.wrap, host=host, command=command, locations=locations))
+    return edits
 
 
 def additions(
@@ -73,7 +80,7 @@ def _repairs(found: Installation) -> Iterator[Edits]:
 
 def removal(name: str, *, project: bool) -> Edits:
     host = HOSTS[name]
-    server = partial(entries.remove_server, host=host)
+    server = _in_turn(partial(wrapping.unwrap, host=host), partial(entries.remove_server, host=host))
     edits = _by_file(name, project, server, entries.remove_hooks)
     if host.other_folder and os.path.exists(other := host._replace(folder=host.other_folder).server_file()):
         edits[other] = server
@@ -100,9 +107,12 @@ def _by_file(name: str, project: bool, server: Edit, hooks: Edit | None) -> Edit
         return {host.server_file(project): server}
     if host.hooks_file(project) != host.server_file(project):
         return {host.server_file(project): server, host.hooks_file(project): hooks}
+    return {host.server_file(project): _in_turn(server, hooks)}
 
+
+def _in_turn(first: Edit, second: Edit) -> Edit:
     def both(document: entries.Document) -> None:
-        server(document)
-        hooks(document)
+        first(document)
+        second(document)
 
-    return {host.server_file(project): both}
+    return both

@@ -84,12 +84,27 @@ class _Source:
                     return self.one_step_closer(entry.value_start, wanted[entry.key])
             key = next(key for key in wanted if key not in value)
             return self._with(f"{json.dumps(key)}: ", wanted[key], entries, at, end - 1)
+        if entries and (changed := self._with_other_start(at, entries, wanted)):
+            return changed
         for index, entry in enumerate(entries):
             if wanted[index : index + 1] != [entry.value]:
                 if len(entries) > len(wanted) and (index == len(wanted) or wanted[index] in value[index + 1 :]):
                     return self._without(entry, entries, at, end - 1)
                 return self.one_step_closer(entry.value_start, wanted[index])
         return self._with("", wanted[len(entries)], entries, at, end - 1)
+
+    def _with_other_start(self, opening: int, entries: list[_Entry], wanted: list[Any]) -> str:
+        """If words are only put before a list's or taken from its start, the rest keep their spelling and comments."""
+        present, first, more = [entry.value for entry in entries], entries[0].start, len(wanted) - len(entries)
+        if not wanted or not all(isinstance(word, str) for word in (*present, *wanted)):
+            return ""
+        if more > 0 and wanted[more:] == present:
+            gap = f"\n{self._indent_at(first)}" if "\n" in self._text[opening:first] else " "
+            return self._splice(first, first, "".join(f"{self._render(word, '')},{gap}" for word in wanted[:more]))
+        if more < 0 and present[-more:] == wanted:
+            end = entries[-more].start
+            return self._splice(first, end, "") if self._text[first:end] == self._code[first:end] else ""
+        return ""
 
     def _entries(self, opening: int) -> list[_Entry]:
         entries, start = [], self.skip(opening + 1)

@@ -12,6 +12,7 @@ from jev_mcp.hosts.setup import entries
 from jev_mcp.hosts.setup.catalog import HOSTS
 from jev_mcp.hosts.setup.entries import Document, table_at
 from jev_mcp.hosts.setup.files import SettingsFile
+from jev_mcp.hosts.setup.wrapping import is_wrapped
 
 _START_SECONDS = 30
 
@@ -29,8 +30,7 @@ class Installation(NamedTuple):
     @property
     def wrapped(self) -> dict[str, list[str]]:
         """The servers that stand behind the proxy."""
-        servers = self.servers.items()
-        return {name: words for name, words in servers if (entries.our_arguments(words) or [])[:1] == ["proxy"]}
+        return {name: words for name, words in self.servers.items() if is_wrapped(words)}
 
     @property
     def hooks(self) -> dict[str, list[str]]:

@@ -5,8 +5,10 @@ tomlkit counts the comment above a table as part of the table before it, so whol
 
 import re
 import tomllib
-from collections.abc import MutableMapping
+from collections.abc import MutableMapping, MutableSequence
 from contextlib import suppress
+from itertools import takewhile
+from operator import eq
 from typing import Any
 
 import tomlkit
@@ -18,7 +20,7 @@ parse = tomllib.loads
 
 def rewritten(text: str, wanted: Table) -> str:
     """Raises ValueError if no way is found to make the text hold `wanted` and all its comments."""
-    for attempt in (_with_tables, _without_tables, _with_values):
+    for attempt in (_with_tables, _without_tables, _with_values_and_fewer_tables, _with_values):
         with suppress(ValueError):
             new = attempt(text, wanted)
             if parse(new) == wanted and _comments(new) == _comments(text):
@@ -65,6 +67,10 @@ def _holds(table: Any, header: Table) -> bool:
     return all(isinstance(table, dict) and key in table and _holds(table[key], rest) for key, rest in header.items())
 
 
+def _with_values_and_fewer_tables(text: str, wanted: Table) -> str:
+    return _with_values(_without_tables(text, wanted), wanted)
+
+
 def _with_values(text: str, wanted: Table) -> str:
     document = tomlkit.parse(text)
     _update(document, parse(text), wanted)
@@ -79,5 +85,21 @@ def _update(table: MutableMapping[str, Any], present: Table, wanted: Table) -> N
             _update(table[key], present[key], value)
         elif _extends(value, present.get(key)):
             table[key].extend(value[len(present[key]) :])
-        elif present.get(key) != value:
+        elif present.get(key) == value:
+            continue
+        elif isinstance(value, list) and isinstance(present.get(key), list):
+            _update_list(table[key], present[key], value)
+        elif isinstance(value, str) and isinstance(present.get(key), str):
+            is_literal = table[key].as_string().startswith("'") and "'" not in value
+            table[key] = tomlkit.string(value, literal=is_literal)
+        else:
             table[key] = value
+
+
+def _update_list(items: MutableSequence[Any], present: list[Any], wanted: list[Any]) -> None:
+    """What both end with stays as it is written."""
+    shared = len(list(takewhile(bool, map(eq, reversed(present), reversed(wanted)))))
+    for _ in range(len(present) - shared):
+        del items[0]
+    for item in reversed(wanted[: len(wanted) - shared]):
+        items.insert(0, item)
