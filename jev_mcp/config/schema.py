@@ -1,7 +1,6 @@
 """What each setting may hold, and the reading of one settings file against that."""
 
 import re
-import tomllib
 from collections.abc import Callable, Iterator, Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple, get_args
@@ -106,6 +105,8 @@ _RULE_KEYS |= dict.fromkeys(("command", "path", "message"), TEXT)
 
 
 def parse_toml(path: str, text: str) -> dict[str, Any]:
+    import tomllib  # a hook with no settings file does not wait for it
+
     try:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
