@@ -21,8 +21,11 @@ PASSWORD = Role("password", "anything")
 TOKEN = Role("token", "symbols")
 
 
+_TRANSLATED = "kennwort senha contrasena wachtwoord"
 # Every credential's name contains one of these.
-CUES = names("pass pw secret token key auth cred sess salt psk _pat jwt bearer mnemonic _login _seed pepper")
+CUES = names(
+    f"pass pw secret token key auth cred sess salt psk _pat jwt bearer mnemonic _login _seed pepper {_TRANSLATED}"
+)
 
 _ANY = ""
 _VARIABLE = "VARIABLE"  # any qualifier, in a name written like AN_ENVIRONMENT_VARIABLE
@@ -44,6 +47,8 @@ _ORDINARY = """
 _NAMES: tuple[tuple[Role | None, str, str], ...] = (
     (None, "password", "forgot show hide has is no use require allow invalid wrong missing"),
     (PASSWORD, "password passwd passphrase passcode passwort requirepass masterauth storepass keypass sshpass", _ANY),
+    (PASSWORD, f"{_TRANSLATED} motdepasse", _ANY),
+    (PASSWORD, "passe", "de"),
     (PASSWORD, "dbpass dbpwd rootpw bindpw userpass adminpass smtppass pgpass passin passout", _ANY),
     (PASSWORD, "pass pwd pw", "db database ssh smtp mail admin user root become sudo redis mysql pg ftp auth proxy"),
     (PASSWORD, "pass pwd pw mnemonic", _VARIABLE),

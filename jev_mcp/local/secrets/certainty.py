@@ -23,6 +23,7 @@ _SHORT_HEX = Whole(
 _DESIGN_TOKEN = Whole("a design token", r"(?:[a-z]+[./]){2,}\d{1,4}", "colors.blue.500")
 _MADE_BY_HAND = Part("a word that no generator writes", r"(?i:token|key|abc|123)", "my-token-1")
 MIXED_WORD = Part("a word that only a password has", r"[A-Za-z]{3}[@#!]?\d\d|[a-z][\d@$][a-z]", "Horse42", "h0rse")
+_FRENCH_LABEL = Part("the French for password, as a form's label has it", r"(?i:mot de passe)", "Mot de passe oublié")
 _DIGIT = Part("a digit", r"\d", "a1")
 _SPACE = Part("white space", r"\s", "a b")
 
@@ -56,7 +57,7 @@ def _certainty_of_phrase(role: Role, words: str) -> bool | None:
     chosen_by_a_person = role.needs == "anything" or (role.kind in ("password", "secret") and role.needs == "symbols")
     if not chosen_by_a_person or len(words) > 300 or is_command(words) or not is_literal(words):
         return None
-    if role.needs == "symbols":
+    if role.needs == "symbols" or _FRENCH_LABEL.fits(words):
         return True if MIXED_WORD.fits(words) else None
     return bool(_DIGIT.fits(words)) or words.count(" ") > 1
 

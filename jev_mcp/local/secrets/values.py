@@ -22,7 +22,7 @@ NOT_VALUES = word_set("""
     response result return revoked rotated same saved secure self sensitive set should skipped some something
     specified stored str string success successful supplied symbol text that the this token tokens true type typeof
     unavailable unchanged undefined unknown unset updated used user username using valid value varchar variable
-    verified void weak will with write wrong yes yield
+    verified void weak will with write wrong yes yield contrasena kennwort senha wachtwoord
 """)
 
 # Passwords that images and tutorials ship with. Whether one guards anything, the text cannot tell.
