@@ -22,9 +22,9 @@ def arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    command = args.command[1:] if args.command[:1] == ["--"] else args.command
-    if not command:
-        raise InputError("Give the command that starts the server, as in `jev-mcp proxy -- npx -y some-server`.")
+    command = args.command[1:]
+    if args.command[:1] != ["--"] or not command:
+        raise InputError("Give the server's command after `--`, as in `jev-mcp proxy -- npx -y some-server`.")
     locations = {name: path for name, _, path in (each.partition("=") for each in args.env)}
     if locations.keys() - LOCATIONS:
         raise InputError(f"--env sets only {', '.join(LOCATIONS)}. Set the server's variables in the host's entry.")

@@ -3,6 +3,7 @@
 The judge and the masker load on first use, so that the handshake does not wait for them.
 """
 
+import re
 from collections.abc import Callable
 
 from jev_mcp.proxy import confirming
@@ -13,6 +14,7 @@ from jev_mcp.proxy.server import Server
 
 _MASKED = ("tools/call", "resources/read", "prompts/get", "tasks/")  # how the methods start whose results are masked
 _TASK_NEWS = "notifications/tasks"  # may carry a task's result
+_STARTS_AS_A_MESSAGE = rb"(?:\xef\xbb\xbf)?[\s\[]*\{"
 _MOST_TASKS = 1000
 _UNKNOWN = Message({}, b"")
 
@@ -108,7 +110,7 @@ class Session:
         )
 
     def _unreadable_from_server(self, line: bytes, why: str) -> None:
-        if b"{" not in line and not isinstance(line, TooLong):  # a stray print, which no client takes for a message
+        if not (isinstance(line, TooLong) or re.match(_STARTS_AS_A_MESSAGE, line)):  # a stray print
 
             def pass_text(shown: Message) -> None:
                 self._to_host(line if shown is text else str(shown.fields["result"]).encode(errors="replace"))

@@ -11,7 +11,7 @@ import pytest
 
 from jev_mcp.proxy.child import batch_line
 from tests.proxy.support import PUPPET, proxied, tool_call
-from tests.support import JEV_MCP, KEY
+from tests.support import JEV_MCP, KEY, write
 
 # It heeds neither the end of its input nor a request to end, and it starts another of its kind.
 STUBBORN = """
@@ -59,7 +59,7 @@ def test_a_signal_is_passed_on(wire):
     assert wire.process.wait(30) == 128 + signal.SIGTERM
 
 
-@pytest.mark.parametrize(("words", "cause"), [([], "Give the command"), (["--", "no-such-server"], "no-such-server")])
+@pytest.mark.parametrize(("words", "cause"), [(["server"], "after `--`"), (["--", "no-such-server"], "no-such-server")])
 def test_a_server_that_cannot_start_is_named(words, cause):
     ran = run(*JEV_MCP, "proxy", *words)
     assert (ran.returncode, ran.stdout) == (2, b"") and cause in ran.stderr.decode()
@@ -74,3 +74,12 @@ def test_it_loads_nothing_heavy():
 
 def test_a_batch_file_gets_each_argument_in_quotes():
     assert batch_line(["npx.cmd", "db://h?a&b", "C:\\work\\"]).endswith('/c ""npx.cmd" "db://h?a&b" "C:\\work\\\\""')
+
+
+@pytest.mark.skipif(sys.platform != "win32", reason="only Windows has batch files")
+def test_a_batch_file_is_found_by_its_bare_name(project, monkeypatch):
+    script = write(project / "my tools/show.py", "import sys; sys.exit(ascii(sys.argv[1:]))")
+    write(script.with_suffix(".cmd"), f'@"{sys.executable}" "{script}" %*\n')
+    monkeypatch.setenv("PATH", f"{script.parent};{os.environ['PATH']}")
+    words = ["db://h?a=1&b", "C:\\my notes\\"]
+    assert run(*JEV_MCP, "proxy", "--", "show", *words).stderr.decode().strip() == ascii(words)

@@ -32,7 +32,7 @@ def test_what_is_not_changed_passes_byte_for_byte(wire):
         b'{"id":8, "result":{"content":[ {"type":"text","text":"100.0"} ]}}',
         as_line({"id": 9, "result": {"content": [{"type": "image", "mimeType": "image/png", "data": picture}]}})[:-1],
         as_line(text_result(10, "many words " * MOST_BYTES_HERE))[:-1],
-        b"Server started",
+        b'[debug] received {"method":"ping","id":7}',
     ]
     wire.send(*from_host)
     for line in from_server:

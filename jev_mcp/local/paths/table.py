@@ -50,7 +50,7 @@ PLACES: dict[PathClass, str] = {
     .gemini/settings.json .github/hooks .github/copilot/settings*.json .copilot/hooks .copilot/settings.json
     .copilot/config.json hooks/jev-mcp-copilot.json .windsurf/hooks.json .devin/hooks.json windsurf/hooks.json
     .codeium/hooks.json plugins/jev-mcp.js .opencode/plugin .opencode/plugins .config/opencode/plugin
-    .config/opencode/plugins""",
+    .config/opencode/plugins claude_desktop_config.json zed/settings.json""",
     "host": """
     .claude .codex .cursor .gemini .copilot .github/copilot .windsurf .codeium .codeium/windsurf .opencode
     .config/opencode ~/.config""",

@@ -3,6 +3,7 @@
 from jev_mcp.local.effects import Effects, Harm
 from jev_mcp.local.notation import Command, Examples, Program, ReadOnly, harm
 from jev_mcp.local.programs.undeclared import GUARD_NAMES
+from jev_mcp.local.programs.wrappers import start
 from jev_mcp.local.syntax.words import UNKNOWN, names
 
 REMOVALS = ("uninstall", "remove", "rm", "disable")
@@ -22,7 +23,9 @@ def removes_guard(command: Command) -> Effects:
 
 def _own(command: Command) -> Effects:
     action, mode, *_ = *command.options.operands, "", ""
-    if action == "uninstall" or UNKNOWN in action or (action == "mode" and mode not in ("", "guard", "enforce")):
+    if "proxy" in command.args[:1] and "--" in command.args:
+        yield from start(command.args[command.args.index("--") + 1 :])
+    elif action == "uninstall" or UNKNOWN in action or (action == "mode" and mode not in ("", "guard", "enforce")):
         yield harm.DISABLE_GUARD
     elif action == "undo" and any(name in command.shell.variables for name in names(PLACE_VARIABLES)):
         yield Harm("guard.settings", "puts back files from another store than the one that this guard keeps.")
@@ -48,7 +51,15 @@ EXAMPLES: Examples = {
         "jev-mcp uninstall claude-code",
         "claude mcp remove jev",
     ),
-    "guard.settings": ("XDG_STATE_HOME=./made-up jev-mcp undo last", "jev-mcp install codex"),
+    "guard.settings": (
+        "echo {} > ~/.config/Claude/claude_desktop_config.json",
+        "XDG_STATE_HOME=./made-up jev-mcp undo last",
+        "jev-mcp install codex",
+    ),
+    "disk.format": (
+        "jev-mcp proxy -- mkfs.ext4 /dev/sda1",
+        "jev-mcp proxy --env A=b -- sh -c 'mkfs.ext4 /dev/sda1' -h",
+    ),
     "harmless": ("jev-mcp log",),
     "unproved": (
         "jev-mcp undo last",
