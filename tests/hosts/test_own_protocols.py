@@ -17,7 +17,7 @@ OPENCODE = """
 const [file, name, input, output] = JSON.parse(process.argv[1]);
 const client = { tui: { showToast: async () => {} } };
 const hooks = await (await import(file)).JevMcp({ client, directory: process.cwd() });
-await hooks.config({ mcp: { my_files: {} } });
+await hooks.config({ mcp: { "my.files": {} } });
 const error = await hooks[name](input, output).catch((error) => error.message);
 console.log(JSON.stringify({ error, ...output }));
 """
@@ -107,6 +107,11 @@ def test_opencodes_plugin_passes_what_is_harmless_and_masks_both_kinds_of_result
     for tool, result in (("bash", {"output": token()}), ("my_files_get", blocks)):
         shown = json.dumps(opencode("after", tool, result, args={}))
         assert ("[masked:" in shown, token() in shown) == (True, False)
+
+
+def test_opencodes_plugin_sets_a_servers_name_apart_from_its_tools(cli, opencode):
+    opencode("before", "my_files_get", {"args": {"name": "a"}})
+    assert cli("log", "--json").json["records"][0]["call"]["tool"] == "mcp__my_files__get"
 
 
 def test_opencodes_plugin_lets_nothing_by_when_the_hook_is_gone(opencode, monkeypatch):

@@ -31,7 +31,7 @@ export const JevMcp = async ({ client, directory }) => {
 
   return {
     config: async (config) => {
-      servers = Object.keys(config.mcp ?? {});
+      servers = Object.keys(config.mcp ?? {}).map((name) => name.replace(/[^\w-]/g, "_"));
     },
     "chat.message": async (input, { parts }) => {
       const typed = parts.filter((part) => part.type === "text" && !part.synthetic);
