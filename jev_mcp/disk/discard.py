@@ -94,7 +94,7 @@ class Discard:
         overwritten, in_the_way = {}, set()
         for path, held in files.items():
             self._tally.allowance.spend(entries=1)
-            if obstacle := self._repository.obstacle(path) or path * is_folder(path):
+            if obstacle := self._repository.obstacle(path) or (path if is_folder(path) else ""):
                 in_the_way.add(obstacle)
             elif os.path.lexists(path):
                 overwritten[path] = held
@@ -149,7 +149,7 @@ class Discard:
         linked = [tree for tree in chosen if tree in map(real, trees[1:]) and is_folder(tree)]
         self._tally.certain &= 0 < len(linked) == len(names)
         for tree in linked:
-            if "-X" in flags:
+            if "-X" in flags:  # what is ignored, and the commits of a detached HEAD
                 Discard(self._tally, self._repositories, tree)._untracked((), ["-d", "-X"])
                 Removal(self._tally, self._repositories, [tree + "/.git"]).weigh()
             else:

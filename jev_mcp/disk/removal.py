@@ -110,11 +110,12 @@ class Removal:
 
     def _weigh_suspects(self, repository: Repository, survey: Survey, head_stays: bool, index_stays: bool) -> None:
         survey.suspect_filtered()
-        files = {
-            path: Held([versions.head] * head_stays + [versions.staged, *versions.conflict] * index_stays)
-            for path, versions in survey.suspects.items()
-            if self._takes_file(repository, path)
-        }
+        files = {}
+        for path, versions in survey.suspects.items():
+            if self._takes_file(repository, path):
+                in_head = [versions.head] if head_stays else []
+                in_index = [versions.staged, *versions.conflict] if index_stays else []
+                files[path] = Held(in_head + in_index)
         self._tally.add_held(repository, files)
 
     def _weigh_commits(self, repository: Repository, loses_history: bool) -> None:

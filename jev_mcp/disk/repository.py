@@ -142,7 +142,7 @@ class Repository:
         folder = os.path.dirname(path)
         if folder not in self._obstacles:
             blocks = os.path.lexists(folder) and not is_folder(folder)
-            self._obstacles[folder] = self.obstacle(folder) or folder * blocks
+            self._obstacles[folder] = self.obstacle(folder) or (folder if blocks else "")
         return self._obstacles[folder]
 
 

@@ -66,6 +66,7 @@ def rules(command, folder):
         "curl -o notes.md https://example.net/a",
         "curl -O https://example.net/notes.md",
         "wget -O notes.md https://example.net/a",
+        "wget -N https://example.net/notes.md",
         "python -c \"open('notes.md', 'w').write(text)\"",
         "apply_patch <<EOF\n*** Delete File: notes.md\nEOF",
     ],

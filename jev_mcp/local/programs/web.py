@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from jev_mcp.local.credential_names import CUES, role_of
-from jev_mcp.local.effects import Effects, Harm, Prints, Sends, Shows, Writes
+from jev_mcp.local.effects import Effects, Harm, Prints, Sends, Shows, Writes, Writing
 from jev_mcp.local.notation import Command, Examples, Password, Program
 from jev_mcp.local.paths import is_a, is_credential, within
 from jev_mcp.local.programs.addresses import host_of, is_from_settings, is_local
@@ -51,8 +51,9 @@ def _wget(command: Command) -> Effects:
         command, options.operands, options.last(METHOD), options.values(BODY), options.values(WGET_UPLOAD)
     )
     yield from _download(command, options.values(WGET_SAVE))
-    for file in () if options.has(WGET_SAVE) else _file_names(options.operands):  # it numbers a name that is taken
-        yield Writes(f"{options.last('-P') or '.'}/{file}", "adds to", Stream(None, mark("download", "wget")))
+    how: Writing = "overwrites" if options.has("-N --timestamping") else "adds to"  # else it numbers a taken name
+    for file in () if options.has(WGET_SAVE) else _file_names(options.operands):
+        yield Writes(f"{options.last('-P') or '.'}/{file}", how, Stream(None, mark("download", "wget")))
 
 
 def _httpie(command: Command) -> Effects:
