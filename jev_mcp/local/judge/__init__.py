@@ -54,6 +54,8 @@ def judge_call(call: Call, scene: Scene, workspace: Callable[[Scene], "Workspace
         for effect in takewhile(lambda _: time.monotonic() < deadline, command.effects):
             by_text = list(_by_text(command, effect, deleted))
             found += losses.weigh(command, effect, by_text) if losses and _destroys(command, effect, scene) else by_text
+            if losses and isinstance(effect, Copies) and not effect.overwrites and command.shell.scene is scene:
+                losses.follow(command, effect)
         if not any(each.rule == "guard.settings" for each in found):
             found += kept.reaching(command)
         if time.monotonic() >= deadline:

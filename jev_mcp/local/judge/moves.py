@@ -1,6 +1,7 @@
 """A file that a call moves is still at stake under its new name, as in `mv notes.md old && rm old`."""
 
 from jev_mcp.local.effects import Copies, Deletes, Effect, Writes
+from jev_mcp.local.judge.order import folders_around
 from jev_mcp.local.judge.stakes import Look
 from jev_mcp.local.paths.spelling import is_under
 from jev_mcp.local.syntax.words import UNKNOWN, is_glob, matches
@@ -26,6 +27,8 @@ class Moves:
         else:
             places = [path] if path in self._origins else []
         origins = [self._origins.pop(place) for place in places]
+        moved_around = (folder for folder in folders_around(path) if folder != path and folder in self._origins)
+        origins += (file for folder in moved_around for file in look.found(self._origins[folder] + path[len(folder) :]))
         if isinstance(effect, Writes):  # through a link, if that is what was moved
             return tuple(file for origin in origins for file in look.overwriting(origin, effect.content).files)
         return self._workspace.deleting(origins, recursive=True).files if origins else ()

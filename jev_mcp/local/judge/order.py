@@ -1,7 +1,7 @@
 """What the earlier steps of a call do to the worth of a look at the disk, which is taken before any of them runs."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from jev_mcp.local.effects import Copies, Deletes, Discards, Effect, RunsUnread, Writes
 from jev_mcp.local.notation import Command
@@ -73,8 +73,12 @@ class Earlier:
         """By a commit or a stash, or by a step that was given the file or a folder around it. The path is canonical."""
         if is_credential(path):  # git ignores it and no copy of it is kept, so only a plain `cp` or `mv` will do
             return path in self._copied
-        folders = (path[:end] for end, char in enumerate(path + "/") if char == "/")
-        return self._saved_to_git or not self._named.isdisjoint(folders)
+        return self._saved_to_git or not self._named.isdisjoint(folders_around(path))
+
+
+def folders_around(path: str) -> Iterator[str]:
+    """And last the path itself."""
+    return (path[:end] for end, char in enumerate(path + "/") if char == "/")
 
 
 def _git_subcommand(step: Command) -> str:
