@@ -1,6 +1,7 @@
 """What the proxy adds to a small call, to a server's start and to memory. Needs Linux.
 
 The server does nothing but answer, so none of the proxy's work can hide behind its own. No backend is configured.
+On a busy machine, read the CPU times and the fastest calls.
 """
 
 import json
@@ -11,7 +12,7 @@ import tempfile
 import time
 from contextlib import contextmanager
 from pathlib import Path
-from statistics import median
+from statistics import median, quantiles
 
 CALLS, STARTS = 1000, 15
 ECHO = """
@@ -69,6 +70,7 @@ def measure(command):
         times = [exchange(process, number, "tools/call", call) for number, call in enumerate(calls, 1)]
         return {
             "a small call, median ms": median(times),
+            "a small call, fastest 5%, ms": quantiles(times, n=20)[0],
             "a small call, CPU ms": (cpu_ms(process) - before) / CALLS,
             "start to first answer, median ms": median(wall for wall, _ in starts),
             "start to first answer, CPU ms": median(cpu for _, cpu in starts),

@@ -23,12 +23,16 @@ def arguments(parser: "argparse.ArgumentParser") -> None:
         default="",
         help=f"whose settings hold this hook ({', '.join(DIALECTS)}); the event itself outranks it",
     )
+    add_env_flag(parser)
+
+
+def add_env_flag(parser: "argparse.ArgumentParser") -> None:
     parser.add_argument(
         "--env",
         action="append",
         default=[],
         metavar="NAME=PATH",
-        help=f"where its files are, as the server is told ({', '.join(places.LOCATIONS)})",
+        help=f"where jev-mcp's own files are ({', '.join(places.LOCATIONS)})",
     )
 
 

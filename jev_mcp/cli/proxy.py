@@ -4,19 +4,14 @@ import argparse
 import os
 import sys
 
+from jev_mcp.cli.hook import add_env_flag
 from jev_mcp.config.places import LOCATIONS
 from jev_mcp.errors import InputError
 
 
 def arguments(parser: argparse.ArgumentParser) -> None:
     parser.usage = "jev-mcp proxy -- COMMAND..."
-    parser.add_argument(
-        "--env",
-        action="append",
-        default=[],
-        metavar="NAME=PATH",
-        help=f"where jev-mcp's own files are ({', '.join(LOCATIONS)}); the server is not told",
-    )
+    add_env_flag(parser)
     parser.add_argument("--empty-args", action="store_true", help=argparse.SUPPRESS)  # a note for `uninstall`
     parser.add_argument("command", nargs=argparse.REMAINDER, metavar="COMMAND", help="starts a stdio MCP server")
 
