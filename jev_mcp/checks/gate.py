@@ -112,7 +112,8 @@ def _local_result(assessment: Assessment, settings: Settings, keeper: Keeper | N
     """Its reasons are not masked yet."""
     assessment = keeper.cleared(assessment) if keeper else assessment
     if findings := sorted(assessment.findings, key=lambda finding: -SEVERITY[finding.verdict])[:MOST_REASONS]:
-        reasons = tuple(Reason(finding.rule, finding.message) for finding in findings)
+        # On Windows, the readings of two shells may give the same one.
+        reasons = tuple(dict.fromkeys(Reason(finding.rule, finding.message) for finding in findings))
         return GateResult(
             strictest(finding.verdict for finding in findings), "rule", reasons, warnings=settings.problems
         )
