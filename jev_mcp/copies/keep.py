@@ -112,8 +112,8 @@ def _store_content(path: str, part: str) -> str:
     if digest != digest_of(path):  # a file's times are too coarse to show every write
         raise OSError(0, _CHANGED)
     if not os.path.exists(whole := os.path.join(os.path.dirname(part), digest)):
-        store.share(part, digest)
-        os.rename(part, whole)
+        os.rename(part, whole)  # first, since Windows renames no file that another hook reads through a hard link
+        store.share(whole, digest)
     return digest
 
 

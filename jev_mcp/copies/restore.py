@@ -38,6 +38,8 @@ def restore(copy: Copy) -> Restored:
         for path, cause in _obstacles(needed, paths):  # again, since that took time
             raise _refusal(path, cause)
         for path, draft in drafts.items():
+            if os.name == "nt" and os.path.isfile(path) and not os.path.islink(path):
+                os.chmod(path, stat.S_IWRITE)  # Windows replaces no read-only file
             os.replace(draft, path)
     for folder in reversed(missing):
         _set_rights(folder.path, folder)

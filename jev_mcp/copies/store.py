@@ -93,13 +93,17 @@ def share(file: str, digest: str) -> None:
 def publish(draft: str, copy: Copy) -> Copy:
     """Turn a draft into a copy, which takes the place of any equal one: two hooks may meet the same call."""
     for unused in {*os.listdir(draft)} - {file.content for file in copy.files}:
-        os.unlink(os.path.join(draft, unused))
+        with suppress(PermissionError):  # on Windows, while another hook reads the same content
+            os.unlink(os.path.join(draft, unused))
     entries = {part: [entry._asdict() for entry in getattr(copy, part)] for part in ("files", "folders")}
     record = json.dumps({"v": FORMAT_VERSION, "cwd": copy.cwd, "call": copy.call, **entries})
     places.write_atomically(os.path.join(draft, _RECORD), record)
     digest = blake2b(record.encode(), digest_size=16).hexdigest()
     name = f"{time.time_ns()}-{sum(_room_by_file(draft).values())}-{digest}"
-    os.rename(draft, _path(name))
+    try:
+        os.rename(draft, _path(name))
+    except FileExistsError:  # Windows' clock is coarse enough to give two equal copies one name
+        discard(draft)
     names = _names()
     for older in [each for each in names if each.endswith(digest)][1:]:
         _remove(older)
