@@ -18,10 +18,11 @@ def expand(glob: str, allowance: Allowance) -> list[str]:
     """A name such as `[id]` also finds itself, since it may have been quoted."""
     if "[:" in glob:
         raise Unsure("a class of characters that only a shell knows")
-    start, *parts = glob.rstrip("/").split("/")
+    drive, rest = os.path.splitdrive(glob)
+    parts = rest.rstrip("/").split("/")[1:]
     if parts[-1:] == ["**"]:
         parts.append("*")
-    found, hidden_too = {start + "/"}, False
+    found, hidden_too = {drive + "/"}, False
     for part in parts:
         folders = filter(os.path.isdir, found)
         if part == "**":

@@ -79,4 +79,7 @@ def _start(command: list[str], environment: dict[str, str], stdin: int, stdout: 
         return _Spawned(command, environment, stdin, stdout)
     import subprocess
 
-    return subprocess.Popen(command, env=environment, stdin=stdin, stdout=stdout, stderr=subprocess.DEVNULL)
+    unseen = getattr(subprocess, "CREATE_NO_WINDOW", 0)  # or each question flashes a console in a desktop host
+    return subprocess.Popen(
+        command, env=environment, stdin=stdin, stdout=stdout, stderr=subprocess.DEVNULL, creationflags=unseen
+    )

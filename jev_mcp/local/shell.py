@@ -5,7 +5,7 @@ from __future__ import annotations
 import time
 from collections import ChainMap
 
-from jev_mcp.local.paths import is_credential, resolved
+from jev_mcp.local.paths import is_credential, on_disk, resolved
 from jev_mcp.local.paths.spelling import absolute, is_absolute
 from jev_mcp.local.scene import Scene
 from jev_mcp.local.streams import Stream, joined
@@ -71,7 +71,7 @@ class Shell:
 
     def read(self, path: str) -> str | None:
         """The text of a file on the disk, if the caller is local."""
-        path, read_file = self.absolute(path), self.scene.read_file
+        path, read_file = on_disk(path, self.cwd, self.scene), self.scene.read_file
         return read_file(path) if read_file and is_absolute(path) and UNKNOWN not in path else None
 
     def copy(self) -> Shell:

@@ -9,7 +9,7 @@ from jev_mcp.local.judge.moves import Moves
 from jev_mcp.local.judge.order import Earlier
 from jev_mcp.local.judge.stakes import Look
 from jev_mcp.local.notation import Command
-from jev_mcp.local.paths import in_project, is_credential
+from jev_mcp.local.paths import in_project, is_credential, on_disk
 from jev_mcp.local.syntax.words import UNKNOWN, is_glob, quote
 from jev_mcp.local.workspace import Stake, Workspace
 
@@ -35,7 +35,7 @@ class Losses:
         if folder not in command.shell.unguarded_cds or UNKNOWN in folder or is_glob(folder):
             return False
         earlier.advance_to(command)
-        return not earlier.changed and self._workspace.kind_of(folder) != "folder"
+        return not earlier.changed and self._workspace.kind_of(on_disk(folder, "", command.shell.scene)) != "folder"
 
     def follow(self, command: Command, copies: Copies) -> None:
         """A move that replaces nothing, such as `git mv`, still puts a file where a later step may destroy it."""
@@ -44,10 +44,10 @@ class Losses:
 
     def weigh(self, command: Command, effect: Effect, by_text: list[Finding]) -> list[Finding]:
         """The findings for one effect. Call it in the order of the commands."""
-        home, (earlier, moves) = command.shell.scene.home, self._readings[_reading_of(command)]
-        look, *others = (Look(self._workspace, folder, home) for folder in (command.cwd, *command.other_cwds))
+        scene, (earlier, moves) = command.shell.scene, self._readings[_reading_of(command)]
+        look, *others = (Look(self._workspace, folder, scene) for folder in (command.cwd, *command.other_cwds))
         if cd_fails := self._cd_fails(command, earlier):
-            look = Look(self._workspace, command.shell.unguarded_cds[command.cwd], home)
+            look = Look(self._workspace, command.shell.unguarded_cds[command.cwd], scene)
         stake = _with_credentials(look.stake_of(effect), command)
         moved = moves.lost_to(effect, look)
         if moved or stake.files or stake.certain or isinstance(effect, Copies):

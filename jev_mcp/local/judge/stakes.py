@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterable, Iterator
 
 from jev_mcp.local.effects import Copies, Deletes, Discards, Effect, Unpacks, Writes
-from jev_mcp.local.paths.spelling import absolute, is_absolute
+from jev_mcp.local.paths import on_disk
+from jev_mcp.local.paths.spelling import is_absolute
+from jev_mcp.local.scene import Scene
 from jev_mcp.local.streams import Stream
 from jev_mcp.local.syntax.words import UNKNOWN, is_glob
 from jev_mcp.local.workspace import Stake, Workspace
@@ -15,8 +17,8 @@ UNSURE = Stake(certain=False)
 class Look:
     """At the disk, from one folder."""
 
-    def __init__(self, workspace: Workspace, folder: str, home: str) -> None:
-        self.workspace, self.folder, self.home = workspace, folder, home
+    def __init__(self, workspace: Workspace, folder: str, scene: Scene) -> None:
+        self.workspace, self.folder, self.scene = workspace, folder, scene
 
     def stake_of(self, effect: Effect) -> Stake:
         if not is_absolute(self.folder) and not isinstance(effect, Deletes | Writes):
@@ -42,7 +44,7 @@ class Look:
         return self.workspace.is_link(path) or self.workspace.kind_of(path) == "file"
 
     def absolute(self, word: str) -> str:
-        return absolute(word, self.folder, self.home)
+        return on_disk(word, self.folder, self.scene)
 
     def found(self, word: str) -> list[str]:
         """What a glob finds, and the word itself if it is no glob or names a file, as `[id].tsx` may."""
@@ -51,7 +53,7 @@ class Look:
             return []
         if not is_glob(word):
             return [path]
-        glob = absolute(word, re.sub(r"[*?\[]", r"[\g<0>]", self.folder), self.home)
+        glob = on_disk(word, re.sub(r"[*?\[]", r"[\g<0>]", self.folder), self.scene)
         matched = self.workspace.expand(glob) or []
         return matched if path in matched or self.workspace.kind_of(path) == "missing" else [*matched, path]
 

@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from jev_mcp.local.paths.classes import is_a, within
-from jev_mcp.local.paths.spelling import absolute, as_windows_reads, canonical, has_drive, is_under
+from jev_mcp.local.paths.spelling import absolute, as_windows_opens, as_windows_reads, canonical, has_drive, is_under
 from jev_mcp.local.paths.table import CREDENTIAL_SAMPLES
 from jev_mcp.local.scene import Scene
 from jev_mcp.local.syntax.words import LONGEST_GLOB, is_glob, matches, names
@@ -19,6 +19,12 @@ def resolved(path: str, cwd: str, scene: Scene) -> str:
 def _resolved(path: str, cwd: str, home: str, on_windows: bool) -> str:
     path = absolute(path, cwd, home)
     return canonical(as_windows_reads(path) if on_windows else path, home)
+
+
+def on_disk(path: str, cwd: str, scene: Scene) -> str:
+    """The name to open a path by, which unlike its canonical one is not for comparing."""
+    path = absolute(path, cwd, scene.home)
+    return as_windows_opens(path, scene.cwd) if scene.platform == "win32" else path
 
 
 def is_credential(path: str) -> bool:

@@ -63,6 +63,12 @@ def on_drive(path: str) -> str:
     return f"{path[1].upper()}:/{path[3:]}" if re.match(r"/[a-zA-Z](?:/|$)", path) else path
 
 
+def as_windows_opens(path: str, cwd: str) -> str:
+    """An absolute path with its drive, or with both slashes of the `//server/share` that holds the call's folder."""
+    share = re.match(r"/(/[^/?.][^/]*/[^/]+)", cwd.replace("\\", "/"))
+    return "/" + path if share and is_under(path.lower(), share[1].lower()) else on_drive(path)
+
+
 def as_windows_reads(path: str) -> str:
     """It ignores the dots and spaces that end a name, and `::$DATA` is the file itself."""
     return on_drive(re.sub(r"(?i)(?<=[^./ *])[. ]++(?=/|$)|::\$data$", "", path))
