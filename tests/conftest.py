@@ -44,6 +44,12 @@ def home(tmp_path, monkeypatch):
     return home
 
 
+@pytest.fixture(autouse=True)
+def time_to_look(monkeypatch):
+    """On a slow or busy machine, a look at the disk that is cut short would change the verdict."""
+    monkeypatch.setattr("jev_mcp.checks.this_machine.LOOKING_SECONDS", 30)
+
+
 @pytest.fixture
 def fake(monkeypatch):
     """The scripted backend, configured as a user would, with `support.KEY` for a key."""

@@ -10,6 +10,7 @@ import pytest
 
 from tests.copies.support import git, ids, pass_time, stored_files
 from tests.hosts.events import HOSTS, after, before
+from tests.platforms import needs_fork
 from tests.support import sent, token, write
 
 RM = "rm notes.md"
@@ -169,6 +170,7 @@ def test_any_later_hook_expires_old_copies(hook, monkeypatch):
     assert stored_files() == []
 
 
+@needs_fork
 def test_a_call_that_destroys_nothing_loads_nothing_of_the_store(hook):
     hook(before("ls"))  # the first hook in ten minutes clears up
     command = [sys.executable, "-X", "importtime", "-m", "jev_mcp", "hook"]

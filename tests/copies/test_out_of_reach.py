@@ -58,11 +58,11 @@ FINE = [
 
 @pytest.fixture(params=["home/.local/state", "data/elsewhere", "home/project/.state"])
 def check(request, cli, tmp_path, monkeypatch):
-    above = tmp_path / request.param
-    monkeypatch.setenv("XDG_STATE_HOME", str(above))
+    above = (tmp_path / request.param).as_posix()  # bash would drop backslashes
+    monkeypatch.setenv("XDG_STATE_HOME", above)
 
     def run(tool, arguments):
-        filled = {name: text.format(state=above / "jev-mcp", above=above) for name, text in arguments.items()}
+        filled = {name: text.format(state=f"{above}/jev-mcp", above=above) for name, text in arguments.items()}
         return cli("check", "--json", "--tool", tool, json.dumps(filled)).json
 
     return run

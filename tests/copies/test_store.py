@@ -11,9 +11,9 @@ import pytest
 from jev_mcp.copies import content, store
 from jev_mcp.copies.keep import keep
 from tests.copies.support import ids, kept, pass_time, stored_files
+from tests.platforms import ON_WINDOWS, needs_fifos, needs_modes
 from tests.support import write
 
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="these need modes, links and signals")
 DAY = 86_400
 
 
@@ -27,6 +27,7 @@ def keep_in_a_process(path, first):
     return subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
 
 
+@needs_modes
 def test_only_the_user_can_read_it(project):
     write(project / "a", "text").chmod(0o777)
     kept(project / "a")
@@ -76,6 +77,7 @@ def test_past_its_time_nothing_more_is_copied(project, monkeypatch):
     assert (copy, len(left_out), stored_files()) == (None, 1, [])
 
 
+@needs_fifos
 def test_a_pipe_a_folder_and_a_missing_file_are_left_out(project):
     os.mkfifo(project / "pipe")
     copy, left_out = keep([str(project / "pipe"), str(project), str(project / "none")], ".", "rm")
@@ -100,6 +102,7 @@ def test_a_file_that_changes_meanwhile_is_left_out(project, monkeypatch, victim)
 
 
 @pytest.mark.parametrize("size", [10, 5000], ids=["no room for the record", "no room for the content"])
+@pytest.mark.skipif(ON_WINDOWS, reason="Windows sets a process no limit on file size")
 def test_a_disk_that_fills_up_leaves_no_copy_and_nothing_behind(project, size):
     full = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))"
     ran = keep_in_a_process(write(project / "a", "x" * size), full)
@@ -109,7 +112,7 @@ def test_a_disk_that_fills_up_leaves_no_copy_and_nothing_behind(project, size):
 @pytest.mark.parametrize("step", ["link", "replace", "rename"])
 def test_a_kill_leaves_no_copy_and_its_draft_is_cleared_up(project, monkeypatch, step):
     ran = keep_in_a_process(write(project / "a", "text"), f"os.{step} = lambda *_: os.kill(os.getpid(), 9)")
-    assert (ran.returncode, ids(), on_disk("text")) == (-9, [], 1)
+    assert (ran.returncode, ids(), on_disk("text")) == (9 if ON_WINDOWS else -9, [], 1)
     pass_time(monkeypatch, 2 * 3600)
     store.expire()
     assert stored_files() == []

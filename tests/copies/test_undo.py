@@ -7,24 +7,26 @@ import pytest
 
 from jev_mcp.copies import store
 from tests.copies.support import git, ids, kept, snapshot
+from tests.platforms import HAS_LINKS, ON_WINDOWS, needs_fifos, needs_links
 from tests.support import token, write
-
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="these need modes and links")
 
 
 def test_a_tree_comes_back_with_its_bytes_modes_links_and_folders(cli, project):
     tree = project / "drafts"
     write(tree / "deep/er/run.sh", "#!/bin/sh\r\n").chmod(0o751)
     write(tree / "read only", "x").chmod(0o400)
-    (tree / os.fsdecode(b"caf\xe9")).write_bytes(bytes(range(256)) * 9000)
-    (tree / "link").symlink_to("deep")
-    (tree / "dangling").symlink_to("/no/such/place")
+    name = os.fsdecode(b"caf\xe9") if sys.platform == "linux" else "café"  # elsewhere a name must be Unicode
+    (tree / name).write_bytes(bytes(range(256)) * 9000)
+    if HAS_LINKS:
+        (tree / "link").symlink_to("deep")
+        (tree / "dangling").symlink_to("/no/such/place")
     (tree / "deep").chmod(0o710)
-    before = snapshot(project)
+    before, mode = snapshot(project), (tree / "deep").stat().st_mode
     kept(*(project / name for name in before))
+    (tree / "read only").chmod(0o600)  # or Windows would not delete it
     shutil.rmtree(tree)
     assert cli("undo", "last").code == 0
-    assert (snapshot(project), (tree / "deep").stat().st_mode & 0o777) == (before, 0o710)
+    assert (snapshot(project), (tree / "deep").stat().st_mode) == (before, mode)
 
 
 def test_an_undo_can_be_undone(cli, project):
@@ -36,11 +38,18 @@ def test_an_undo_can_be_undone(cli, project):
     assert (project / "a").read_text() == "the agent's"
 
 
+def test_a_read_only_file_is_replaced(cli, project):
+    kept(write(project / "a", "mine"))
+    write(project / "a", "the agent's").chmod(0o400)
+    assert (cli("undo", "last").code, (project / "a").read_text()) == (0, "mine")
+
+
 def test_files_that_are_in_place_are_left_alone(cli, project):
     name = kept(write(project / "a", "mine"))
     assert ("Nothing to put back" in cli("undo", "last").out, ids()) == (True, [name])
 
 
+@needs_links
 def test_a_link_in_a_files_place_is_replaced_and_kept_and_not_followed(cli, project, home):
     kept(write(project / "a", "mine"))
     (project / "a").unlink()
@@ -54,12 +63,16 @@ def test_a_link_in_a_files_place_is_replaced_and_kept_and_not_followed(cli, proj
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        (lambda project: (project / "docs").symlink_to(project.parent), "now a link"),
-        (lambda project: (project / "docs").symlink_to("nowhere"), "now a link"),
+        pytest.param(lambda project: (project / "docs").symlink_to(project.parent), "now a link", marks=needs_links),
+        pytest.param(lambda project: (project / "docs").symlink_to("nowhere"), "now a link", marks=needs_links),
         (lambda project: write(project / "docs", "a file"), "now a file"),
         (lambda project: write(project / "docs/b/c", "inside"), "a folder is in its place"),
         (lambda project: write(project / "docs/b", "x" * 100), "cannot be kept, as a copy holds at most"),
-        (lambda project: (project / "docs").mkdir() or os.mkfifo(project / "docs/b"), "neither a file nor a link"),
+        pytest.param(
+            lambda project: (project / "docs").mkdir() or os.mkfifo(project / "docs/b"),
+            "neither a file nor a link",
+            marks=needs_fifos,
+        ),
         (lambda _: [path.write_text("z") for path in Path(store.folder()).glob("content/*")], "damaged"),
     ],
 )
@@ -103,6 +116,7 @@ def test_the_list_has_this_projects_copies_from_any_of_its_folders(cli, project,
     assert other.exists()
 
 
+@pytest.mark.skipif(ON_WINDOWS, reason="Windows has no control characters in names")
 def test_file_names_stay_text_and_are_masked(cli, project):
     files = [write(project / name, "x") for name in ("a\x1b[2Jb", "c\nd", "e\u202ef", token())]
     kept(*files)

@@ -4,13 +4,20 @@ import os
 import shlex
 import subprocess
 import time
+from functools import cache
 
 import pytest
 
 from jev_mcp.disk import Disk
 from jev_mcp.local.effects import Discards, Harm
 
-posix_only = pytest.mark.skipif(os.name == "nt", reason="needs links, pipes or a POSIX shell")
+THROUGH_A_SHELL = ("clone", "fetch", "push", "submodule")
+
+
+@cache
+def git_has_a_shell():
+    """Git for Windows brings one, but a bare git.exe does not."""
+    return subprocess.run(["git", "-c", "alias.try=!exit 0", "try"], capture_output=True).returncode == 0
 
 
 def is_disposable(path):
@@ -40,6 +47,8 @@ class Folder:
         return self
 
     def git(self, command, check=True):
+        if command.startswith(THROUGH_A_SHELL) and not git_has_a_shell():
+            pytest.skip("this git has no POSIX shell")
         ran = subprocess.run(["git", *shlex.split(command)], cwd=self.path, capture_output=True, timeout=20)
         assert ran.returncode == 0 or not check, ran.stderr
         return os.fsdecode(ran.stdout).strip()

@@ -1,7 +1,8 @@
 import os
 
 from jev_mcp.local.workspace import Stake
-from tests.disk.scratch import Folder, disk, posix_only
+from tests.disk.scratch import Folder, disk
+from tests.platforms import needs_links, needs_sh
 
 
 def test_a_folder_that_is_no_repository_holds_only_copies(plain):
@@ -46,7 +47,7 @@ def test_line_endings_that_git_would_make_again_are_saved(repo):
     assert repo.deleting("a.txt") == {}
 
 
-@posix_only
+@needs_sh
 def test_what_a_filter_keeps_out_of_git_is_not_saved(repo):
     repo.git("config filter.strip.clean 'grep -v output'")
     repo.write({"n.ipynb": "code\noutput\n"})
@@ -67,7 +68,7 @@ def test_names_are_not_patterns_and_may_be_many(repo):
     assert repo.deleting(*files) == repo.deleting("src/[7] é.txt") == {"src/[7] é.txt": 1}
 
 
-@posix_only
+@needs_links
 def test_a_link_goes_itself_unless_it_ends_in_a_slash(repo):
     repo.write({"notes/n": "x\n"})
     os.symlink("notes", repo / "link")
@@ -135,7 +136,7 @@ def test_a_binary_file_is_lost_to_anything_but_its_equal(plain):
     assert plain.lost(disk().replacing(plain / "a", plain / "other")) == {"a": 0}
 
 
-@posix_only
+@needs_links
 def test_an_overwrite_goes_through_a_link(repo):
     os.symlink(".env", repo.write({".env": "A=1\n"}) / "link")
     assert repo.lost(disk().overwriting(repo / "link", "")) == {".env": 1}

@@ -6,7 +6,8 @@ import zipfile
 import pytest
 
 from jev_mcp.disk import limits
-from tests.disk.scratch import disk, posix_only
+from tests.disk.scratch import disk
+from tests.platforms import needs_links
 
 FILES = [".hidden.py", "[id].md", "a.py", "b.md", "d.md", "src/.cache/c.py", "src/b.py"]
 
@@ -34,7 +35,7 @@ def test_a_glob_finds_what_a_shell_would(tree, glob, found):
     assert disk().expand(tree / glob) == [tree / name for name in found]
 
 
-@posix_only
+@needs_links
 def test_links_are_followed_for_their_kind_and_never_in_circles(tree):
     os.symlink("..", tree / "src/up")
     os.symlink("missing", tree / "broken")

@@ -8,9 +8,9 @@ import pytest
 
 from jev_mcp.disk import git, limits
 from jev_mcp.local.workspace import OnlyCopy, Stake
-from tests.disk.scratch import Folder, disk, posix_only
+from tests.disk.scratch import Folder, disk
+from tests.platforms import ON_WINDOWS, needs_fifos
 
-pytestmark = posix_only
 LONG_AGO = (1e9, 1e9)
 
 
@@ -31,6 +31,8 @@ class Trap:
 
 @pytest.fixture
 def trap(home):
+    if ON_WINDOWS:
+        pytest.skip("the trap is a script for a POSIX shell")
     return Trap(home)
 
 
@@ -217,6 +219,7 @@ def test_past_the_deadline_nothing_is_certain(busy):
     assert disk(seconds=0).overwriting(busy / "a.txt", None) == expected
 
 
+@needs_fifos
 def test_a_pipe_is_never_opened(repo):
     os.remove(repo / "a.txt")
     for name in ("a.txt", "src/pipe"):
@@ -228,6 +231,7 @@ def test_a_pipe_is_never_opened(repo):
 
 
 @pytest.mark.parametrize("as_on_windows", [False, True])
+@needs_fifos
 def test_a_git_that_stalls_is_ended_at_the_deadline(repo, monkeypatch, as_on_windows):
     if as_on_windows:
         monkeypatch.delattr(os, "posix_spawn")

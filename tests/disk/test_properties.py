@@ -6,7 +6,8 @@ import shutil
 
 import pytest
 
-from tests.disk.scratch import disk, is_disposable, posix_only
+from tests.disk.scratch import disk, is_disposable
+from tests.platforms import HAS_LINKS
 
 PATHS = ["a.txt", "src", "src/b.txt", "src/deep", "src/deep/c d", "new/é", "new", ".env", "x.log", "dist/out"]
 GIT_STEPS = ["add -f", "add -f", "add -fN", "rm -r --cached", "update-index --assume-unchanged"]
@@ -41,7 +42,7 @@ def work(repo, draw, steps):
                 (repo.path / parent).mkdir()
         remove(path)
         kind = draw.random()
-        if kind < 0.1:
+        if kind < 0.1 and HAS_LINKS:
             path.symlink_to(f"nowhere{draw.random()}")
         elif kind < 0.9:
             path.write_text(f"{draw.random()}\n", "utf-8")
@@ -63,7 +64,6 @@ def held_by(repo, *holders):
     return repo.git("show " + repo.git("rev-list --objects --no-object-names " + " ".join(holders)))
 
 
-@posix_only
 @pytest.mark.parametrize("command", CALLS)
 @pytest.mark.parametrize("seed", range(3))
 def test_every_byte_that_vanishes_was_named(repo, command, seed):

@@ -6,7 +6,8 @@ import zipfile
 import pytest
 
 from jev_mcp import gate_check
-from tests.disk.scratch import Folder, posix_only
+from tests.disk.scratch import Folder
+from tests.platforms import ON_WINDOWS, needs_links
 from tests.support import call, connect
 
 NOTES = "".join(f"note {number}\n" for number in range(10))
@@ -129,7 +130,7 @@ def test_with_nothing_to_lose_there_is_no_finding(dirty, command):
     assert rules(command, dirty) == []
 
 
-@posix_only
+@needs_links
 @pytest.mark.parametrize(("program", "lost"), [("cp", "notes.md"), ("mv", "link"), ("ln -sf", "link")])
 def test_a_link_is_written_through_or_replaced_as_the_program_does(dirty, program, lost):
     (dirty.path / "link").symlink_to("notes.md")
@@ -275,7 +276,7 @@ def test_a_backup_is_worth_what_its_original_no_longer_holds(repo, files, expect
     assert rules(f"rm {next(iter(files))}", repo.write(files)) == expected
 
 
-@posix_only
+@needs_links
 def test_a_recursive_delete_of_one_file_or_link_is_a_plain_one(dirty):
     dirty.write({"new.py": NOTES, "shop.db": NOTES})
     (dirty.path / "link").symlink_to("drafts")
@@ -284,7 +285,7 @@ def test_a_recursive_delete_of_one_file_or_link_is_a_plain_one(dirty):
     assert rules("rm -rf link/", dirty) == ["files.delete-tree"]
 
 
-@posix_only
+@pytest.mark.skipif(ON_WINDOWS, reason="Windows has no colon in names")
 def test_a_name_with_a_colon_is_copied_whole(dirty):
     assert rules("cp 10:30.md drafts", dirty.write({"10:30.md": "a\n", "drafts/10:30.md": NOTES})) == ONLY_COPY
 
@@ -326,7 +327,7 @@ def test_an_archive_is_listed_to_see_what_it_would_replace(dirty, command, expec
     assert rules(command, dirty) == expected
 
 
-@posix_only
+@needs_links
 def test_a_project_that_is_reached_through_a_link_is_no_temp_folder(plain, tmp_path):
     (tmp_path / "real").mkdir()
     (tmp_path / "real/notes.md").write_text(NOTES, "utf-8")

@@ -11,6 +11,7 @@ import pytest
 from jev_mcp.checks.bounds import MAX_COMMAND_CHARS, MAX_TEXT_CHARS
 from jev_mcp.hosts.hooks.store import LIFETIMES
 from tests.hosts.events import ASK, BLOCK, HOSTS, after, before, prompt, stored
+from tests.platforms import needs_fork
 from tests.support import UNKNOWN_COMMAND, token, until, write
 
 HEAVY = {
@@ -33,6 +34,7 @@ def imports(*arguments, stdin=""):
     return {line.rpartition("|")[2].strip() for line in ran.stderr.splitlines()}
 
 
+@needs_fork
 @pytest.mark.parametrize("settings", ["", 'mode = "guard"\ngate.cuts.destructive = 0.8'])
 def test_the_host_waits_for_nothing_heavy_to_load(fake, configure, settings):
     if settings:
