@@ -17,7 +17,7 @@ RM = "rm notes.md"
 
 
 @pytest.fixture(autouse=True)
-def notes(project):
+def notes(project, time_to_look):
     return write(project / "notes.md", "a day's work\n")
 
 

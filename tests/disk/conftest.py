@@ -6,7 +6,7 @@ from tests.disk.scratch import Folder
 
 
 @pytest.fixture(autouse=True)
-def git_settings(home, monkeypatch):
+def git_settings(home, monkeypatch, time_to_look):
     for name in [name for name in os.environ if name.startswith("GIT_")]:
         monkeypatch.delenv(name)
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
