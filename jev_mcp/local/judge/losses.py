@@ -40,7 +40,7 @@ class Losses:
     def follow(self, command: Command, copies: Copies) -> None:
         """A move that replaces nothing, such as `git mv`, still puts a file where a later step may destroy it."""
         _, moves = self._readings[_reading_of(command)]
-        moves.lost_to(copies, Look(self._workspace, command.cwd, command.shell.scene.home))
+        moves.lost_to(copies, Look(self._workspace, command.cwd, command.shell.scene))
 
     def weigh(self, command: Command, effect: Effect, by_text: list[Finding]) -> list[Finding]:
         """The findings for one effect. Call it in the order of the commands."""
