@@ -14,7 +14,7 @@ def dialects_of(call: Call, scene: Scene) -> list[Dialect]:
     """On Windows, a tool named `Bash` is Git Bash in one host and PowerShell in another."""
     if named := NAMED.get(plain_name(call.tool)):
         return [named]
-    on_windows = scene.on_windows or any(has_drive(folder.replace("\\", "/")) for folder in call.folders)
+    on_windows = scene.on_windows or any(map(has_drive, call.folders))
     return ["sh", "powershell"] if on_windows else ["sh"]
 
 

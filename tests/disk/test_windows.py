@@ -1,10 +1,15 @@
 """The ways in which a path is spelt on Windows all lead to the same file."""
 
+from unittest.mock import Mock
+
 import pytest
 
 from jev_mcp import gate_check
+from jev_mcp.checks.gate import make_call
+from jev_mcp.local.judge import judge_call
 from jev_mcp.local.paths import on_disk
 from jev_mcp.local.scene import Scene
+from jev_mcp.local.workspace import Stake
 from tests.platforms import windows_only
 
 
@@ -23,6 +28,14 @@ def test_a_path_is_opened_on_its_drive_or_share(cwd, word, opened):
     assert on_disk(word, cwd, Scene(cwd=cwd, platform="win32")) == opened
 
 
+@pytest.mark.parametrize("cwd", [r"D:\shop", r"\\files\team\shop"])
+def test_a_folder_with_backslashes_is_looked_at(cwd):
+    workspace = Mock(**{"discarding.return_value": Stake()})
+    call, scene = make_call("git reset --hard"), Scene(cwd=cwd, platform="win32")
+    assert judge_call(call, scene, lambda _: workspace).findings == ()
+    assert workspace.discarding.call_args.args[0] == cwd.replace("\\", "/")
+
+
 @windows_only
 @pytest.mark.parametrize(
     ("tool", "command"),
@@ -30,6 +43,8 @@ def test_a_path_is_opened_on_its_drive_or_share(cwd, word, opened):
         ("Bash", "rm {in_git_bash}/{name}"),
         ("Bash", "cd {in_git_bash}; rm {name}"),
         ("Bash", "rm {in_git_bash}/{name}*"),
+        ("Bash", "cp src/b.txt {name}"),
+        ("PowerShell", r"Copy-Item src\b.txt {name}"),
         ("PowerShell", r"Remove-Item '{native}\{name}'"),
         ("PowerShell", r"Set-Content .\{shouted} new"),
         ("cmd", r'del "{native}\{name}"'),

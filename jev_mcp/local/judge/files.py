@@ -8,7 +8,7 @@ from jev_mcp.local.effects import Copies, Deletes, Permits, Unpacks, Writes, Wri
 from jev_mcp.local.judge.findings import Finding, finding
 from jev_mcp.local.notation import Command
 from jev_mcp.local.paths import is_a, within
-from jev_mcp.local.paths.spelling import absolute, emptied_folder
+from jev_mcp.local.paths.spelling import emptied_folder
 from jev_mcp.local.paths.table import DERIVED_BESIDE, PathClass
 from jev_mcp.local.scene import Scene
 from jev_mcp.local.streams import Stream, marked, placeholder_in
@@ -39,7 +39,7 @@ def written_by(commands: Iterable[Command], scene: Scene) -> Iterator[str]:
         for effect in command.effects:
             if isinstance(effect, Writes) or (isinstance(effect, Copies) and not effect.moves):
                 path = effect.path if isinstance(effect, Writes) else effect.destination
-                yield from [absolute(path, command.cwd, scene.home)] * (UNKNOWN not in path + command.cwd)
+                yield from [paths.on_disk(path, command.cwd, scene)] * (UNKNOWN not in path + command.cwd)
 
 
 def _write_back(command: Command, content: Stream) -> Iterator[Finding]:

@@ -15,11 +15,11 @@ EVERYTHING = ("*", "**", ".*", "*.*", ".[!.]*", ".[^.]*", ".??*", "..?*")
 
 
 def has_drive(path: str) -> bool:
-    return path[1:2] == ":" and path[0].isalpha() and path[2:3] in "/"
+    return path[1:2] == ":" and path[0].isalpha() and path[2:3] in "/\\"
 
 
 def is_absolute(path: str) -> bool:
-    return path.startswith(("/", "~", UNKNOWN)) or has_drive(path)
+    return path.startswith(("/", "\\\\", "~", UNKNOWN)) or has_drive(path)
 
 
 def is_under(path: str, folder: str) -> bool:

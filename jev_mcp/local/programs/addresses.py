@@ -28,4 +28,4 @@ def is_from_settings(address: str, marks: Marks) -> bool:
 
 def is_remote(operand: str) -> bool:
     """As in `box:backups` and `s3://bucket`."""
-    return ":" in operand.partition("/")[0] and not has_drive(operand.replace("\\", "/"))
+    return ":" in operand.partition("/")[0] and not has_drive(operand)
