@@ -53,7 +53,8 @@ class Conversation:
     def is_repeat(self, subject: object) -> bool:
         """Whether another of the user's hooks has met this same call, and so reports and records it."""
         name, source = store.digest(self._id, self._event.phase, subject), self._event.source
-        return not store.claim("calls", name, by=source) and store.read("calls", name).get("by", source) != source
+        # A claim that is still empty is being written by the other hook.
+        return store.claim("calls", name, by=source) is False and store.read("calls", name).get("by") != source
 
     def is_making(self, paths: Sequence[str]) -> None:
         """Note which of the files that a call is about to write are new."""
