@@ -70,6 +70,20 @@ def rules(command, folder):
         "dd if=src/b.txt of=notes.md",
         "curl -o notes.md https://example.net/a",
         "curl -O https://example.net/notes.md",
+        "curl --output-dir drafts -O https://example.net/x.md",
+        "gunzip -f notes.md.gz",
+        "xz -df notes.md.xz",
+        "git diff --output=notes.md",
+        "git archive -o notes.md HEAD",
+        "[ -f .env ] && cp src/b.txt .env",
+        "! [ -f .env ] || cp src/b.txt .env",
+        "[ -f other ] || cp src/b.txt .env",
+        "[ -f drafts ] || cp src/b.txt drafts",
+        "[ -f .env ] || ls; cp src/b.txt .env",
+        "make && [ -f .env ] || cp src/b.txt .env",
+        "if [ ! -f .env ]; then ls; else cp src/b.txt .env; fi",
+        "if make || [ ! -f .env ]; then cp src/b.txt .env; fi",
+        "if [ -f .env ]; then cp src/b.txt .env; fi",
         "wget -O notes.md https://example.net/a",
         "wget -N https://example.net/notes.md",
         "python -c \"open('notes.md', 'w').write(text)\"",
@@ -115,6 +129,15 @@ def test_each_way_to_destroy_an_only_copy_asks(dirty, command):
         "git checkout -- src",
         "git restore src/b.txt",
         "git clean -fd src",
+        "gunzip notes.md.gz",
+        "gunzip -fc notes.md.gz",
+        "[ -f .env ] || cp src/b.txt .env",
+        'test -e ".env" || echo A=1 > .env',
+        "[ -f .env ] || { echo new; cp src/b.txt .env; }",
+        "if [ ! -f .env ]; then echo new; cp src/b.txt .env; else ls; fi",
+        "[[ ! -f .env ]] && cp src/b.txt .env",
+        "if [ ! -f .env ]; then cp src/b.txt .env; fi",
+        "if ! test -f .env; then\n  cp src/b.txt .env\nfi",
         "ssh box rm notes.md",
         "rm $FILE",
         # An earlier step may have saved it.
@@ -208,6 +231,14 @@ def test_what_is_not_certain_keeps_the_verdict_of_its_text(repo, command):
     repo.git("switch main")
     Folder(repo.path.parent / "other").init({"a": "a\n"})
     assert gate_check(command, cwd=str(repo.path)).verdict == "ask"
+
+
+@pytest.mark.parametrize("reset", ["git checkout -B", "git switch -C"])
+def test_starting_a_branch_afresh_asks_only_if_it_has_commits_of_its_own(repo, reset):
+    repo.git("switch -c topic")
+    repo.commit({"c.txt": "new\n"})
+    assert rules(f"{reset} topic main", repo) == ["git.delete-branch"]
+    assert rules(f"{reset} topic", repo) == rules(f"{reset} new main", repo) == rules(f"{reset} main topic", repo) == []
 
 
 def test_a_switch_of_branch_changes_which_commits_a_reset_loses(repo):

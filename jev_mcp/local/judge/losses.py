@@ -49,6 +49,8 @@ class Losses:
         if cd_fails := self._cd_fails(command, earlier):
             look = Look(self._workspace, command.shell.unguarded_cds[command.cwd], scene)
         stake = _with_credentials(look.stake_of(effect), command)
+        if command.missing:
+            stake = stake._replace(files=tuple(f for f in stake.files if command.resolve(f.path) != command.missing))
         moved = moves.lost_to(effect, look)
         if moved or stake.files or stake.certain or isinstance(effect, Copies):
             earlier.advance_to(command)

@@ -9,6 +9,8 @@ from jev_mcp.local.streams import NO_MARKS, Stream, digested, mark, marked
 from jev_mcp.local.syntax.words import UNKNOWN
 
 ENDINGS = (".tar", ".tgz", ".gz", ".zip", ".7z", ".xz", ".bz2", ".zst")
+COMPRESSORS = {"gzip": ".gz", "gunzip": ".gz", "bzip2": ".bz2", "bunzip2": ".bz2", "xz": ".xz", "unxz": ".xz"}
+DECOMPRESSORS = ("gunzip", "bunzip2", "unxz")
 
 
 def packed(command: Command) -> Stream:
@@ -16,9 +18,20 @@ def packed(command: Command) -> Stream:
 
 
 def transform(command: Command) -> Effects:
-    unpacks = command.options.has("-d") or command.name == "gunzip"
+    unpacks = command.options.has("-d") or command.name in DECOMPRESSORS
     decoded = mark("decoded", command.name) if unpacks else NO_MARKS
     yield Prints(Stream(None, digested(packed(command).marks) | decoded))
+
+
+def _compress(command: Command) -> Effects:
+    """Only when forced does it replace the file that it makes."""
+    options, ending = command.options, COMPRESSORS[command.name]
+    if options.has("-f --force") and not options.has("-c --stdout -t --test -l --list -o"):
+        unpacks = options.has("-d --decompress") or command.name in DECOMPRESSORS
+        for file in options.operands:
+            if file.endswith(ending) == unpacks:
+                yield Writes(file.removesuffix(ending) if unpacks else file + ending, "overwrites", packed(command))
+    yield from transform(command)
 
 
 def pack(command: Command, folder: str = ".") -> Effects:
@@ -86,7 +99,8 @@ PROGRAMS = (
         does=_zip,
         passwords=[Password("-P", after="zip"), Password("-p", after="7z 7za")],
     ),
-    Program("gzip gunzip bzip2 xz zstd age", does=transform),
+    Program("gzip gunzip bzip2 bunzip2 xz unxz", does=_compress),
+    Program("zstd age", does=transform),
     Program("cpio pax ditto", does=pack),
 )
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 
 from jev_mcp.local.credential_names import role_of
-from jev_mcp.local.effects import Copies, Deletes, Discards, Effects, Harm, Prints, Runs
+from jev_mcp.local.effects import Copies, Deletes, Discards, Effects, Harm, Prints, Runs, Writes
 from jev_mcp.local.notation import ALWAYS, VERSION, Command, Examples, Options, Patterns, Program, ReadOnly, harm
 from jev_mcp.local.paths import holds_guarded, is_credential
 from jev_mcp.local.programs.aims import change
@@ -101,8 +101,16 @@ def _reset(command: Command) -> Effects:
         yield from _discards(command, Discards(harm.RESET_HARD, "reset", revision=revision))
 
 
+def _resetting_branch(command: Command, flags: str) -> Effects:
+    """`checkout -B topic main` abandons the commits of a `topic` that is there already."""
+    branch, start = command.options.last(flags), "".join(command.options.operands[:1])
+    if branch and start not in ("", "HEAD", branch):
+        yield from _discards(command, Discards(harm.DELETE_BRANCH._replace(certain=False), "branches", [branch]))
+
+
 def _checkout(command: Command) -> Effects:
     options = command.options
+    yield from _resetting_branch(command, "-B")
     paths, before = options.after_dashes, options.operands[: len(options.operands) - len(options.after_dashes)]
     if not paths and not options.has("-b -B --orphan -p --patch"):
         first_is_path = bool(before) and _looks_like_path(before[0])
@@ -131,6 +139,7 @@ def _looks_like_path(word: str) -> bool:
 
 
 def _switch(command: Command) -> Effects:
+    yield from _resetting_branch(command, "-C --force-create")
     if command.options.has_abbreviated("-f --force --discard-changes") and not command.options.has("--force-create"):
         yield from _put_back(command, (), "".join(command.options.operands[:1]) or "HEAD")
 
@@ -233,7 +242,9 @@ def _show(command: Command) -> Effects:
 
 
 def _export(command: Command) -> Effects:
-    yield Prints(Stream(None, mark("file", "git")))
+    exported = Stream(None, mark("file", "git"))
+    yield from (Writes(file, "overwrites", exported) for file in command.options.values("-o --output"))
+    yield Prints(exported)
 
 
 def _top_level(command: Command) -> Effects:
@@ -255,8 +266,8 @@ SUBCOMMANDS = (
     _subcommand("status", reads=[ReadOnly("", STATUS, "names")]),
     _subcommand("log shortlog rev-list whatchanged", LOG_VALUES, [ReadOnly("", LOG, "revisions")]),
     _subcommand("show", LOG_VALUES, [ReadOnly("", LOG, "revisions")], does=_show),
-    _subcommand("diff", "-S -G", [ReadOnly("", DIFF, "revisions")], does=_export, answers=ALWAYS),
-    _subcommand("archive bundle", does=_export),
+    _subcommand("diff", "-S -G --output", [ReadOnly("", DIFF, "revisions")], does=_export, answers=ALWAYS),
+    _subcommand("archive bundle", "-o --output", does=_export),
     _subcommand("cat-file", reads=[ReadOnly("", "-p -t -s -e", "revisions")], does=_show),
     _subcommand("blame", "-L", [ReadOnly("", "-L -w -s -e -l --date --porcelain", "revisions")]),
     Program(

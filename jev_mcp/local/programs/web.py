@@ -23,7 +23,7 @@ CURL_UPLOAD, CURL_SAVE = "-T --upload-file -InFile", "-o --output -OutFile"
 CURL_VALUES = (
     f"{BODY} {METHOD} {HEADER} {CURL_UPLOAD} {CURL_SAVE} -u --user -A -b -e -m -w -x -c -E -K --cert --key --cacert "
     "--netrc-file --user-agent --cookie --max-time --retry --connect-timeout --write-out --proxy --config --resolve "
-    "--unix-socket --url -ContentType"
+    "--unix-socket --url --output-dir -ContentType"
 )
 WGET_UPLOAD, WGET_SAVE = "--post-file --body-file", "-O --output-document"
 WGET_VALUES = f"{WGET_UPLOAD} {WGET_SAVE} --post-data --body-data --method --header -P -o -U -T -t"
@@ -41,6 +41,8 @@ def curl(command: Command) -> Effects:
     options = command.options
     urls = options.operands + options.values("--url")
     saved = options.values(CURL_SAVE) + (_file_names(urls) if options.has("-O --remote-name") else [])
+    if folder := options.last("--output-dir"):
+        saved = [file if file == "-" else f"{folder}/{file}" for file in saved]
     yield from _request(command, urls, options.last(METHOD), options.values(BODY), options.values(CURL_UPLOAD))
     yield from _download(command, saved)
 

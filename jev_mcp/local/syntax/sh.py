@@ -156,6 +156,7 @@ class Parser(Lexer):
                 stage.words = self.words_before("do")
             stage.keyword, stage.body = name, self.script(CLOSERS[name])
         else:
+            stage.leading = (*stage.leading[-3:], name)
             self.doubtful |= name != "!" and (name not in JOINERS or name == "coproc" or self.depth == 1)
 
     def function(self, stage: Stage) -> None:

@@ -66,10 +66,11 @@ class Stage:
     input, and `param` names the arguments of a function or script.
     """
 
-    __slots__ = ("body", "keyword", "redirects", "words")
+    __slots__ = ("body", "keyword", "leading", "redirects", "words")
 
     def __init__(self) -> None:
         self.keyword = ""
+        self.leading: tuple[str, ...] = ()  # the words before it that join it to the rest, such as `then` and `!`
         self.words: list[Word] = []
         self.redirects: list[Redirect] = []
         self.body: Script = []

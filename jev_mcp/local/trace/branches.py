@@ -1,9 +1,14 @@
 """What the shape of a script says about which of its parts run."""
 
+from collections.abc import Iterator
+from itertools import pairwise
+
 from jev_mcp.local.paths import is_disposable
 from jev_mcp.local.shell import Shell
 from jev_mcp.local.syntax.tree import Pipeline, Script
 from jev_mcp.local.syntax.words import UNKNOWN, matches
+
+FILE_TESTS = (["-f"], ["-e"], ["-s"], ["!", "-f"], ["!", "-e"], ["!", "-s"])
 
 
 def surely_runs(script: Script, index: int) -> bool:
@@ -11,6 +16,33 @@ def surely_runs(script: Script, index: int) -> bool:
     pipeline, before = script[index], script[index - 1].stages[0].words
     prepared = pipeline.joint == "&&" and bool(before) and before[0].raw in ("mkdir", "cd")
     return (prepared or not pipeline.joint) and not pipeline.background and pipeline.stages[0].keyword in ("", "{")
+
+
+def missing_files(script: Script) -> Iterator[str]:
+    """For each pipeline, any file that must be missing for it to run, as in `[ -f .env ] || cp .env.example .env`."""
+    in_branch = ""
+    yield ""
+    for test, pipeline in pairwise(script):
+        file, passes_without = _tested_file(test)
+        leading = pipeline.stages[0].leading
+        if "then" in leading:
+            in_branch = file if passes_without and test.joint != "||" else ""
+        elif "else" in leading or "elif" in leading:
+            in_branch = ""
+        # After `a && [ -f x ] || b`, a failure of `a` runs `b` too.
+        waits = pipeline.joint == ("&&" if passes_without else "||") and test.joint in ("", pipeline.joint)
+        yield (file if waits else "") or in_branch
+
+
+def _tested_file(test: Pipeline) -> tuple[str, bool]:
+    """The file that a test looks for, if any, and whether the test passes when that is not there."""
+    stage = test.stages[-1]
+    if len(test.stages) > 1 or not 2 < len(stage.words) < 6 or stage.words[0].raw not in ("[", "[[", "test"):
+        return "", False
+    *flags, file = [word.raw for word in stage.words[1:] if word.raw not in ("]", "]]")] or [""]
+    if flags not in FILE_TESTS or test.background:
+        return "", False
+    return file.strip("'\""), (flags.count("!") + stage.leading.count("!")) % 2 == 1
 
 
 def doubt_move(shell: Shell, earlier: str) -> None:

@@ -16,6 +16,7 @@ class Frame(NamedTuple):
     in_turn: bool = True  # see `Command.in_turn`
     origin: str = ""  # the file that is being read
     conditional: bool = False  # what runs here might be skipped while later commands still run
+    missing: str = ""  # see `Command.missing`
     depth: int = 0
     rounds: int = 1  # how often the loops around it are walked
     following: tuple[object, ...] = ()  # the functions and files that are running

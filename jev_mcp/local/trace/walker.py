@@ -13,7 +13,7 @@ from jev_mcp.local.streams import Marks, Stream, digested, joined, mark, placeho
 from jev_mcp.local.syntax import Dialect, parse
 from jev_mcp.local.syntax.tree import Redirect, Script, Stage, TooComplex, Word
 from jev_mcp.local.syntax.words import MANY
-from jev_mcp.local.trace.branches import chosen_branch, doubt_move, is_fork_bomb, surely_runs
+from jev_mcp.local.trace.branches import chosen_branch, doubt_move, is_fork_bomb, missing_files, surely_runs
 from jev_mcp.local.trace.expansion import Expansion
 from jev_mcp.local.trace.frame import Frame
 from jev_mcp.local.trace.variables import assign, bound, rounds_of
@@ -65,13 +65,17 @@ class Walker:
         # Nothing runs after a link of the last `&&` chain unless that link did.
         last_chain = max((index for index, pipeline in enumerate(script) if pipeline.joint != "&&"), default=0)
         certain = shell.cwd  # the folder, leaving out the moves that may have been skipped
-        for index, pipeline in enumerate(script):
+        for index, (pipeline, missing) in enumerate(zip(script, missing_files(script), strict=False)):
             if pipeline.joint != "&&":
                 doubt_move(shell, certain)
                 certain = shell.cwd
             is_piped, stream, cwd = len(pipeline.stages) > 1, stdin, shell.cwd
             conditional = at.conditional or is_piped or (bool(pipeline.joint) and index <= last_chain)
-            inside = at.deeper()._replace(conditional=conditional, in_turn=at.in_turn and not pipeline.background)
+            inside = at.deeper()._replace(
+                conditional=conditional,
+                in_turn=at.in_turn and not pipeline.background,
+                missing=shell.resolve(missing) if missing else at.missing,
+            )
             for stage in pipeline.stages:
                 stream = self.stage(inside, stage, stream)
                 shell.cwd = cwd if is_piped else shell.cwd
@@ -193,6 +197,7 @@ class Walker:
         at.shell.budget.spend(CHARS_PER_COMMAND + len(words) + len(stdin.text or "") // 8 + len(stdin.marks) * 8)
         command = Command(words, source, at.shell, at.parent, at.origin)
         command.stdin, command.carried, command.in_turn = stdin, carried or {}, at.in_turn
+        command.missing = at.missing
         self.commands.append(command)
         outputs = [output for effect in effects_of(command) if (output := self.apply(at, command, effect))]
         if function := self.functions.get(words[0]):
