@@ -10,14 +10,16 @@ import pytest
 
 from jev_mcp.hosts.hooks import deadline
 from tests.hosts.events import BLOCK, HOSTS, Reply, after, before, prompt, stored
+from tests.platforms import ON_WINDOWS
 from tests.support import JEV_MCP, ROOT, UNKNOWN_COMMAND, token, write
 
 ENDLESS_REGEX = "__import__('re').match('(a+)+b', 'a' * 99)"
+SHORT_DEADLINE = 8 if ON_WINDOWS else 2  # it must leave the worker time to start
 DEATH = "__import__('os')._exit(9)"
 both_kinds_of_worker = pytest.mark.parametrize("fork", [True, False], ids=["fork", "as on Windows"])
 
 
-def hook_command(fault="", *, fork=True, seconds=2):
+def hook_command(fault="", *, fork=True, seconds=SHORT_DEADLINE):
     """The hook, with `fault` in place of the judge and the scanner."""
     setup = f"from jev_mcp.hosts.hooks import deadline; deadline.SECONDS = {seconds}; "
     if fault:
@@ -40,7 +42,7 @@ def with_stdin_left_open(command, data):
 @both_kinds_of_worker
 def test_a_call_that_is_stuck_in_a_regex_is_denied_and_journalled(cli, hook_process, home, fork):
     reply = hook_process(before(f"ls {token()}"), command=hook_command(ENDLESS_REGEX, fork=fork))
-    assert (reply.decision, "did not finish within 2 s" in reply.reason) == ("deny", True)
+    assert (reply.decision, f"did not finish within {SHORT_DEADLINE} s" in reply.reason) == ("deny", True)
     assert "block  unjudged  bash" in cli("log").out
     assert not cli("log", "--export").out
     assert not any(token() in path.read_text() for path in stored(home))
@@ -116,6 +118,14 @@ def test_a_hung_backend_fails_open_before_the_deadline(hook_process, fake, confi
     fake.play({"fault": "hang"})
     reply = hook_process(before(UNKNOWN_COMMAND), command=(*JEV_MCP, "hook"))
     assert (list(reply.json), "timeout" in reply.notice, len(fake.requests)) == (["systemMessage"], True, 1)
+
+
+def test_a_worker_that_is_slow_to_start_has_less_time_to_wait(hook_process, fake, configure):
+    configure('mode = "enforce"\ngate.timeout_seconds = 600')
+    fake.play({"fault": "hang"})
+    command = hook_command(fork=False, seconds=12)
+    command[2] = command[2].replace("deadline.START = ", "deadline.START = 'import time; time.sleep(3.5); ' + ")
+    assert "timeout" in hook_process(before(UNKNOWN_COMMAND), command=command).notice
 
 
 def test_every_installed_timeout_leaves_room_for_the_deadline():

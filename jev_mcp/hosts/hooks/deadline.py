@@ -23,9 +23,9 @@ Work = Callable[[str, Send], Callable[[], None] | None]  # may return a job that
 _CARRYING_ON = b"\n"  # an empty line: the answer is final, and the worker goes on with a job of its own
 # Where there is no fork, a new Python finds the work by its name, on the same import path.
 START = (
-    "import gc, sys; gc.disable(); module, name, argument, *sys.path = sys.argv[1:]; "
+    "import gc, sys; gc.disable(); module, name, argument, since, *sys.path = sys.argv[1:]; "
     "from importlib import import_module; from jev_mcp.hosts.hooks.deadline import serve; "
-    "serve(getattr(import_module(module), name), argument)"
+    "serve(getattr(import_module(module), name), argument, float(since))"
 )
 
 _awaited_since: float | None = None  # in a worker, for as long as the host waits for it
@@ -80,10 +80,10 @@ def within(seconds: float, job: Callable[[], None]) -> threading.Thread:
     return thread
 
 
-def serve(work: Work, argument: str) -> NoReturn:
+def serve(work: Work, argument: str, since: float) -> NoReturn:
     """The worker's whole life. Its stdout leads to the process that waits for it."""
     global _awaited_since
-    _awaited_since = time.monotonic()
+    _awaited_since = since
     try:
         pipe, nowhere = os.fdopen(os.dup(1), "wb"), os.open(os.devnull, os.O_RDWR)
         os.dup2(nowhere, 1)  # a stray print must not pass for an answer
@@ -116,7 +116,7 @@ def _fork(work: Work, argument: str) -> _Worker:
     if (pid := os.fork()) == 0:
         os.dup2(writing, 1)
         os.close(reading)
-        serve(work, argument)
+        serve(work, argument, time.monotonic())
     os.close(writing)
     return _Worker(os.fdopen(reading, "rb"), lambda: os.kill(pid, 9), lambda: os.waitpid(pid, 0))
 
@@ -125,7 +125,8 @@ def _spawn(work: Work, argument: str, given: bytes) -> _Worker:
     import subprocess
 
     flags = getattr(subprocess, "CREATE_NO_WINDOW", 0) | getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
-    command = [sys.executable, "-EP", "-c", START, work.__module__, work.__name__, argument, *sys.path]
+    since = str(time.monotonic())  # the time that a new Python takes to start counts towards the deadline
+    command = [sys.executable, "-EP", "-c", START, work.__module__, work.__name__, argument, since, *sys.path]
     stdin = subprocess.PIPE if given else None
     process = subprocess.Popen(
         command, stdin=stdin, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, creationflags=flags
