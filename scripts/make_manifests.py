@@ -9,6 +9,7 @@ import sys
 import tomllib
 import zipfile
 from pathlib import Path
+from unittest.mock import patch
 
 from jev_mcp import __version__
 from jev_mcp.config.vendors import VENDORS
@@ -67,6 +68,7 @@ def bundle_manifest():
     }
 
 
+@patch("sys.platform", "linux")  # the files are the same wherever they are made
 def generated():
     """Each file's text, by its path under manifests/."""
     plugin = {"name": ABOUT["name"], "source": "./claude-code-plugin", "description": ABOUT["description"]}

@@ -94,5 +94,5 @@ class Reply(NamedTuple):
 
 
 def stored(home):
-    """Every file that jev-mcp keeps as state."""
-    return [path for path in (home / ".local/state/jev-mcp").rglob("*") if path.is_file()]
+    """Every file that jev-mcp keeps as state, but for the empty one that writers lock on Windows."""
+    return [path for path in (home / ".local/state/jev-mcp").rglob("*") if path.is_file() and path.suffix != ".lock"]
