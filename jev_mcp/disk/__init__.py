@@ -23,6 +23,7 @@ class Disk:
     def __init__(self, is_disposable: IsDisposable, deadline: float) -> None:
         self._is_disposable, self._allowance = is_disposable, Allowance(deadline)
         self._repositories: dict[str, Repository] = {}
+        self._discards: dict[str, Stake] = {}
 
     def kind_of(self, path: str) -> str:
         return "folder" if os.path.isdir(path) else "file" if os.path.exists(path) else "missing"
@@ -54,10 +55,13 @@ class Disk:
         return self._overwrite(path, lambda: read(real(source), self._allowance))
 
     def discarding(self, folder: str, discards: Discards) -> Stake:
-        tally = self._tally()
-        with tally.attempt():
-            Discard(tally, self._repository, real(folder)).weigh(discards)
-        return tally.stake()
+        """On Windows, where git is slow to start, the readings of two shells ask the same."""
+        if (question := repr((folder, discards))) not in self._discards:
+            tally = self._tally()
+            with tally.attempt():
+                Discard(tally, self._repository, real(folder)).weigh(discards)
+            self._discards[question] = tally.stake()
+        return self._discards[question]
 
     def _overwrite(self, path: str, replacement: Callable[[], bytes | None]) -> Stake:
         if not os.path.isfile(path):
