@@ -168,7 +168,8 @@ def test_many_at_once_are_all_complete_and_equal_ones_are_kept_once(project, cli
     files = [write(project / f"{number}", "same") for number in range(8)]
     with ThreadPoolExecutor(8) as pool:
         made = set(pool.map(kept, [file for file in files for _ in range(3)]))
-    assert (sorted(ids()), len(made), on_disk("same")) == (sorted(made), 8, 1)
+    assert (sorted(ids()), len(made)) == (sorted(made), 8)
+    assert on_disk("same") == 1 or ON_WINDOWS  # where content cannot be shared while another reads it
     for file in files:
         file.unlink()
     assert [cli("undo", name).code for name in made] == [0] * 8
