@@ -7,7 +7,7 @@ from jev_mcp.config import places
 from jev_mcp.config.settings import Settings
 from jev_mcp.local.calls import Call
 from jev_mcp.local.judge.exceptions import exception_for, exceptions_from_jev
-from jev_mcp.local.judge.rule_words import words_of
+from jev_mcp.local.judge.rule_words import ANY_VALUE, words_of
 from jev_mcp.local.secrets import Masker
 from jev_mcp.local.syntax.words import spelt
 from jev_mcp.results import GateResult, to_json
@@ -42,12 +42,15 @@ def is_fit_to_store(rule: Rule, masker: Masker) -> bool:
 
 
 def _without_credentials(rule: Rule, masker: Masker) -> Rule:
-    """Flags match in any order, so one that holds a password can be left out."""
+    """A flag that holds a password is stored as `-p...`."""
     words = words_of(rule.command)
     masked = words_of(masker.text(rule.command))
     if masked == words or len(masked) != len(words):
         return rule
-    kept = (word for word, seen in zip(words, masked, strict=True) if word == seen or not word.startswith("-"))
+    kept = (
+        seen.partition("[masked:")[0] + ANY_VALUE if word != seen and word.startswith("-") else word
+        for word, seen in zip(words, masked, strict=True)
+    )
     return rule._replace(command=" ".join(map(spelt, kept)))
 
 

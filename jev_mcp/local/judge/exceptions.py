@@ -18,16 +18,20 @@ def exception_for(found: Finding, scene: Scene, project: str = "") -> Rule | Non
     """Nothing clears a block, or a team's own rule. With a `project`, the exception holds there alone."""
     if found.verdict == "block" or found.rule == TEAM_RULE:
         return None
+    if project and found.rule.startswith("guard."):  # it would let the agent give itself any other exception
+        return None
     if project and found.through:
         return Rule("allow", found.through, found.rule, project=project)
-    if not found.path:
+    if not found.path or (project and "..." in found.path):  # `$(...)` and `${...}` stand for any path at all
         return Rule("allow", found.command, found.rule, project=project)
     if not project:
         return Rule("allow", rule=found.rule, path=_literal(found.path))
     # Whoever may delete a whole folder may do so in any spelling, or delete a part of it.
-    is_a_folder = found.rule == "files.delete-tree" and "*" not in (folder := emptied_folder(found.path))
+    # The project's own folder is not one of those, as `rm -rf *` leaves `.git`.
+    folder, there = emptied_folder(found.path), scene._replace(cwd=project)
+    is_a_folder = found.rule == "files.delete-tree" and "*" not in folder and in_project(folder, there) != "."
     path = folder if is_a_folder else found.path
-    if local := in_project(path, scene._replace(cwd=project)):
+    if local := in_project(path, there):
         path = local if "/" in local or is_a_folder else f"./{local}"  # a bare name would count at any depth
     rule = "files.delete-*" if is_a_folder else found.rule
     return Rule("allow", rule=rule, path=_literal(path) + "/" * is_a_folder, project=project)

@@ -6,6 +6,9 @@ from jev_mcp.local.notation import Command
 from jev_mcp.local.syntax.words import leading, quote, readable, spelt
 from jev_mcp.verdicts import Verdict
 
+FED = "<<<"  # in a rule's command, what follows is its input: `psql <<< 'DROP TABLE carts'`
+LONGEST_RULE = 400
+
 
 class Finding(NamedTuple):
     rule: str
@@ -33,7 +36,19 @@ def finding(command: Command, rule: str, verdict: Verdict, consequence: str, pat
 
 
 def as_a_rule(command: Command) -> str:
-    return " ".join(leading(map(spelt, (command.name, *command.words[1:80])), 400))
+    fed = (FED, text) if (text := input_of(command)) else ()
+    return " ".join(leading(map(spelt, (command.name, *command.words[1:80], *fed)), LONGEST_RULE))
+
+
+def input_of(command: Command) -> str:
+    """What the words of `psql` or `sh` leave unsaid: where the data that it is given comes from, or else its text."""
+    sources = sorted(
+        f"$({source})" if kind == "download" else f"$(cat {source})"
+        for kind, source in command.stdin.marks | command.marks
+        if kind in ("download", "file")
+    )
+    text = " ".join(sources) or command.stdin.text or ""
+    return readable(text.strip() if len(text) <= LONGEST_RULE else text[: LONGEST_RULE + 1])  # too long to be stored
 
 
 def sender_of(command: Command) -> Command | None:

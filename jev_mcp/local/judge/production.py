@@ -6,6 +6,8 @@ from collections.abc import Iterator, Mapping
 from jev_mcp.local.effects import Changes
 from jev_mcp.local.judge.findings import Finding, finding
 from jev_mcp.local.notation import Command
+from jev_mcp.local.programs import aims
+from jev_mcp.local.syntax.tree import TooComplex
 from jev_mcp.local.syntax.words import names, quote, words_in
 
 PRODUCTION = "prod production prd"
@@ -22,6 +24,14 @@ def is_production(name: str) -> bool:
         word in names(PRODUCTION) and before not in names(NOT_BEFORE) and after not in names(NOT_BESIDE)
         for before, word, after in zip(words, words[1:], words[2:], strict=False)
     )
+
+
+def is_aimed_at_production(command: Command) -> bool:
+    """By its words, or by what is around them, as in `AWS_PROFILE=prod aws s3 rm`."""
+    try:
+        return any(map(is_production, aims.change(command).targets))
+    except TooComplex:
+        return True
 
 
 def add_findings(by_command: Mapping[Command, list[Finding]]) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import combinations, pairwise
 
+from jev_mcp.local.judge.findings import FED, input_of
 from jev_mcp.local.notation import Command, Options, Program
 from jev_mcp.local.notation.patterns import leads
 from jev_mcp.local.programs import look_up
@@ -12,6 +13,8 @@ from jev_mcp.verdicts import Rule
 
 USUAL_SYNONYMS = "-f|--force -r|-R|--recursive -y|--yes"  # unless the program gives the short one a value
 MOST_OPEN_FLAGS = 6
+INCIDENTAL_FLAGS = "--quiet --verbose --yes"  # these change nothing about what is lost
+ANY_VALUE = "..."  # as in `-p...`, where the password is not to be stored
 
 
 @lru_cache(maxsize=256)
@@ -25,13 +28,22 @@ def words_of(text: str) -> list[str]:
 
 
 def starts_with(command: Command, rule: Rule) -> bool:
-    """The command must begin with the rule's operands, and have its flags in any order and spelling."""
+    """The command must begin with the rule's operands, and have its flags in any order and spelling.
+
+    A project's exception leaves room for nothing more: `git push -f` is not `git push -f origin main`.
+    """
     word, *wanted = words_of(rule.command) or [""]
     name, program = look_up(word, command.shell.dialect)
     if name != command.name.lower():
         return False
     args = [readable(arg) for arg in command.words[1:]]
-    if args[: len(wanted)] == wanted:
+    is_whole = rule.verdict == "allow" and bool(rule.project)
+    wanted, fed = (wanted[:-2], wanted[-1]) if wanted[-2:-1] == [FED] else (wanted, "")
+    if (fed or is_whole) and fed != input_of(command):
+        return False
+    if hidden := tuple(word.removesuffix(ANY_VALUE) for word in wanted if word[:1] == "-" and word.endswith(ANY_VALUE)):
+        args, wanted = ([word for word in words if not word.startswith(hidden)] for words in (args, wanted))
+    if (args if is_whole else args[: len(wanted)]) == wanted:
         return True
     if rule.verdict == "allow" and command.outer.has("-c"):  # `git -c` can run anything
         return False
@@ -42,9 +54,11 @@ def starts_with(command: Command, rule: Rule) -> bool:
     whole = {flag.partition("=")[0] for flag in wanted if len(flag) > 4} | {
         f for each in levels for f in each.known_flags
     }
+    readings = ((Options(wanted, each, whole), Options(args, each, whole)) for each in _grammars(wanted, declared))
     return any(
-        _covers(Options(wanted, values, whole), Options(args, values, whole), synonyms, exactly=rule.verdict == "allow")
-        for values in _grammars(wanted, declared)
+        _covers(asked, given, synonyms, exactly=rule.verdict == "allow")
+        and not (is_whole and _says_more(given, asked, synonyms))
+        for asked, given in readings
     )
 
 
@@ -68,7 +82,7 @@ def _grammars(wanted: list[str], declared: str) -> Iterator[str]:
 def _covers(asked: Options, given: Options, synonyms: list[list[str]], exactly: bool) -> bool:
     """An objection holds if the command may be the rule's, and an exception only if it must be."""
     for flag, values in asked.flags.items():
-        spellings = " ".join(next((group for group in synonyms if flag in group), [flag]))
+        spellings = _spellings(flag, synonyms)
         found, needed = set(given.values(spellings)), set(filter(None, values))
         if not found or not (found == needed if exactly and needed else found >= needed):
             return False
@@ -77,3 +91,12 @@ def _covers(asked: Options, given: Options, synonyms: list[list[str]], exactly: 
         known = given.flags.keys() <= asked.flags.keys() or not doubtful
         return known and given.operands[: len(asked.operands)] == asked.operands
     return leads(given, [[word.lower()] for word in asked.operands])
+
+
+def _says_more(given: Options, asked: Options, synonyms: list[list[str]]) -> bool:
+    allowed = " ".join(_spellings(flag, synonyms) for flag in (*asked.flags, *names(INCIDENTAL_FLAGS)))
+    return given.operands != asked.operands or not given.flags.keys() <= names(allowed)
+
+
+def _spellings(flag: str, synonyms: list[list[str]]) -> str:
+    return " ".join(next((group for group in synonyms if flag in group), [flag]))

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from jev_mcp.local.judge.findings import Finding, finding, sender_of
+from jev_mcp.local.judge.production import is_aimed_at_production, is_production
 from jev_mcp.local.judge.rule_words import starts_with, words_of
 from jev_mcp.local.notation import Command
 from jev_mcp.local.paths import in_project, resolved
@@ -26,10 +27,13 @@ def under_rules(command: Command, found: list[Finding], scene: Scene) -> tuple[l
 
 
 def _holds_here(rule: Rule, command: Command, scene: Scene) -> bool:
-    """A project's exception holds in its folder, and on another machine only if it spells out the way there."""
+    """A project's exception holds in its folder, and on another machine or in production only if it says so."""
     if not rule.project:
         return True
     sender = sender_of(command)
+    covers_it = rule.verdict == "allow" and rule.command and starts_with(command, rule)
+    if covers_it and not is_production(f"{rule.rule} {rule.command}") and is_aimed_at_production(command):
+        return False
     if sender and not (rule.command and starts_with(sender, rule)):
         return False
     project = scene.fold(resolved(rule.project, "", scene))

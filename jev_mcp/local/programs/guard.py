@@ -1,6 +1,6 @@
 """Commands that would weaken this guard. `undeclared.py` finds an approval, whichever program is asked for it."""
 
-from jev_mcp.local.effects import Effects, Harm
+from jev_mcp.local.effects import Effects, Harm, Runs
 from jev_mcp.local.notation import Command, Examples, Program, ReadOnly, harm
 from jev_mcp.local.programs.undeclared import GUARD_NAMES
 from jev_mcp.local.programs.wrappers import start
@@ -31,6 +31,8 @@ def _own(command: Command) -> Effects:
         yield Harm("guard.settings", "puts back files from another store than the one that this guard keeps.")
     elif action == "install" and len(command.options.operands) > 1 and not command.options.is_on("--dry-run"):
         yield Harm("guard.settings", "rewrites this guard's hooks, and says which settings they read.")
+    elif action == "proxy" and (server := command.options.after_dashes):
+        yield Runs(server)
 
 
 PROGRAMS = (
@@ -45,6 +47,7 @@ PROGRAMS = (
 )
 
 EXAMPLES: Examples = {
+    "files.delete-tree": ("jev-mcp proxy -- rm -rf src",),
     "guard.disable": (
         "jev-mcp mode off",
         "python -m jev_mcp mode shadow",

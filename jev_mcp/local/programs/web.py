@@ -72,7 +72,7 @@ def _file_names(urls: Sequence[str]) -> list[str]:
 
 def _download(command: Command, files: Sequence[str] = ()) -> Effects:
     """A reply is no credential, whatever the request logged in with."""
-    reply = Stream(None, mark("download", command.name))
+    reply = Stream(None, mark("download", " ".join([command.name, *command.options.operands])))
     yield from (Writes(file, "overwrites", reply) for file in files if file != "-")
     yield Prints(reply)
 

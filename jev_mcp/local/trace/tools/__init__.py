@@ -9,6 +9,7 @@ from jev_mcp.local.effects import Changes, Deletes, Discloses, Effects
 from jev_mcp.local.notation import Command, harm
 from jev_mcp.local.paths.spelling import is_absolute
 from jev_mcp.local.shell import Shell
+from jev_mcp.local.streams import Stream
 from jev_mcp.local.syntax.tree import TooComplex
 from jev_mcp.local.syntax.words import names
 from jev_mcp.local.trace.tools.files import FileTool
@@ -38,10 +39,11 @@ def _effects(call: Call, command: Command, place: Place) -> Effects:
     from jev_mcp.local.trace.tools.actions import action_effects
     from jev_mcp.local.trace.tools.annotations import marked_effects
     from jev_mcp.local.trace.tools.changes import change_effects
-    from jev_mcp.local.trace.tools.languages import RUNS, code_effects, query_effects, runs_code
+    from jev_mcp.local.trace.tools.languages import RUNS, code_effects, given_text, query_effects, runs_code
 
     yield from query_effects(call)
     yield from code_effects(call, command)
+    command.stdin = Stream(given_text(call))  # so that an exception for one query does not cover the next
     # What becomes of this machine's files is known better than a name can tell.
     is_local = call.kind == "other" and place == "here" and bool(call.paths or on_files)
     if place == "unknown" and on_files:

@@ -55,6 +55,10 @@ def runs_code(call: Call) -> bool:
     return call.name.says(f"{RUNS} python bash shell powershell osascript") and call.has(SOURCES)
 
 
+def given_text(call: Call) -> str:
+    return "\n".join([*queries_of(call), *(call.strings(SOURCES) if runs_code(call) else ())])
+
+
 def code_effects(call: Call, command: Command) -> Effects:
     if not runs_code(call):
         return
