@@ -126,7 +126,12 @@ def test_a_dry_run_says_when_nothing_would_leave(cli):
 
 
 @pytest.mark.parametrize(
-    ("argv", "stdin", "table"), [(["check", "git reset --hard"], "", "[[gate.rules]]"), (["scan"], token(), "[output]")]
+    ("argv", "stdin", "table"),
+    [
+        (["check", "git reset --hard"], "", "[[gate.rules]]"),
+        (["check", "echo 'DROP TABLE a' | psql"], "", "[[gate.rules]]"),
+        (["scan"], token(), "[output]"),
+    ],
 )
 def test_the_line_to_paste_clears_the_finding(cli, configure, argv, stdin, table):
     out = cli(*argv, stdin=stdin).out
@@ -135,7 +140,9 @@ def test_the_line_to_paste_clears_the_finding(cli, configure, argv, stdin, table
     assert cli(*argv, stdin=stdin).code == 0
 
 
-@pytest.mark.parametrize("command", ["echo 'DROP TABLE a' | psql", "mysql -pXk29vLq7wRt4 -e 'drop database t'"])
+@pytest.mark.parametrize(
+    "command", [f"echo 'DROP TABLE {'a' * 400}' | psql", "mysql -pXk29vLq7wRt4 -e 'drop database t'"]
+)
 def test_no_exception_is_offered_that_would_be_too_wide_or_hold_a_credential(cli, command):
     ran = cli("check", command)
     assert ran.code == 7 and "gate.rules" not in ran.out

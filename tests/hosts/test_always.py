@@ -120,6 +120,12 @@ def test_it_holds_in_all_of_the_repository_and_in_no_other_project(hook, always,
     assert asked(hook, "ssh box docker compose down -v")
 
 
+def test_what_was_approved_in_the_home_folder_holds_in_no_project_below_it(hook, always, home):
+    (home / "other").mkdir()
+    always(before("git push --force") | {"cwd": str(home)})
+    assert [asked(hook, "git push --force", cwd=str(folder)) for folder in (home, home / "other")] == [False, True]
+
+
 def test_what_was_approved_on_another_machine_is_covered_only_there(hook, always):
     always(before("ssh box 'rm -rf cache-old'"))
     assert [asked(hook, f"{start} 'rm -rf cache-old'") for start in ("ssh box", "ssh live", "sh -c")] == [

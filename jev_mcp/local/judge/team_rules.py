@@ -1,6 +1,7 @@
 """A team's rules and a user's exceptions, applied to the commands that were found."""
 
 from collections.abc import Iterator
+from operator import eq
 
 from jev_mcp.local.judge.findings import Finding, finding, sender_of
 from jev_mcp.local.judge.production import is_aimed_at_production, is_production
@@ -38,7 +39,8 @@ def _holds_here(rule: Rule, command: Command, scene: Scene) -> bool:
         return False
     project = scene.fold(resolved(rule.project, "", scene))
     folders = (scene.cwd,) if rule.path else (scene.cwd, (sender or command).cwd)
-    return all(is_under(scene.fold(resolved(folder, "", scene)), project) for folder in folders)
+    is_in = eq if project in ("~", "/") else is_under  # where an agent was started, and not all the projects below
+    return all(is_in(scene.fold(resolved(folder, "", scene)), project) for folder in folders)
 
 
 def _short_of(command: Command, scene: Scene) -> str:
