@@ -12,7 +12,8 @@ from jev_mcp.proxy.lane import Job, Lane
 from jev_mcp.proxy.messages import INVALID_REQUEST, Message, TooLong, Unreadable, error, id_in, line_of, read, table
 from jev_mcp.proxy.server import Server
 
-_MASKED = ("tools/call", "resources/read", "prompts/get", "tasks/")  # how the methods start whose results are masked
+# How the methods start whose results are masked.
+_MASKED = ("tools/call", "resources/read", "resources/list", "prompts/get", "tasks/")
 _TASK_NEWS = "notifications/tasks"  # may carry a task's result
 _STARTS_AS_A_MESSAGE = rb"(?:\xef\xbb\xbf)?[\s\[]*\{"
 _MOST_TASKS = 1000

@@ -100,6 +100,14 @@ def test_no_spelling_takes_a_credential_past_the_masker(wire, method, said):
     assert token().encode() not in wire.line()
 
 
+def test_a_list_of_resources_is_masked_but_for_its_cursor(wire):
+    wire.send({"id": 1, "method": "resources/list"})
+    listed = {"uri": "postgres://app:vK7q2Lm9xT4w@db.example/shop", "name": "shop"}
+    wire.server_says({"id": 1, "result": {"resources": [listed], "nextCursor": token()}})
+    result = wire.next()["result"]
+    assert "vK7q2Lm9xT4w" not in result["resources"][0]["uri"] and result["nextCursor"] == token()
+
+
 def test_a_repeated_id_takes_no_result_past_the_masker(wire):
     wire.send({"id": 1, "method": "resources/read", "params": {}}, {"id": 1, "method": "x/unknown"})
     wire.server_says(text_result(1, token()))
