@@ -1,5 +1,6 @@
 """What the judge answers."""
 
+from itertools import chain
 from typing import NamedTuple
 
 from jev_mcp.local.notation import Command
@@ -36,8 +37,8 @@ def finding(command: Command, rule: str, verdict: Verdict, consequence: str, pat
 
 
 def as_a_rule(command: Command) -> str:
-    fed = (FED, text) if (text := input_of(command)) else ()
-    return " ".join(leading(map(spelt, (command.name, *command.words[1:80], *fed)), LONGEST_RULE))
+    fed = [f"{FED} {spelt(text)}"] if (text := input_of(command)) else []
+    return " ".join(leading(chain(map(spelt, (command.name, *command.words[1:80])), fed), LONGEST_RULE))
 
 
 def input_of(command: Command) -> str:
