@@ -102,7 +102,8 @@ def test_hooks_that_the_first_release_installed_are_upgraded_and_removed(cli, ho
     old = {"type": "command", "command": f"{program} -EP -m jev_mcp hook --host claude-code", "timeout": 60}
     text = json.dumps({"hooks": {"PreToolUse": [{"matcher": ".*", "hooks": [old]}]}})
     path = write(home / ".claude/settings.json", text)
-    assert "PreSkillShellCommand" in hosts(cli)["claude-code"]
+    why = hosts(cli)["claude-code"]
+    assert "PreSkillShellCommand" in why and why.count("Run `jev-mcp install") == 1
     cli("install", "claude-code")
     assert (handler(home)["command"], hosts(cli)["claude-code"][:2]) == (sys.executable, "ok")
     assert len(json.loads(path.read_text())["hooks"]["PreToolUse"]) == 1

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Literal, NamedTuple
 
@@ -41,7 +41,7 @@ def protections() -> Iterator[Protection]:
             each = [_protection(one) for one in found]
             best = max(each, key=lambda one: _LEVELS.index(one.level))
             whys = dict.fromkeys([best.why, *(one.why for one in each if one.broken)])
-            yield Protection(name, best.level, " ".join(whys), any(one.broken for one in each))
+            yield Protection(name, best.level, _told_once(whys), any(one.broken for one in each))
         elif host.is_present():
             yield Protection(name, "not protected", f"jev-mcp is not installed. {_advice(name)}")
 
@@ -65,6 +65,12 @@ def _protection(found: Installation) -> Protection:
     elif not has_hooks and not found.unreadable:
         whys.append(f"With no hooks, a call is checked only when the agent asks for that. {_advice(found.host)}")
     return Protection(found.host, level, " ".join(whys), broken=bool(faults))
+
+
+def _told_once(whys: Iterable[str]) -> str:
+    """Several faults may have one cure, which is then named after the last of them."""
+    sentences = re.split(r"(?<=\.) ", " ".join(whys))
+    return " ".join(reversed(dict.fromkeys(reversed(sentences))))
 
 
 def _advice(name: str) -> str:
