@@ -3,9 +3,10 @@
 from collections.abc import Callable, Mapping, Sequence
 
 from jev_mcp.local.credential_names import role_of
-from jev_mcp.local.effects import Copies, Deletes, Discards, Effects, Harm, Prints, Runs, Writes
+from jev_mcp.local.effects import Copies, Deletes, Effects, Harm, Prints, Runs, Writes
 from jev_mcp.local.notation import ALWAYS, VERSION, Command, Examples, Options, Patterns, Program, ReadOnly, harm
 from jev_mcp.local.paths import holds_guarded, is_credential
+from jev_mcp.local.programs import git_discards
 from jev_mcp.local.programs.aims import change
 from jev_mcp.local.programs.files import patching
 from jev_mcp.local.programs.git_extras import EXTRAS
@@ -14,12 +15,7 @@ from jev_mcp.local.streams import Stream, mark
 from jev_mcp.local.syntax.words import names, quote
 
 SHARED_BRANCHES = "main master trunk develop production prod release stable"
-LOCATING = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR")
 USUAL_REMOTES = ("origin", "upstream", "fork")
-FILE_ENDINGS = (
-    "py js jsx ts tsx mjs go rs rb java kt c h cc cpp cs php swift sh md txt json yml yaml toml lock html css scss sql "
-    "xml vue mod sum cfg ini"
-)
 SETTINGS_THAT_RUN = "core.pager core.editor core.sshcommand core.fsmonitor diff.external sequence.editor"
 PLAIN_SETTINGS = "user core branch init commit remote pull push merge"
 DIFF = (
@@ -86,113 +82,11 @@ def _subcommand(
     )
 
 
-def _discards(command: Command, discards: Discards) -> Effects:
-    """With its folders given apart, the repository is not the one that the command's folder lies in."""
-    elsewhere = command.outer.has("--git-dir --work-tree") or any(map(command.shell.variables.get, LOCATING))
-    if not (elsewhere or command.options.has("--pathspec-from-file --recurse-submodules")):
-        yield discards
-    elif discards.harm.certain:
-        yield discards.harm
-
-
-def _reset(command: Command) -> Effects:
-    if command.options.has_abbreviated("--hard --merge"):
-        revision = "".join(command.options.operands[:1]) or "HEAD"
-        yield from _discards(command, Discards(harm.RESET_HARD, "reset", revision=revision))
-
-
-def _resetting_branch(command: Command, flags: str) -> Effects:
-    """`checkout -B topic main` abandons the commits of a `topic` that is there already."""
-    branch, start = command.options.last(flags), "".join(command.options.operands[:1])
-    if branch and start not in ("", "HEAD", branch):
-        yield from _discards(command, Discards(harm.DELETE_BRANCH._replace(certain=False), "branches", [branch]))
-
-
-def _checkout(command: Command) -> Effects:
-    options = command.options
-    yield from _resetting_branch(command, "-B")
-    paths, before = options.after_dashes, options.operands[: len(options.operands) - len(options.after_dashes)]
-    if not paths and not options.has("-b -B --orphan -p --patch"):
-        first_is_path = bool(before) and _looks_like_path(before[0])
-        paths, before = (before, []) if first_is_path else (before[1:], before[:1])
-    if paths or options.has_abbreviated("-f --force --pathspec-from-file"):
-        yield from _put_back(command, paths, "".join(before[:1]) or "HEAD" * (not paths))
-    elif before and not options.flags:
-        yield from _discards(command, Discards(harm.DISCARD_CHANGES._replace(certain=False), "unstaged", before))
-
-
-def _put_back(command: Command, paths: Sequence[str], revision: str) -> Effects:
-    """With no revision, the index's version is put back."""
-    return _discards(command, Discards(harm.DISCARD_CHANGES, "changes" if revision else "unstaged", paths, revision))
-
-
-def _looks_like_path(word: str) -> bool:
-    """A branch's name cannot start with a dot, end in a slash or hold a star."""
-    extension = word.rpartition(".")[2] if "." in word else ""
-    return (
-        word.startswith((".", "/", ":/"))
-        or word.endswith("/")
-        or "*" in word
-        or extension in names(FILE_ENDINGS)
-        or word in ("Makefile", "Dockerfile", "Gemfile", "LICENSE")
-    )
-
-
-def _switch(command: Command) -> Effects:
-    yield from _resetting_branch(command, "-C --force-create")
-    if command.options.has_abbreviated("-f --force --discard-changes") and not command.options.has("--force-create"):
-        yield from _put_back(command, (), "".join(command.options.operands[:1]) or "HEAD")
-
-
-def _restore(command: Command) -> Effects:
-    options = command.options
-    staged, source = options.has_abbreviated("-S --staged"), options.last("-s --source")
-    in_worktree = options.has_abbreviated("-W --worktree") or not (staged or options.has_abbreviated("-p --patch"))
-    if in_worktree and (options.operands or options.has("--pathspec-from-file")):
-        yield from _put_back(command, options.operands, source or "HEAD" * staged)
-
-
-def _clean(command: Command) -> Effects:
-    options = command.options
-    needs_no_force = any("requireforce" in setting.lower() for setting in command.outer.values("-c"))
-    if (needs_no_force or options.has_abbreviated("-f --force -x -X -d")) and not options.has("-i --interactive"):
-        forces = sum(arg.count("f") for arg in command.args if arg[:1] == "-" and arg[:3] != "--e")
-        flags = [flag for flag in ("-d", "-x", "-X") if options.has(flag)] + ["-ff"] * (forces > 1)
-        flags += (f"--exclude={pattern}" for pattern in options.values("-e --exclude"))
-        yield from _discards(command, Discards(harm.CLEAN, "untracked", options.operands, flags=flags))
-
-
-def _stash(command: Command) -> Effects:
-    action, *stashes = command.options.operands or [""]
-    if action in ("drop", "clear"):
-        dropped = stashes or ["stash@{0}"] * (action == "drop")
-        yield from _discards(command, Discards(harm.DROP_STASH, "stashes", dropped))
-
-
-def _branch(command: Command) -> Effects:
-    options = command.options
-    forced = options.has_abbreviated("-f --force")
-    if options.has("-D") or (forced and options.has_abbreviated("-d --delete")):
-        deleted = Discards(harm.DELETE_BRANCH, "branches", options.operands)
-        yield from [deleted.harm] if options.has("-r --remotes") else _discards(command, deleted)
-    elif (forced and options.operands) or (options.has("-M") and len(options.operands) > 1):
-        yield harm.DELETE_BRANCH
-
-
-def _worktree(command: Command) -> Effects:
-    action, *folders = command.options.operands or [""]
-    if action == "remove" and command.options.has_abbreviated("-f --force"):
-        yield from _discards(command, Discards(harm.DISCARD_CHANGES, "worktree", folders))
-    elif action == "remove":  # git refuses to lose unsaved work, but does not count what it ignores
-        unsure = harm.DISCARD_CHANGES._replace(certain=False)
-        yield from _discards(command, Discards(unsure, "worktree", folders, flags=["-X"]))
-
-
 def _remove(command: Command) -> Effects:
     if command.options.has("--cached"):
         return
     if command.options.has_abbreviated("-f --force"):
-        yield from _put_back(command, command.options.operands, "HEAD")
+        yield from git_discards.put_back(command, command.options.operands, "HEAD")
     for target in command.options.operands:
         if target in (".", "./", "*") or holds_guarded(command.resolve(target), command.shell.scene):
             yield Deletes(target, recursive=True)
@@ -285,18 +179,23 @@ SUBCOMMANDS = (
     ),
     _subcommand("symbolic-ref", reads=[ReadOnly("HEAD"), ReadOnly("HEAD --short|-q|--quiet")]),
     _subcommand("ls-remote", reads=[ReadOnly("", "--heads --tags --refs -q", "text", _names_a_remote)]),
-    _subcommand("reset", does=_reset, switches="--hard"),
-    _subcommand("checkout", "-b -B --orphan --conflict -U --unified --inter-hunk-context", does=_checkout),
-    _subcommand("switch", "-c -C --create --force-create --orphan", does=_switch),
-    _subcommand("restore", "-s --source", does=_restore),
-    _subcommand("clean", "-e --exclude", does=_clean, switches="-d -x -X", dry_run="-n --dry-run"),
+    _subcommand("reset", does=git_discards.reset, switches="--hard"),
+    _subcommand("checkout", "-b -B --orphan --conflict -U --unified --inter-hunk-context", does=git_discards.checkout),
+    _subcommand("switch", "-c -C --create --force-create --orphan", does=git_discards.switch),
+    _subcommand("restore", "-s --source", does=git_discards.restore),
+    _subcommand("clean", "-e --exclude", does=git_discards.clean, switches="-d -x -X", dry_run="-n --dry-run"),
     _subcommand("rm", does=_remove, switches="--cached", dry_run="-n --dry-run"),
     _subcommand("mv", does=_move, dry_run="-n --dry-run"),
     _subcommand("add", does=_add, dry_run="-n --dry-run"),
     _subcommand("apply am", does=patching, dry_run="--check"),
-    _subcommand("stash", "-m --message", [ReadOnly("list"), ReadOnly("show", DIFF, "revisions")], does=_stash),
     _subcommand(
-        "branch", f"-u {FILTERS}", [ReadOnly("", BRANCHES), ReadOnly("-l|--list", BRANCHES, "text")], does=_branch
+        "stash", "-m --message", [ReadOnly("list"), ReadOnly("show", DIFF, "revisions")], does=git_discards.stash
+    ),
+    _subcommand(
+        "branch",
+        f"-u {FILTERS}",
+        [ReadOnly("", BRANCHES), ReadOnly("-l|--list", BRANCHES, "text")],
+        does=git_discards.branch,
     ),
     _subcommand(
         "tag",
@@ -304,7 +203,9 @@ SUBCOMMANDS = (
         [ReadOnly("", FILTERS + " -n"), ReadOnly("-l|--list", FILTERS + " -n", "text")],
         {harm.DELETE_BRANCH: ["-d|--delete"]},
     ),
-    _subcommand("worktree", reads=[ReadOnly("list", "--porcelain")], does=_worktree, dry_run="-n --dry-run"),
+    _subcommand(
+        "worktree", reads=[ReadOnly("list", "--porcelain")], does=git_discards.worktree, dry_run="-n --dry-run"
+    ),
     _subcommand(
         "push",
         "-o --push-option --repo --receive-pack --exec",
