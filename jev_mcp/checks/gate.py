@@ -92,7 +92,8 @@ def start_gate(
 
 def assess(call: Call, settings: Settings, cwd: str = "") -> Assessment:
     """The local judge's view, not masked."""
-    return judge_call(call, scene_of(settings, cwd), None if settings.origin.via == "http" else open_workspace)
+    workspace = None if settings.origin.via == "http" else open_workspace
+    return judge_call(call, scene_of(settings, cwd), workspace, settings.mode == "shadow")
 
 
 def scene_of(settings: Settings, cwd: str = "") -> Scene:

@@ -6,7 +6,11 @@ from pathlib import Path
 
 import pytest
 
+from jev_mcp.checks.this_machine import open_workspace
 from jev_mcp.disk import git, limits
+from jev_mcp.local.calls import parse_call
+from jev_mcp.local.judge import judge_call
+from jev_mcp.local.scene import Scene
 from jev_mcp.local.workspace import OnlyCopy, Stake
 from tests.disk.scratch import Folder, disk
 from tests.platforms import ON_WINDOWS, needs_fifos
@@ -279,3 +283,10 @@ def test_a_file_that_git_cannot_be_asked_about_is_named_for_a_copy(busy, home, m
     expected = Stake(certain=False, lesser=(OnlyCopy(busy / "a.txt", 0),))
     assert disk().deleting([busy / "a.txt", busy / "run.log", busy / "src"], True) == expected
     assert disk().overwriting(busy / "a.txt", "x") == expected
+
+
+def test_the_disk_is_not_searched_for_what_a_blocked_step_would_lose(home):
+    (home / "notes.md").write_text("mine\n")
+    call, scene = parse_call("bash", {"command": "rm -rf ~"}), Scene(cwd=str(home), home=str(home))
+    assert judge_call(call, scene, open_workspace).at_stake == ()
+    assert judge_call(call, scene, open_workspace, runs_anyway=True).at_stake != ()

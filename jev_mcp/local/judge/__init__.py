@@ -37,8 +37,13 @@ if TYPE_CHECKING:
 BLOCKED = ("disk.format", "files.wipe", "system.fork-bomb", "network.remote-shell", "guard.approve", "input.too-deep")
 
 
-def judge_call(call: Call, scene: Scene, workspace: Callable[[Scene], "Workspace"] | None = None) -> Assessment:
-    """The `workspace` is opened only for a call that destroys something."""
+def judge_call(
+    call: Call, scene: Scene, workspace: Callable[[Scene], "Workspace"] | None = None, runs_anyway: bool = False
+) -> Assessment:
+    """The `workspace` is opened only for a call that destroys something.
+
+    What a blocked step would lose matters only if it `runs_anyway`, as in the mode `shadow`.
+    """
     deadline = time.monotonic() + scene.seconds
     commands, losses = trace_call(call, scene, deadline), None
     if workspace and any(_destroys(each, effect, scene) for each in commands for effect in each.effects):
@@ -53,7 +58,11 @@ def judge_call(call: Call, scene: Scene, workspace: Callable[[Scene], "Workspace
         deleted = {command.resolve(effect.path) for effect in command.effects if isinstance(effect, Deletes)}
         for effect in takewhile(lambda _: time.monotonic() < deadline, command.effects):
             by_text = list(_by_text(command, effect, deleted))
-            found += losses.weigh(command, effect, by_text) if losses and _destroys(command, effect, scene) else by_text
+            may_run = runs_anyway or not any(each.verdict == "block" for each in by_text)
+            if losses and may_run and _destroys(command, effect, scene):
+                found += losses.weigh(command, effect, by_text)
+            else:
+                found += by_text
             if losses and isinstance(effect, Copies) and not effect.overwrites and command.shell.scene is scene:
                 losses.follow(command, effect)
         if not any(each.rule == "guard.settings" for each in found):
