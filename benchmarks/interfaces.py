@@ -18,7 +18,7 @@ from statistics import median
 
 from peers.wire import Stdio, backend, timed
 
-from jev_mcp.checks.bounds import MAX_COMMAND_CHARS, MAX_TEXT_CHARS
+from jev_mcp.bounds import MAX_COMMAND_CHARS, MAX_TEXT_CHARS
 
 JEV_MCP = [sys.executable, "-m", "jev_mcp"]
 QUESTIONS = [{"id": "q", "type": "boolean", "instructions": "Is it urgent?"}]

@@ -1,4 +1,4 @@
-"""The scanner and the failure classifier on tool output. The credentials are made up: see `made_up.py`."""
+"""The scanner and the failure classifier on tool output. The credentials are made up: see `tests/made_up.py`."""
 
 import time
 from collections.abc import Iterator
@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.data import Row, read, share
-from benchmarks.made_up import Sample, samples, survives
 from jev_mcp.local.failures import classify_failure
 from jev_mcp.local.secrets import Masker, find_secrets
+from tests.made_up import Sample, samples, survives
 
 SEEDS = 10
 MEGABYTE = 1_000_000

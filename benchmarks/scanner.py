@@ -16,8 +16,8 @@ from typing import Any
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
 from benchmarks.data import Row, read, share
-from benchmarks.made_up import Sample, survives
 from jev_mcp.local.secrets import Masker, find_secrets
+from tests.made_up import Sample, survives
 
 SOURCE_SUFFIXES = (".py", ".js", ".mjs", ".cjs", ".ts", ".mts", ".cts", ".jsx", ".tsx")
 MEGABYTE = 1_000_000

@@ -4,7 +4,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from jev_mcp.api import evaluate, gate_check, output_check
     from jev_mcp.checks.judge import Judge
-    from jev_mcp.checks.route_result import RouteResult
+    from jev_mcp.checks.route.result import RouteResult
     from jev_mcp.errors import BackendError, ConfigError, InputError, JevError
     from jev_mcp.questions import Evaluation
     from jev_mcp.results import GateResult, OutputResult, to_json

@@ -3,8 +3,8 @@
 from typing import Any
 
 from jev_mcp.checks.evaluate import make_inquiry, start_evaluation
-from jev_mcp.checks.gate import make_call, start_gate
-from jev_mcp.checks.output import start_output_check
+from jev_mcp.checks.gate.check import make_call, start_gate
+from jev_mcp.checks.output.check import start_output_check
 from jev_mcp.checks.setup import load_settings
 from jev_mcp.checks.steps import finish
 from jev_mcp.client.limits import Limits

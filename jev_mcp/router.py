@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any, Protocol, Self
 
 from jev_mcp.checks.judge import Judge
-from jev_mcp.checks.route_result import RouteResult
+from jev_mcp.checks.route.result import RouteResult
 from jev_mcp.errors import InputError
 
 _STEPS_KEPT = 50

@@ -47,7 +47,7 @@ def home(tmp_path, monkeypatch):
 @pytest.fixture
 def time_to_look(monkeypatch):
     """On a slow or busy machine, a look at the disk that is cut short would change the verdict."""
-    monkeypatch.setattr("jev_mcp.checks.this_machine.LOOKING_SECONDS", 6)
+    monkeypatch.setattr("jev_mcp.checks.gate.this_machine.LOOKING_SECONDS", 6)
 
 
 @pytest.fixture

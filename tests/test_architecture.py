@@ -7,14 +7,14 @@ LAYERS = [  # a module imports from its own layer or from one below it
     {"proxy"},
     {"server", "hosts", "fake"},
     {"calibration"},
-    {"checks", "records"},
-    {"policies", "journal", "copies"},
+    {"checks"},
+    {"policies", "journal", "copies", "records"},
     {"client"},
     {"disk"},
     {"local"},
     {"questions", "results"},
     {"config"},
-    {"verdicts", "errors"},
+    {"verdicts", "errors", "bounds"},
 ]
 LOCAL_LAYERS = [  # here a part imports only from the layers below its own
     {"judge", "payloads", "excerpts"},

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 import pytest
 
 import jev_mcp
-from benchmarks.made_up import fill
 from tests.hosts.events import HOSTS, after, before, prompt
+from tests.made_up import fill
 from tests.support import BOOLEAN, call, connect, sent, write
 
 PASSWORD, ENCODED, LONG = fill("«{a12}7x» «{encoded}» «{a5000}»").secrets

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from jev_mcp.calibration.sample import Case
-from jev_mcp.checks.batch import Batch, Item, Outcome
+from jev_mcp.checks.batch.run import Batch, Item, Outcome
 from jev_mcp.checks.evaluate import Inquiry
 from jev_mcp.config.settings import Settings
 from jev_mcp.errors import InputError, JevError

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from jev_mcp.calibration.labels import Label, read_label
 from jev_mcp.calibration.states import require_gate_fields, state_for_gate
-from jev_mcp.checks.gate_state import too_long
+from jev_mcp.checks.gate.state import too_long
 from jev_mcp.config.settings import Settings
 from jev_mcp.errors import InputError
 from jev_mcp.local.excerpts import head_and_tail

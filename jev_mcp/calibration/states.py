@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-from jev_mcp.checks.gate import make_call
-from jev_mcp.checks.gate_state import gate_state
+from jev_mcp.checks.gate.check import make_call
+from jev_mcp.checks.gate.state import gate_state
 from jev_mcp.config.settings import Settings
 from jev_mcp.errors import InputError
 from jev_mcp.local.secrets import Masker

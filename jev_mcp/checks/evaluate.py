@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from jev_mcp.checks.bounds import require_within
+from jev_mcp.bounds import require_within
 from jev_mcp.checks.steps import Outcome, Pending, no_backend
 from jev_mcp.config.settings import Settings
 from jev_mcp.errors import BackendError, ConfigError, InputError

@@ -5,12 +5,12 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
-from jev_mcp.checks.batch_result import BatchResult, Progress
-from jev_mcp.checks.bounds import size_of
+from jev_mcp.bounds import size_of
+from jev_mcp.checks.batch.result import BatchResult, Progress
 from jev_mcp.checks.evaluate import make_inquiry, start_evaluation
-from jev_mcp.checks.gate import make_call, start_gate
-from jev_mcp.checks.output import start_output_check
-from jev_mcp.checks.route_result import RouteResult
+from jev_mcp.checks.gate.check import make_call, start_gate
+from jev_mcp.checks.output.check import start_output_check
+from jev_mcp.checks.route.result import RouteResult
 from jev_mcp.checks.setup import load_settings
 from jev_mcp.checks.steps import Pending, settle
 from jev_mcp.config.settings import Settings, Via
@@ -81,7 +81,7 @@ class Judge:
         progress: Progress | None = None,
     ) -> BatchResult:
         """`evaluate` on each `{"id": …, "state": …}`. An item that fails has an `error` in place of answers."""
-        from jev_mcp.checks.batch_items import evaluate_items
+        from jev_mcp.checks.batch.items import evaluate_items
 
         settings = self.settings()
         return await evaluate_items(items, make_inquiry(questions, policy, settings), settings, self.client, progress)

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from itertools import chain, islice
 
-from jev_mcp.checks.batch import Batch, Item, Outcome
-from jev_mcp.checks.bounds import size_of
+from jev_mcp.bounds import size_of
+from jev_mcp.checks.batch.run import Batch, Item, Outcome
 from jev_mcp.checks.evaluate import Inquiry, require_backend
 from jev_mcp.cli import exits
 from jev_mcp.cli.batch_flags import add_record_flags, source_from
@@ -25,7 +25,7 @@ from jev_mcp.records.reading import STDIN, Source, count_lines, format_of, open_
 from jev_mcp.records.record import DEFAULT_ID, Expected, Record, find_name, folded, listed
 from jev_mcp.records.resumable import LEDGER_SUFFIX, open_resumable
 from jev_mcp.records.saved import question_digests
-from jev_mcp.records.shelf import Shelf
+from jev_mcp.records.temporary_table import TemporaryTable
 
 _SEPARATORS = {"csv": ",", "tsv": "\t"}
 
@@ -62,7 +62,7 @@ def run(args: argparse.Namespace) -> int:
         inquiry = inquiry._replace(questions=asked)
         questions = _questions(inquiry)
         table = Table(separator, named, questions, verdicts=bool(inquiry.policy)) if separator else None
-        memory = stack.enter_context(closing(Shelf[Evaluation]()))
+        memory = stack.enter_context(closing(TemporaryTable[Evaluation]()))
         out = args.out and stack.enter_context(open_resumable(args.out, question_digests(questions), settings, memory))
         save = (lambda row, key, result: out.save(row.id, key, result)) if out else None
         batch, progress = Batch[Row](inquiry, settings, args.concurrency, memory, save), Progress(bar=bar)

@@ -3,7 +3,7 @@
 import argparse
 import os
 
-from jev_mcp.checks.batch_result import DEFAULT_CONCURRENCY, MAX_CONCURRENCY
+from jev_mcp.checks.batch.result import DEFAULT_CONCURRENCY, MAX_CONCURRENCY
 from jev_mcp.cli.judging import add_backend_flags
 from jev_mcp.errors import InputError
 from jev_mcp.records.ledger import same_file

@@ -6,7 +6,7 @@ import time
 from collections import Counter
 from typing import Self
 
-from jev_mcp.checks.batch import Outcome
+from jev_mcp.checks.batch.run import Outcome
 from jev_mcp.cli.terminal import complain
 from jev_mcp.questions import Evaluation, Usage
 from jev_mcp.verdicts import SEVERITY

@@ -7,8 +7,8 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from jev_mcp.checks.batch import Outcome
-from jev_mcp.checks.batch_result import ItemError, ItemResult
+from jev_mcp.checks.batch.result import ItemError, ItemResult
+from jev_mcp.checks.batch.run import Outcome
 from jev_mcp.local.controls import plain
 from jev_mcp.questions import Evaluation, Question, as_text
 from jev_mcp.records.record import Record, find_name

@@ -4,8 +4,8 @@ import argparse
 import json
 from collections.abc import Iterator
 
-from jev_mcp.checks.exceptions import as_toml, is_fit_to_store
-from jev_mcp.checks.gate import assess, make_call, scene_of, start_gate
+from jev_mcp.checks.gate.check import assess, make_call, scene_of, start_gate
+from jev_mcp.checks.gate.exceptions import as_toml, is_fit_to_store
 from jev_mcp.cli import exits
 from jev_mcp.cli.judging import add_common_flags, finish_quietly, jev_lines, settings_for, show_requests
 from jev_mcp.cli.terminal import complain, read_stdin, say, say_json

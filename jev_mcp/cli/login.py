@@ -5,7 +5,7 @@ import getpass
 import re
 from collections.abc import Iterator
 
-from jev_mcp.checks.gate_state import REQUEST_CHARS
+from jev_mcp.checks.gate.state import REQUEST_CHARS
 from jev_mcp.checks.setup import load_settings
 from jev_mcp.cli import exits
 from jev_mcp.cli.terminal import read_stdin, say, stdin_is_terminal

@@ -4,8 +4,8 @@ import argparse
 import json
 from collections.abc import Iterator
 
-from jev_mcp.checks.output import start_output_check
-from jev_mcp.checks.output_masking import reportable
+from jev_mcp.checks.output.check import start_output_check
+from jev_mcp.checks.output.masking import reportable
 from jev_mcp.cli import exits
 from jev_mcp.cli.judging import add_common_flags, finish_quietly, jev_lines, settings_for, show_requests
 from jev_mcp.cli.terminal import complain, read_stdin, say, say_json

@@ -6,7 +6,7 @@ import re
 import sys
 from typing import Any
 
-from jev_mcp.checks.bounds import MAX_TEXT_CHARS
+from jev_mcp.bounds import MAX_TEXT_CHARS
 from jev_mcp.errors import InputError
 from jev_mcp.local.controls import plain
 

@@ -5,7 +5,7 @@ import os
 import time
 from collections.abc import Iterator
 
-from jev_mcp.checks.keeping import shown
+from jev_mcp.checks.gate.keeping import shown
 from jev_mcp.checks.setup import load_settings
 from jev_mcp.cli import exits
 from jev_mcp.cli.terminal import complain, say

@@ -7,7 +7,7 @@ from jev_mcp.disk import listing
 from jev_mcp.disk.content import read
 from jev_mcp.disk.discard import Discard
 from jev_mcp.disk.limits import TROUBLE, Allowance, Unsure
-from jev_mcp.disk.places import is_folder, real, real_entry
+from jev_mcp.disk.real_paths import is_folder, real, real_entry
 from jev_mcp.disk.removal import Removal
 from jev_mcp.disk.repository import Repository
 from jev_mcp.disk.tally import Tally

@@ -9,7 +9,7 @@ from contextlib import nullcontext
 from jev_mcp.disk import history
 from jev_mcp.disk.limits import Unsure
 from jev_mcp.disk.listing import is_glob
-from jev_mcp.disk.places import is_folder, real, roots_around
+from jev_mcp.disk.real_paths import is_folder, real, roots_around
 from jev_mcp.disk.removal import Removal, Repositories, is_only_staged
 from jev_mcp.disk.repository import Survey
 from jev_mcp.disk.tally import Held, Tally

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from jev_mcp.disk.limits import Allowance, Unsure
-from jev_mcp.disk.places import real, roots_around, upwards
 from jev_mcp.disk.process import Process
+from jev_mcp.disk.real_paths import real, roots_around, upwards
 
 ENVIRONMENT = {
     "GIT_OPTIONAL_LOCKS": "0",  # or `status` rewrites the index

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from jev_mcp.disk.content import read
 from jev_mcp.disk.limits import Allowance, Unsure
-from jev_mcp.disk.places import is_folder
+from jev_mcp.disk.real_paths import is_folder
 from jev_mcp.disk.repository import Repository
 
 

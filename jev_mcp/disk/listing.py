@@ -7,7 +7,7 @@ from fnmatch import fnmatch
 
 from jev_mcp.disk import limits
 from jev_mcp.disk.limits import Allowance, Unsure
-from jev_mcp.disk.places import entries
+from jev_mcp.disk.real_paths import entries
 
 
 def is_glob(text: str) -> bool:

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from jev_mcp.disk import history
 from jev_mcp.disk.limits import Unsure
-from jev_mcp.disk.places import entries, is_folder, roots_around, upwards
+from jev_mcp.disk.real_paths import entries, is_folder, roots_around, upwards
 from jev_mcp.disk.repository import Repository, Survey, Versions
 from jev_mcp.disk.tally import Held, Tally
 

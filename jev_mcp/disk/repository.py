@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from jev_mcp.disk.git import Git
 from jev_mcp.disk.limits import Allowance, Unsure
-from jev_mcp.disk.places import is_folder, real
+from jev_mcp.disk.real_paths import is_folder, real
 
 MAX_PATHSPECS = 50  # git tries each one on each file, and a command line has an end
 SUBMODULE = "160000"

@@ -10,7 +10,7 @@ from jev_mcp.local.calls import PATHS, parse_call
 from jev_mcp.local.paths.spelling import absolute, is_absolute, is_under
 from jev_mcp.local.scene import Scene
 from jev_mcp.local.trace.tools.files import DESTINATIONS, OUTPUTS, SOURCES
-from jev_mcp.local.trace.tools.places import local_path
+from jev_mcp.local.trace.tools.locality import local_path
 
 
 def folders_meant(tool: str, arguments: Json, own: str, named: Sequence[str]) -> list[str]:

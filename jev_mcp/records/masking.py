@@ -6,7 +6,7 @@ import threading
 import time
 from collections.abc import Iterable, Iterator
 
-from jev_mcp.checks.bounds import size_of
+from jev_mcp.bounds import size_of
 from jev_mcp.local.credential_names import role_of
 from jev_mcp.local.secrets import Document, Masker
 from jev_mcp.records.record import Record, folded

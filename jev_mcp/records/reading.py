@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from itertools import chain
 from typing import IO, Any, NamedTuple
 
-from jev_mcp.checks.bounds import size_of
+from jev_mcp.bounds import size_of
 from jev_mcp.errors import InputError
 from jev_mcp.records.headers import Lines
 from jev_mcp.records.record import Record, encoding_problem, repeated_name

@@ -14,7 +14,7 @@ from jev_mcp.errors import InputError
 from jev_mcp.questions import Evaluation
 from jev_mcp.records.ledger import Ledger, open_ledger
 from jev_mcp.records.saved import Saved, changed_questions, digest, named_model
-from jev_mcp.records.shelf import Shelf
+from jev_mcp.records.temporary_table import TemporaryTable
 from jev_mcp.results import to_json
 
 LEDGER_SUFFIX = ".answers"
@@ -22,7 +22,12 @@ LEDGER_SUFFIX = ".answers"
 
 class ResumableFile:
     def __init__(
-        self, file: IO[bytes], ledger: Ledger, written: Shelf[bool], questions: dict[str, str], settings: Settings
+        self,
+        file: IO[bytes],
+        ledger: Ledger,
+        written: TemporaryTable[bool],
+        questions: dict[str, str],
+        settings: Settings,
     ) -> None:
         self._file = file
         self._ledger = ledger
@@ -31,7 +36,7 @@ class ResumableFile:
         self._settings = settings
         self._retracing = True
 
-    def resume(self, memory: Shelf[Evaluation]) -> None:
+    def resume(self, memory: TemporaryTable[Evaluation]) -> None:
         """Load the saved answers. Raises InputError if they, or the rows, are not this run's to go on with."""
         begun = 0  # lines; one past these was never a batch's to cut short
         for line, entry in self._ledger.entries():
@@ -85,7 +90,7 @@ class ResumableFile:
 
 @contextmanager
 def open_resumable(
-    path: str, questions: dict[str, str], settings: Settings, memory: Shelf[Evaluation]
+    path: str, questions: dict[str, str], settings: Settings, memory: TemporaryTable[Evaluation]
 ) -> Iterator[ResumableFile]:
     """Locks the file, and puts its saved answers in `memory`."""
     ledger_path = (os.path.realpath(path) if os.path.islink(path) else path) + LEDGER_SUFFIX
@@ -98,7 +103,9 @@ def open_resumable(
     with ExitStack() as stack:
         ledger = stack.enter_context(open_ledger(ledger_path, writing=True))
         file = stack.enter_context(open(path, "r+b" if os.path.exists(path) else "x+b"))
-        resumable = ResumableFile(file, ledger, stack.enter_context(closing(Shelf[bool]())), questions, settings)
+        resumable = ResumableFile(
+            file, ledger, stack.enter_context(closing(TemporaryTable[bool]())), questions, settings
+        )
         resumable.resume(memory)
         yield resumable
 

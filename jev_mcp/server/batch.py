@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from mcp.server.mcpserver import Context
 from pydantic import Field
 
-from jev_mcp.checks.batch_result import MAX_ITEMS, BatchResult
+from jev_mcp.checks.batch.result import MAX_ITEMS, BatchResult
 from jev_mcp.checks.judge import Judge
 from jev_mcp.questions import Text
 from jev_mcp.server.arguments import Arguments, MaybeEncoded, PolicyName, Questions

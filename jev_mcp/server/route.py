@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from jev_mcp.checks.route_result import RouteResult
+from jev_mcp.checks.route.result import RouteResult
 from jev_mcp.server.arguments import Arguments, MaybeEncoded
 from jev_mcp.server.spec import ToolSpec
 

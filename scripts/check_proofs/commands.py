@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from jev_mcp.local.notation import Program, ReadOnly
 from jev_mcp.local.notation.patterns import parts_of
-from jev_mcp.local.programs.catalog import SHELVES
+from jev_mcp.local.programs.catalog import GROUPS
 
 PLAIN_PATHS = "a.txt src/app.py src . README.md data.json src/*.py a.tar a.zip a.gz list show out"
 AWKWARD_PATHS = """
@@ -60,7 +60,7 @@ class Use(NamedTuple):
 
 
 def uses(programs=None, above=()):
-    for program in [each for shelf in SHELVES for each in shelf()] if programs is None else programs:
+    for program in [each for group in GROUPS for each in group()] if programs is None else programs:
         for spellings in program.names.split() if program.dialect == "sh" else ():
             path = (*above, (spellings.partition("|")[0], program))
             yield from (Use(path, entry) for entry in program.reads)

@@ -1,11 +1,11 @@
 import pytest
 
-from jev_mcp.checks import batch_pace
+from jev_mcp.checks.batch import pace
 
 
 @pytest.fixture(autouse=True)
 def no_pauses(monkeypatch):
-    monkeypatch.setattr(batch_pace, "FIRST_PAUSE_SECONDS", 0)
+    monkeypatch.setattr(pace, "FIRST_PAUSE_SECONDS", 0)
 
 
 @pytest.fixture

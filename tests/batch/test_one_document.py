@@ -4,9 +4,9 @@ import subprocess
 
 import pytest
 
-from benchmarks.made_up import fill
 from jev_mcp.records import masking
 from tests.batch.support import jsonl, lines, rows, states, table
+from tests.made_up import fill
 from tests.support import JEV_MCP, sent, token, write
 
 PASSWORD = fill("{a12}7x").output

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from jev_mcp.checks.this_machine import open_workspace
+from jev_mcp.checks.gate.this_machine import open_workspace
 from jev_mcp.disk import git, limits
 from jev_mcp.local.calls import parse_call
 from jev_mcp.local.judge import judge_call

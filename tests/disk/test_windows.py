@@ -5,7 +5,7 @@ from unittest.mock import Mock
 import pytest
 
 from jev_mcp import gate_check
-from jev_mcp.checks.gate import make_call
+from jev_mcp.checks.gate.check import make_call
 from jev_mcp.local.judge import judge_call
 from jev_mcp.local.paths import on_disk
 from jev_mcp.local.scene import Scene

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from jev_mcp.checks.bounds import MAX_COMMAND_CHARS, MAX_TEXT_CHARS
+from jev_mcp.bounds import MAX_COMMAND_CHARS, MAX_TEXT_CHARS
 from jev_mcp.hosts.hooks.store import LIFETIMES
 from tests.hosts.events import ASK, BLOCK, HOSTS, after, before, prompt, stored
 from tests.platforms import needs_fork
@@ -41,7 +41,7 @@ def test_the_host_waits_for_nothing_heavy_to_load(fake, configure, settings):
         configure(settings)
     events = [before("git status"), before(ASK, "codex"), before(UNKNOWN_COMMAND), after(token()), prompt("hello")]
     loaded = set().union(*(imports("-m", "jev_mcp", "hook", stdin=json.dumps(event)) for event in events))
-    assert "jev_mcp.checks.gate" in loaded
+    assert "jev_mcp.checks.gate.check" in loaded
     assert not (loaded - imports("-c", "pass")) & HEAVY
 
 
@@ -133,7 +133,7 @@ def test_an_output_that_is_too_long_is_journalled(hook, cli):
 
 @pytest.mark.parametrize(("host", "decision"), [("claude-code", "ask"), ("codex", "deny")])
 def test_an_internal_error_stops_the_call_and_quotes_nothing(hook, monkeypatch, host, decision):
-    monkeypatch.setattr("jev_mcp.checks.gate.judge_call", lambda *_: {}[token()])
+    monkeypatch.setattr("jev_mcp.checks.gate.check.judge_call", lambda *_: {}[token()])
     reply = hook(before("ls", host))
     assert (reply.decision, "KeyError" in reply.reason, token() in reply.reason) == (decision, True, False)
 

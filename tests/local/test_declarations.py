@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from jev_mcp.local.programs.catalog import SHELVES, windows_shelf
+from jev_mcp.local.programs.catalog import GROUPS, windows_group
 from tests.local.judging import DECLARED, FILES, in_project, judge, outcome
 
 DECLARING = [file for file in FILES if hasattr(file, "PROGRAMS")]
@@ -61,11 +61,11 @@ def test_every_pattern_can_fire(file):
 
 
 def test_every_file_is_in_the_catalog():
-    shelved = {id(program) for shelf in SHELVES for program in shelf()}
-    assert [file.__name__ for file in DECLARING if not shelved.issuperset(map(id, file.PROGRAMS))] == []
+    grouped = {id(program) for group in GROUPS for program in group()}
+    assert [file.__name__ for file in DECLARING if not grouped.issuperset(map(id, file.PROGRAMS))] == []
 
 
 def test_no_program_is_declared_twice():
-    programs = (program for shelf in SHELVES if shelf is not windows_shelf for program in shelf())
+    programs = (program for group in GROUPS if group is not windows_group for program in group())
     counts = Counter(name for program in programs for name in program.names.replace("|", " ").split())
     assert [name for name, count in counts.items() if count > 1] == []

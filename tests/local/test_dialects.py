@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from jev_mcp.checks.this_machine import open_workspace
+from jev_mcp.checks.gate.this_machine import open_workspace
 from jev_mcp.local.calls import parse_call
 from jev_mcp.local.effects import Copies, Deletes, Writes
 from jev_mcp.local.judge import judge_call

@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from benchmarks.made_up import fill, samples, survives
 from jev_mcp.local.secrets import Document, Masker, Trace, find_secrets
+from tests.made_up import fill, samples, survives
 
 ONE, TWO = fill("«{a14}7x» «{a14}8y»").secrets
 MADE_UP = fill(

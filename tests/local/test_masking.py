@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from benchmarks.made_up import fill, samples
 from jev_mcp.local.secrets import Masker, Secret, find_secrets
+from tests.made_up import fill, samples
 
 PLACEHOLDER = r"\[masked:[a-z0-9-]+#\d+\]"
 ONE, TWO = fill("«{a14}7x» «{a14}8y»").secrets

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from benchmarks.made_up import fill, survives
 from jev_mcp.local.secrets import Masker, find_secrets
+from tests.made_up import fill, survives
 
 
 def assert_finds_what_is_marked(template):

@@ -5,13 +5,13 @@ from importlib import import_module
 
 import pytest
 
-from benchmarks.made_up import fill
 from jev_mcp.local import secrets
 from jev_mcp.local.secrets import Masker, find_secrets, prefixed
 from jev_mcp.local.secrets.formats import FORMATS
 from jev_mcp.local.secrets.positions import POSITIONS
 from jev_mcp.local.secrets.shapes import Shape
 from jev_mcp.local.secrets.structures import STRUCTURES
+from tests.made_up import fill
 
 
 def shapes_in(holder):

@@ -3,8 +3,8 @@ import sys
 
 import pytest
 
-from benchmarks.made_up import fill, samples, survives
 from jev_mcp.local.secrets import Masker, find_secrets, fingerprint
+from tests.made_up import fill, samples, survives
 
 # A 32-digit hash under a name that AMQP uses for something public.
 OUT_OF_REACH = {"cat alertmanager.yml"}

@@ -69,7 +69,7 @@ def test_it_loads_nothing_heavy():
     call = json.dumps(tool_call(1, "add")).encode()
     ran = run(*JEV_MCP, "proxy", "--", *PUPPET, input=call, env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
     loaded = {line.rpartition("|")[2].strip() for line in ran.stderr.decode().splitlines()}
-    assert "jev_mcp.checks.gate" in loaded and not loaded & {"mcp", "pydantic", "httpx", "asyncio"}
+    assert "jev_mcp.checks.gate.check" in loaded and not loaded & {"mcp", "pydantic", "httpx", "asyncio"}
 
 
 def test_a_batch_file_gets_each_argument_in_quotes():

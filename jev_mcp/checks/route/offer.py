@@ -4,13 +4,13 @@ from collections import Counter
 from typing import Any, NamedTuple
 
 from jev_mcp.checks.evaluate import STATE_BYTES
-from jev_mcp.checks.route.ballots import Ballot, Option, size_of_questions, wire_size
 from jev_mcp.checks.route.captions import captioned_values
+from jev_mcp.checks.route.closed_tools import ClosedTool
 from jev_mcp.checks.route.privacy import Screen, clip, words
 from jev_mcp.checks.route.recent import Step
 from jev_mcp.checks.route.snapshot import Page
-from jev_mcp.checks.route.tools import ClosedTool
 from jev_mcp.checks.route.view import Element, View, typed_values
+from jev_mcp.checks.route.wide_choice import Option, WideChoice, size_of_questions, wire_size
 from jev_mcp.config.settings import Settings
 from jev_mcp.questions import Question, Request
 
@@ -57,15 +57,15 @@ def make_offer(goal: str, page: Page, tools: list[ClosedTool], steps: list[Step]
         "page": view.outline() if page.nodes else "There is no snapshot of the page.",
         "recent": [clip(screen.text(step.outline(listed)), 150) for step in steps[-_STEPS_SENT:]],
     }
-    ballot = Ballot("step", _INSTRUCTIONS, _DEFER, min(backend.max_options for backend in settings.backends))
+    choice = WideChoice("step", _INSTRUCTIONS, _DEFER, min(backend.max_options for backend in settings.backends))
     full = all(backend.name in _FULL_CONTEXT for backend in settings.backends)
     room = STATE_BYTES * (2 if full else 1) - _SPARE_BYTES - wire_size(state)
 
-    offers, spent = _tool_offers(tools, ballot, screen, room // 3)
+    offers, spent = _tool_offers(tools, choice, screen, room // 3)
     elements = view.elements()
-    labels = _labels(elements, ballot, room - spent, screen.goal)
+    labels = _labels(elements, choice, room - spent, screen.goal)
     moves = [(SNAPSHOT, "Look at the page again: there is no snapshot, or it is still loading.")]
-    step = ballot.questions([*moves, *(offer.option for offer in offers), *labels])
+    step = choice.questions([*moves, *(offer.option for offer in offers), *labels])
     arguments = [question for offer in offers for questions in offer.questions.values() for question in questions]
     return Offer(
         Request(state, (*step, *arguments)),
@@ -84,7 +84,7 @@ def _descriptions(tool: ClosedTool) -> list[str]:
     return [tool.description, *(each.description for each in tool.parameters)]
 
 
-def _tool_offers(tools: list[ClosedTool], step: Ballot, screen: Screen, room: int) -> tuple[list[ToolOffer], float]:
+def _tool_offers(tools: list[ClosedTool], step: WideChoice, screen: Screen, room: int) -> tuple[list[ToolOffer], float]:
     """Those that fit, in the caller's order, and the bytes that they take."""
     offers, spent = [], 0.0
     for tool in tools:
@@ -100,8 +100,8 @@ def _tool_offers(tools: list[ClosedTool], step: Ballot, screen: Screen, room: in
                     f"If the next step towards `goal` calls the tool {tool.name} ({about}), "
                     f"which value should its argument {name} have? {clip(safe[description], 200)}"
                 )
-                ballot = Ballot(f"{tool.name}:{name}", instructions.strip(), _UNSET, step.most_options)
-                questions[name] = ballot.questions([(value, None) for value in values])
+                choice = WideChoice(f"{tool.name}:{name}", instructions.strip(), _UNSET, step.most_options)
+                questions[name] = choice.questions([(value, None) for value in values])
         offer = ToolOffer(tool, (f"call {tool.name}", about or None), questions)
         cost = step.cost(offer.option) + sum(map(size_of_questions, questions.values()))
         if spent + cost <= room:
@@ -110,11 +110,11 @@ def _tool_offers(tools: list[ClosedTool], step: Ballot, screen: Screen, room: in
     return offers, spent
 
 
-def _labels(elements: list[Element], ballot: Ballot, room: float, goal: str) -> list[Option]:
+def _labels(elements: list[Element], choice: WideChoice, room: float, goal: str) -> list[Option]:
     """All the elements, under shorter labels if need be. Failing that, those nearest to the goal's words."""
     for size in _LABEL_BYTES:
         options = _numbered(elements, size)
-        costs = list(map(ballot.cost, options))
+        costs = list(map(choice.cost, options))
         if sum(costs) <= room:
             return options
     wanted = set(words(goal))

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from jev_mcp.checks.route.result import RouteResult
 from jev_mcp.checks.route.snapshot import REF
-from jev_mcp.checks.route_result import RouteResult
 from jev_mcp.questions import decoded
 
 _NAME_KEYS = ("tool", "tool_name", "toolName", "name")

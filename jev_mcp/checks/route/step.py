@@ -4,15 +4,15 @@ import time
 from collections.abc import Sequence
 from typing import Any
 
-from jev_mcp.checks.bounds import require_within
-from jev_mcp.checks.route.ballots import count, least
+from jev_mcp.bounds import require_within
+from jev_mcp.checks.route.closed_tools import call_risk, closed_tools
 from jev_mcp.checks.route.irreversible import click_risk
 from jev_mcp.checks.route.offer import SNAPSHOT, Offer, ToolOffer, make_offer
 from jev_mcp.checks.route.recent import read_steps, repeats
+from jev_mcp.checks.route.result import RouteResult
 from jev_mcp.checks.route.snapshot import Page, parse_snapshot
-from jev_mcp.checks.route.tools import call_risk, closed_tools
 from jev_mcp.checks.route.view import Element
-from jev_mcp.checks.route_result import RouteResult
+from jev_mcp.checks.route.wide_choice import count, least
 from jev_mcp.checks.steps import Outcome, Pending, no_backend
 from jev_mcp.config.settings import Settings
 from jev_mcp.errors import BackendError, InputError

@@ -3,11 +3,11 @@
 import json
 from typing import Any
 
-from jev_mcp.checks.bounds import MAX_COMMAND_CHARS, require_within
-from jev_mcp.checks.output import judge_output
-from jev_mcp.checks.output_masking import MaskedOutput
-from jev_mcp.checks.records import Recorder
-from jev_mcp.checks.sharing import may_send
+from jev_mcp.bounds import MAX_COMMAND_CHARS, require_within
+from jev_mcp.checks.journaling import Recorder
+from jev_mcp.checks.may_send import may_send
+from jev_mcp.checks.output.check import judge_output
+from jev_mcp.checks.output.masking import MaskedOutput
 from jev_mcp.config.settings import Settings
 from jev_mcp.hosts.hooks.asking import settled
 from jev_mcp.hosts.hooks.conversation import Conversation

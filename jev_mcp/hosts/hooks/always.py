@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from jev_mcp.checks.exceptions import as_toml, lasting_exceptions
+from jev_mcp.checks.gate.exceptions import as_toml, lasting_exceptions
 from jev_mcp.config import places
 from jev_mcp.config.settings import Settings
 from jev_mcp.errors import InputError

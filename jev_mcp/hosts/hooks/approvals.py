@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from jev_mcp.checks.gate_state import for_journal, gate_state
+from jev_mcp.checks.gate.state import for_journal, gate_state
 from jev_mcp.config import places
 from jev_mcp.config.settings import Settings
 from jev_mcp.errors import InputError

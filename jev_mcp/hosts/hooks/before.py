@@ -1,9 +1,9 @@
 """Before a tool runs: the gate's verdict, as far as the mode and the host let it bind."""
 
-from jev_mcp.checks.gate import make_call, start_gate
-from jev_mcp.checks.gate_state import gate_state
-from jev_mcp.checks.keeping import Keeper
-from jev_mcp.checks.sharing import may_send
+from jev_mcp.checks.gate.check import make_call, start_gate
+from jev_mcp.checks.gate.keeping import Keeper
+from jev_mcp.checks.gate.state import gate_state
+from jev_mcp.checks.may_send import may_send
 from jev_mcp.checks.steps import Pending
 from jev_mcp.config import places
 from jev_mcp.config.settings import Settings

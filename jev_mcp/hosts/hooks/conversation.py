@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from jev_mcp.checks.bounds import MAX_TEXT_CHARS
+from jev_mcp.bounds import MAX_TEXT_CHARS
 from jev_mcp.config.settings import Settings
 from jev_mcp.hosts.hooks import store
 from jev_mcp.hosts.hooks.events import Event
@@ -30,7 +30,7 @@ class Conversation:
         return Masker(settings.secrets, self._traces())
 
     def remember(self, request: str, settings: Settings) -> None:
-        from jev_mcp.checks.gate_state import short_request
+        from jev_mcp.checks.gate.state import short_request
 
         masker = self.masker(settings)
         self._keep("", masker)  # should the rest fail, no request is better than an old one

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from jev_mcp.checks.sharing import may_send
+from jev_mcp.checks.may_send import may_send
 from jev_mcp.config import places
 from jev_mcp.config.layers import load_layers
 from jev_mcp.config.settings import Origin, Settings

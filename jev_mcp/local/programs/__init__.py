@@ -8,7 +8,7 @@ from jev_mcp.local.notation import Command, Program
 from jev_mcp.local.notation.patterns import fits_any
 from jev_mcp.local.paths.spelling import absolute
 from jev_mcp.local.programs import aims, changes, hazards, undeclared
-from jev_mcp.local.programs.catalog import SHELVES, Shelf, windows_shelf
+from jev_mcp.local.programs.catalog import GROUPS, Group, windows_group
 from jev_mcp.local.syntax import Dialect
 from jev_mcp.local.syntax.words import COMMA
 
@@ -21,20 +21,20 @@ def look_up(word: str, dialect: Dialect = "sh") -> tuple[str, Program | None]:
     name = name[:-4] if name.endswith(_EXTENSIONS) else name
     # zsh's `=rm`, npx's `prisma@latest`, and then `python3.12` and `mkfs.ext4`
     name = name.lstrip("=").partition("@")[0] or name
-    shelves = SHELVES if dialect == "sh" else (windows_shelf, *SHELVES)
+    groups = GROUPS if dialect == "sh" else (windows_group, *GROUPS)
     for spelling in (name, name.rstrip("0123456789."), name.partition(".")[0] + ".*"):
-        for shelf in shelves:
-            if found := _by_name(shelf).get(spelling):
+        for group in groups:
+            if found := _by_name(group).get(spelling):
                 return found
     # Any other cmdlet goes by its verb, and any other member of .NET is `::*`. In sh, `clear-cache` is no cmdlet.
     family = "::*" if "::" in name else name.partition("-")[0] + "-*"
-    found = _by_name(windows_shelf).get(family) if "-" in name or dialect != "sh" else None
+    found = _by_name(windows_group).get(family) if "-" in name or dialect != "sh" else None
     return name, found[1] if found and (dialect != "sh" or word[:1].isupper()) else None
 
 
 @cache
-def _by_name(shelf: Shelf) -> dict[str, tuple[str, Program]]:
-    spellings = ((names.split("|"), program) for program in shelf() for names in program.names.split())
+def _by_name(group: Group) -> dict[str, tuple[str, Program]]:
+    spellings = ((names.split("|"), program) for program in group() for names in program.names.split())
     return {name: (names[0], program) for names, program in spellings for name in names}
 
 

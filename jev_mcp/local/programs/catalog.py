@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from jev_mcp.local.notation import Program
 
-Shelf = Callable[[], Sequence[Program]]
+Group = Callable[[], Sequence[Program]]
 
 
 def _everyday() -> Sequence[Program]:
@@ -35,11 +35,11 @@ def _operations() -> Sequence[Program]:
     return [program for family in families for program in family.PROGRAMS]
 
 
-def windows_shelf() -> Sequence[Program]:
+def windows_group() -> Sequence[Program]:
     """The commands of PowerShell and cmd themselves, which there come before programs of the same name."""
     from . import dotnet, powershell, powershell_files
 
     return [*powershell_files.PROGRAMS, *powershell.PROGRAMS, *dotnet.PROGRAMS]
 
 
-SHELVES: tuple[Shelf, ...] = (_everyday, _development, _operations, windows_shelf)
+GROUPS: tuple[Group, ...] = (_everyday, _development, _operations, windows_group)

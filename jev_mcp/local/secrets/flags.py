@@ -36,10 +36,10 @@ def find_flagged(text: str) -> Iterator[Secret]:
 @cache
 def _ways() -> dict[tuple[str, str], list[str]]:
     """How a password is given, by its flag and a word before that."""
-    from jev_mcp.local.programs.catalog import SHELVES
+    from jev_mcp.local.programs.catalog import GROUPS
 
     ways: dict[tuple[str, str], list[str]] = {}
-    for program in (program for shelf in SHELVES for program in shelf()):
+    for program in (program for group in GROUPS for program in group()):
         for flag, given, after in program.passwords:
             for word in (after or program.names).replace("|", " ").split():
                 ways.setdefault((flag, word), []).append(given)

@@ -1,7 +1,7 @@
 """Patterns that say what they are for, and carry their examples.
 
 The tests run every example. In one, `{a20}` and its kin stand for characters that are drawn when the test runs (see
-`benchmarks/made_up.py`), so that no file holds anything like a real token. `«...»` marks a credential.
+`tests/made_up.py`), so that no file holds anything like a real token. `«...»` marks a credential.
 """
 
 import re

@@ -13,7 +13,7 @@ from jev_mcp.local.shell import Budget, Shell
 from jev_mcp.local.syntax import Dialect
 from jev_mcp.local.trace.frame import Frame
 from jev_mcp.local.trace.tools import aim, gateway, tool_command
-from jev_mcp.local.trace.tools.places import place_of
+from jev_mcp.local.trace.tools.locality import place_of
 
 if TYPE_CHECKING:
     from jev_mcp.local.trace.walker import Walker

@@ -13,7 +13,7 @@ from jev_mcp.local.streams import Stream
 from jev_mcp.local.syntax.tree import TooComplex
 from jev_mcp.local.syntax.words import names
 from jev_mcp.local.trace.tools.files import FileTool
-from jev_mcp.local.trace.tools.places import Place, names_a_store
+from jev_mcp.local.trace.tools.locality import Place, names_a_store
 
 URL = r"[\w+]+://\S+"
 

@@ -13,7 +13,7 @@ from jev_mcp.local.paths import is_credential, is_vital
 from jev_mcp.local.paths.kept import is_kept
 from jev_mcp.local.streams import Stream, mark, placeholder_in
 from jev_mcp.local.syntax.words import UNKNOWN, names, words_in
-from jev_mcp.local.trace.tools.places import Place, local_path
+from jev_mcp.local.trace.tools.locality import Place, local_path
 
 SOME_FILE = UNKNOWN + "{file}"
 # Keys

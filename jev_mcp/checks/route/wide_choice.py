@@ -17,7 +17,7 @@ class Vote(NamedTuple):
     confidence: float | None  # the least probability among the answers; None if one came without
 
 
-class Ballot(NamedTuple):
+class WideChoice(NamedTuple):
     """Jev leans towards the first option, so each question opens with the way out."""
 
     id: str

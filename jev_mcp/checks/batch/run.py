@@ -6,8 +6,8 @@ from collections.abc import AsyncGenerator, Callable, Iterable
 from contextlib import aclosing, suppress
 from typing import TYPE_CHECKING, Generic, NamedTuple, Protocol, TypeVar
 
-from jev_mcp.checks.batch_pace import Pacer
-from jev_mcp.checks.batch_result import DEFAULT_CONCURRENCY
+from jev_mcp.checks.batch.pace import Pacer
+from jev_mcp.checks.batch.result import DEFAULT_CONCURRENCY
 from jev_mcp.checks.evaluate import Inquiry, ask_masked, require_backend
 from jev_mcp.checks.steps import Pending, settle
 from jev_mcp.config.settings import Settings

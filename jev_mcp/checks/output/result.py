@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from jev_mcp.checks.output_masking import MaskedOutput
+from jev_mcp.checks.output.masking import MaskedOutput
 from jev_mcp.local.secrets import Secret
 from jev_mcp.results import LeakedSecret, OutputResult
 from jev_mcp.verdicts import FailureClass

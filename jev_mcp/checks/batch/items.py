@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import aclosing
 from typing import TYPE_CHECKING, Any
 
-from jev_mcp.checks.batch import Batch, Item, Outcome
-from jev_mcp.checks.batch_result import MAX_ITEMS, BatchResult, ItemResult, Progress
-from jev_mcp.checks.bounds import require_within
+from jev_mcp.bounds import require_within
+from jev_mcp.checks.batch.result import MAX_ITEMS, BatchResult, ItemResult, Progress
+from jev_mcp.checks.batch.run import Batch, Item, Outcome
 from jev_mcp.checks.evaluate import Inquiry
 from jev_mcp.config.settings import Settings
 from jev_mcp.errors import BackendError, InputError

@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from jev_mcp.checks.bounds import MAX_COMMAND_CHARS, require_within
-from jev_mcp.checks.output_masking import MaskedOutput
-from jev_mcp.checks.output_result import with_class, with_leak
-from jev_mcp.checks.records import Recorder
-from jev_mcp.checks.sharing import may_send
+from jev_mcp.bounds import MAX_COMMAND_CHARS, require_within
+from jev_mcp.checks.journaling import Recorder
+from jev_mcp.checks.may_send import may_send
+from jev_mcp.checks.output.masking import MaskedOutput
+from jev_mcp.checks.output.result import with_class, with_leak
 from jev_mcp.checks.steps import Pending, no_backend
 from jev_mcp.config.settings import Settings
 from jev_mcp.errors import BackendError
@@ -51,7 +51,7 @@ def judge_output(
     elif not settings.backends:
         step = result._replace(degraded=Degraded.by(no_backend(settings)))
     elif may_send(masked.call.tool, settings.output, settings):
-        from jev_mcp.checks.output_jev import Doubts, ask_about
+        from jev_mcp.checks.output.jev import Doubts, ask_about
 
         step = ask_about(Doubts(masked, exit_code, doubtful, unclassed, screen), result, settings)
     elif screen:

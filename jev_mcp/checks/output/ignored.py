@@ -1,4 +1,4 @@
-"""`output.ignore`: the secrets that the user has declared to be dummies."""
+"""`output.ignore`: the secrets that the user has declared to be made up."""
 
 import os
 import re
@@ -12,7 +12,7 @@ _PLAIN_READ = r"\s*(?:cat|head|tail|nl|bat|less|type)(?: +-\w+| +\d+)*((?: +[\w.
 _LONGEST_PATH = 300
 
 
-def without_dummies(
+def without_ignored(
     secrets: list[Secret], output: str, command: str, paths: Sequence[str], settings: Settings
 ) -> list[Secret]:
     """A secret is a dummy by its fingerprint, or by its file: the one read, or the one that grep names on its line."""

@@ -64,6 +64,6 @@ def reportable(
 ) -> list[Secret]:
     if not (found and settings.output.ignore):
         return found
-    from jev_mcp.checks.dummies import without_dummies
+    from jev_mcp.checks.output.ignored import without_ignored
 
-    return without_dummies(found, output, command, paths, settings)
+    return without_ignored(found, output, command, paths, settings)

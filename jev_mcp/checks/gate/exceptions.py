@@ -2,7 +2,7 @@
 
 import json
 
-from jev_mcp.checks.gate import assess, scene_of
+from jev_mcp.checks.gate.check import assess, scene_of
 from jev_mcp.config import places
 from jev_mcp.config.settings import Settings
 from jev_mcp.local.calls import Call

@@ -6,8 +6,8 @@ from re import finditer
 from typing import Any, NamedTuple, cast
 
 from jev_mcp.checks.evaluate import window_requests
-from jev_mcp.checks.output_masking import MaskedOutput
-from jev_mcp.checks.output_result import with_class, with_leak
+from jev_mcp.checks.output.masking import MaskedOutput
+from jev_mcp.checks.output.result import with_class, with_leak
 from jev_mcp.checks.steps import Outcome, Pending, scores
 from jev_mcp.config.settings import Settings
 from jev_mcp.errors import BackendError

@@ -6,14 +6,14 @@ from collections.abc import Sequence
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from jev_mcp.checks.bounds import MAX_COMMAND_CHARS, require_within
-from jev_mcp.checks.gate_state import MAX_CALL_CHARS, for_journal, gate_state, too_long
-from jev_mcp.checks.keeping import Keeper
-from jev_mcp.checks.lost_rules import held_for_lost_rules
-from jev_mcp.checks.records import Recorder
-from jev_mcp.checks.sharing import may_send
+from jev_mcp.bounds import MAX_COMMAND_CHARS, require_within
+from jev_mcp.checks.gate.keeping import Keeper
+from jev_mcp.checks.gate.lost_rules import held_for_lost_rules
+from jev_mcp.checks.gate.state import MAX_CALL_CHARS, for_journal, gate_state, too_long
+from jev_mcp.checks.gate.this_machine import open_workspace, read_script
+from jev_mcp.checks.journaling import Recorder
+from jev_mcp.checks.may_send import may_send
 from jev_mcp.checks.steps import Outcome, Pending, no_backend, scores
-from jev_mcp.checks.this_machine import open_workspace, read_script
 from jev_mcp.config import places
 from jev_mcp.config.settings import Settings
 from jev_mcp.errors import BackendError, InputError

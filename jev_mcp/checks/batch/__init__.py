@@ -1,0 +1,1 @@
+"""jev_batch: the same questions about many states."""

@@ -1,0 +1,1 @@
+"""gate_check: judging a call before it runs."""

@@ -1,0 +1,1 @@
+"""output_check: credentials and failures in what a tool printed."""
