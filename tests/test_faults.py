@@ -257,6 +257,37 @@ async def test_sigterm_lets_an_http_call_finish(fake):
         assert "Traceback" not in process.stderr.read()
 
 
+def test_a_client_may_write_a_thousand_calls_before_it_reads(raw_server):
+    for number in range(1, 1001):
+        send(raw_server, id=number, **gate_call(f"rm -rf / # {'x' * 200}"))
+    replies = [json.loads(raw_server.stdout.readline()) for _ in range(1000)]
+    assert {reply["id"] for reply in replies} == set(range(1, 1001))
+    assert {reply["result"]["structuredContent"]["verdict"] for reply in replies} == {"block"}
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs non-blocking pipes")
+def test_the_standard_streams_may_be_non_blocking():
+    (server_in, to_server), (from_server, server_out) = os.pipe(), os.pipe()
+    for end in (server_in, server_out):
+        os.set_blocking(end, False)
+    output = f"{SECRET}\n" + "a plain line\n" * 20_000  # its reply is several times what a pipe holds
+    with subprocess.Popen(JEV_MCP, stdin=server_in, stdout=server_out) as process, open(from_server, "rb") as replies:
+        os.close(server_in)
+        os.close(server_out)
+        with open(to_server, "wb") as process.stdin:
+            send(process, id=0, method="initialize", params=HELLO)
+            assert b"serverInfo" in replies.readline()
+            send(process, id=1, method="tools/call", params={"name": "output_check", "arguments": {"output": output}})
+            masked = json.loads(replies.readline())["result"]["structuredContent"]["masked_output"]
+    assert masked.count("a plain line") == 20_000 and process.returncode == 0
+
+
+def test_a_client_that_stops_reading_ends_the_server_quietly(raw_server):
+    raw_server.stdout.close()
+    send(raw_server, id=1, **gate_call("ls"))
+    assert (raw_server.wait(10), raw_server.stderr.read()) == (0, b"")
+
+
 def test_garbage_and_oversized_messages_leave_the_server_serving(raw_server):
     raw_server.stdin.write(
         b'\xff\xfe not json\n\n{"jsonrpc": "2.0", "id": 1, "method": 5, "params": "%b"}\n' % SECRET.encode()

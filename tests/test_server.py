@@ -136,6 +136,26 @@ async def test_an_edit_reaches_the_very_next_call_on_each_transport(configure):
                     assert (await call(client, "gate_check", command=UNKNOWN_COMMAND))["verdict"] == verdict
 
 
+@pytest.mark.parametrize("mode", ["auto", "legacy"])
+async def test_a_batch_reports_progress_over_http(fake, mode):
+    heard = []
+
+    async def progress(done, total, _):
+        heard.append((done, total))
+
+    with http_server() as (url, _):
+        async with Client(f"{url}/mcp", mode=mode) as client:
+            arguments = {"items": [{"state": "a"}, {"state": "b"}], "questions": BOOLEAN}
+            await client.call_tool("jev_batch", arguments, progress_callback=progress)
+    assert max(heard) == (2, 2)
+
+
+async def test_an_unknown_resource_is_a_protocol_error():
+    async with connect("http") as client:
+        with pytest.raises(MCPError, match="Unknown resource 'jev://recent'"):
+            await client.read_resource("jev://recent")
+
+
 async def test_hanging_up_cancels_a_call_of_the_older_era(fake, configure):
     configure("gate.timeout_seconds = 600")
     fake.play({"fault": "hang"})

@@ -27,27 +27,28 @@ def run(args: argparse.Namespace) -> int:
     if args.transport == "stdio" and (args.host or args.port is not None):
         raise InputError("--host and --port need --transport http.")
     complain(*load_settings("stdio" if args.transport == "stdio" else "http").problems)
-    sys.setswitchinterval(0.0005)  # how long a thread that is reading a huge input can keep other callers waiting
     if args.transport != "stdio":
         with _lasting_objects():
             from jev_mcp.server.http import serve_http
         serve_http(args.host or "127.0.0.1", 8765 if args.port is None else args.port)
         return exits.OK
     with _lasting_objects():
+        import anyio
+
         from jev_mcp.server.app import JevServer
+        from jev_mcp.server.stdio import serve_stdio
     if sys.stdin.isatty():
         complain("Serving MCP on stdio, for a host to talk to. Ctrl-D stops it; `jev-mcp --help` lists the commands.")
-    JevServer("stdio").run()
+    anyio.run(serve_stdio, JevServer("stdio"))
     return exits.OK
 
 
 @contextmanager
 def _lasting_objects() -> Iterator[None]:
-    """Importing the SDK makes much that is never garbage; the collector is kept from going over it, now and later."""
+    """Importing the SDK makes much that is never garbage; start-up is quicker when the collector skips it."""
     gc.disable()
     try:
         yield
     finally:
         gc.freeze()
-        gc.set_threshold(20_000)  # calls in flight would set it off many times a second
         gc.enable()

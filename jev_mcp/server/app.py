@@ -2,116 +2,106 @@
 
 import json
 import logging
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from itertools import islice
-from typing import Any
 
+import anyio
+import mcp_types as types
 from mcp import MCPError
-from mcp.server import MCPServer
-from mcp.server.mcpserver import Context
-from mcp.server.mcpserver.exceptions import ToolError
-from mcp.server.mcpserver.resources import FunctionResource
-from mcp.server.stdio import stdio_server
-from mcp_types import INVALID_PARAMS, CallToolResult, TextContent, Tool
+from mcp.server import Server, ServerRequestContext
 
-from jev_mcp import __version__, journal
+from jev_mcp import __version__
 from jev_mcp.checks.judge import Judge
-from jev_mcp.checks.status import describe_policies, describe_settings
-from jev_mcp.config.settings import Settings, Via
+from jev_mcp.config.settings import Via
 from jev_mcp.errors import BackendError, JevError
 from jev_mcp.local.excerpts import head_and_tail
 from jev_mcp.local.secrets import Masker
 from jev_mcp.results import to_json
 from jev_mcp.server.arguments import validated
+from jev_mcp.server.resources import MIME_TYPE, RESOURCES
 from jev_mcp.server.spec import ToolSpec
-from jev_mcp.server.stdio import Streams
 from jev_mcp.server.tools import INSTRUCTIONS, TOOLS
 
-RECENT_VERDICTS = 20
+MAX_MESSAGE_BYTES = 64 << 20
 
 _log = logging.getLogger("jev_mcp")
 
 
-class _BusyJudge(Judge):
-    """Calls that arrived before the settings were read can share that read, and none of them misses an edit."""
-
-    def __init__(self, via: Via) -> None:
-        super().__init__(via=via)
-        self._read: dict[str | None, Settings] | None = None  # None until a transport reports its arrivals
-
-    def note_arrival(self) -> None:
-        self._read = {}
-
-    def settings(self, cwd: str | None = None) -> Settings:
-        read = {} if self._read is None else self._read
-        if cwd not in read:
-            read[cwd] = super().settings(cwd)
-        return read[cwd]
-
-
-class JevServer(MCPServer[None]):
-    """Serves the table of tools itself: the SDK's decorators drop unknown arguments and publish `$ref`."""
+class JevServer(Server[None]):
+    """On the SDK's low-level server, since its decorators drop unknown arguments and publish `$ref`."""
 
     def __init__(self, via: Via = "stdio") -> None:
-        super().__init__("jev-mcp", instructions=INSTRUCTIONS, version=__version__, lifespan=self._life, log_level=None)
-        self.middleware.clear()  # tracing and sealed request state: neither is used, and each call would pay for both
-        self.judge = _BusyJudge(via)
-        self._runs = 0
-        self._add("config", "The settings in force and their sources", lambda: describe_settings(self.judge.settings()))
-        self._add(
-            "policies", "The policies, with their questions and cuts", lambda: describe_policies(self.judge.settings())
+        super().__init__(
+            "jev-mcp",
+            version=__version__,
+            instructions=INSTRUCTIONS,
+            lifespan=self._life,
+            get_tool_input_schema=lambda _: None,  # no argument travels in a header, so no call needs the list of tools
+            on_list_tools=self._list_tools,
+            on_call_tool=self._call_tool,
+            on_list_resources=self._list_resources,
+            on_list_resource_templates=self._list_templates,
+            on_read_resource=self._read_resource,
         )
-        if via == "stdio":
-            self._add("recent", "The newest verdicts", lambda: list(islice(journal.newest_first(), RECENT_VERDICTS)))
+        self.middleware.clear()  # tracing, which is not used
+        self.judge = Judge(via=via)
+        self._resources = {each.uri: each for each in RESOURCES if via == "stdio" or not each.stdio_only}
+        self._runs = 0
 
-    async def run_stdio_async(self) -> None:
-        streams: Any = Streams(self.judge.note_arrival)
-        async with stdio_server(streams, streams) as (incoming, unused), unused:
-            await self._lowlevel_server.run(incoming, streams, self._lowlevel_server.create_initialization_options())
+    async def _list_tools(self, *_: object) -> types.ListToolsResult:
+        return types.ListToolsResult(tools=[tool.definition() for tool in TOOLS if self._offers(tool)])
 
-    async def list_tools(self) -> list[Tool]:
-        return [tool.definition() for tool in TOOLS if self._offers(tool)]
-
-    async def call_tool(
-        self, name: str, arguments: dict[str, Any], context: Context[None, Any] | None = None
-    ) -> CallToolResult:
-        tool = next((tool for tool in TOOLS if tool.name == name and self._offers(tool)), None)
+    async def _call_tool(
+        self, context: ServerRequestContext[None], call: types.CallToolRequestParams
+    ) -> types.CallToolResult:
+        tool = next((tool for tool in TOOLS if tool.name == call.name and self._offers(tool)), None)
         if tool is None:
-            raise MCPError(INVALID_PARAMS, str(self._error(f"Unknown tool {name!r}.")))
+            raise MCPError(types.INVALID_PARAMS, self._safe(f"Unknown tool {call.name!r}."))
         try:
-            given = validated(tool.arguments, arguments)
-            result = to_json(await tool.run(self.judge, given, context or Context(mcp_server=self)))
-        except BackendError as error:
-            raise self._error(f"Jev did not answer ({error.kind}). {error}") from None
-        except JevError as error:
-            raise self._error(str(error)) from None
+            given = validated(tool.arguments, call.arguments or {})
+            result = to_json(await tool.run(self.judge, given, context.session.report_progress))
         except Exception as error:
-            # An unforeseen error's own words may quote the input, so they are masked like any other.
-            crash = self._error(f"jev-mcp failed, so nothing was judged: {type(error).__name__}: {error}")
-            _log.error("%s", crash)
-            raise crash from None
+            return types.CallToolResult(content=[types.TextContent(text=self._explained(error))], is_error=True)
         text = json.dumps(result, ensure_ascii=False, separators=(",", ":"))
-        return CallToolResult(content=[TextContent(type="text", text=text)], structured_content=result)
+        return types.CallToolResult(content=[types.TextContent(text=text)], structured_content=result)
+
+    async def _list_resources(self, *_: object) -> types.ListResourcesResult:
+        return types.ListResourcesResult(resources=[each.definition() for each in self._resources.values()])
+
+    async def _list_templates(self, *_: object) -> types.ListResourceTemplatesResult:
+        return types.ListResourceTemplatesResult(resource_templates=[])
+
+    async def _read_resource(self, _: object, wanted: types.ReadResourceRequestParams) -> types.ReadResourceResult:
+        if (resource := self._resources.get(wanted.uri)) is None:
+            uri = self._safe(wanted.uri)
+            raise MCPError(types.INVALID_PARAMS, f"Unknown resource {uri!r}.", {"uri": uri})
+        try:
+            content = await anyio.to_thread.run_sync(resource.read, self.judge.settings())
+        except Exception as error:
+            raise MCPError(types.INTERNAL_ERROR, self._explained(error)) from None
+        text = json.dumps(content, ensure_ascii=False)
+        return types.ReadResourceResult(
+            contents=[types.TextResourceContents(uri=resource.uri, mime_type=MIME_TYPE, text=text)]
+        )
 
     def _offers(self, tool: ToolSpec) -> bool:
         return tool.offered is None or tool.offered(self.judge.settings())
 
-    def _error(self, message: str) -> ToolError:
-        return ToolError(head_and_tail(Masker(self.judge.settings().secrets).text(message), 2000).text)
+    def _explained(self, error: Exception) -> str:
+        if isinstance(error, BackendError):
+            return self._safe(f"Jev did not answer ({error.kind}). {error}")
+        if isinstance(error, JevError):
+            return self._safe(str(error))
+        # An unforeseen error's own words may quote the input, so they are masked like any other.
+        crash = self._safe(f"jev-mcp failed, so nothing was judged: {type(error).__name__}: {error}")
+        _log.error("%s", crash)
+        return crash
 
-    def _add(self, name: str, description: str, read: Callable[[], Any]) -> None:
-        resource = FunctionResource(
-            uri=f"jev://{name}",
-            name=name,
-            description=description,
-            mime_type="application/json",
-            fn=lambda: json.dumps(read(), ensure_ascii=False),
-        )
-        self.add_resource(resource)
+    def _safe(self, message: str) -> str:
+        return head_and_tail(Masker(self.judge.settings().secrets).text(message), 2000).text
 
     @asynccontextmanager
-    async def _life(self, _: MCPServer[None]) -> AsyncIterator[None]:
+    async def _life(self, _: object) -> AsyncIterator[None]:
         # Each SSE connection is a run of its own; the connections to Jev outlive all but the last.
         self._runs += 1
         try:

@@ -1,13 +1,10 @@
 """The tool jev_batch."""
 
-from contextlib import suppress
 from typing import Annotated, Any
 
-from mcp.server.mcpserver import Context
 from pydantic import Field
 
 from jev_mcp.checks.batch.result import MAX_ITEMS, BatchResult
-from jev_mcp.checks.judge import Judge
 from jev_mcp.questions import Text
 from jev_mcp.server.arguments import Arguments, MaybeEncoded, PolicyName, Questions
 from jev_mcp.server.schemas import schema_of
@@ -32,19 +29,11 @@ class BatchArguments(Arguments):
     policy: PolicyName = None
 
 
-async def _run(judge: Judge, given: BatchArguments, context: Context[Any, Any]) -> BatchResult:
-    async def progress(done: int, total: int) -> None:
-        with suppress(ValueError):  # called outside a request, so nobody is listening
-            await context.report_progress(done, total)
-
-    return await judge.batch(given.items, given.questions, policy=given.policy, progress=progress)
-
-
 BATCH = ToolSpec(
     "jev_batch",
     "Ask Jev about many items",
     f"jev_evaluate on up to {MAX_ITEMS} items, each judged alone. Results keep their order; a failed one has error.",
     BatchArguments,
     BatchResult,
-    _run,
+    lambda judge, given, progress: judge.batch(**vars(given), progress=progress),
 )

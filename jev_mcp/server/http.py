@@ -1,24 +1,23 @@
 """Streamable HTTP and legacy SSE on one port."""
 
-import asyncio
 import socket
 import sys
 
 import uvicorn
-from mcp.server.transport_security import RequestBodyLimitMiddleware
+from mcp.server.sse import SseServerTransport
+from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
+from mcp.server.transport_security import TransportSecuritySettings
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
-from starlette.routing import Route, Router
-from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.routing import Mount, Route, Router
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from jev_mcp import __version__
 from jev_mcp.config import places
 from jev_mcp.config.backends import is_loopback
 from jev_mcp.errors import ConfigError
 from jev_mcp.server.access import AccessControl
-from jev_mcp.server.app import JevServer
-from jev_mcp.server.endpoint import SDK_OPTIONS, Endpoint
-from jev_mcp.server.stdio import MAX_MESSAGE_BYTES
+from jev_mcp.server.app import MAX_MESSAGE_BYTES, JevServer
 
 SHUTDOWN_SECONDS = 4
 
@@ -52,21 +51,48 @@ def serve_http(host: str, port: int) -> None:
 
 def http_app(token: str) -> ASGIApp:
     server = JevServer("http")
-    endpoint = Endpoint(server)
+    # AccessControl checks every route; the SDK's own check covers only some.
+    unchecked = TransportSecuritySettings(enable_dns_rebinding_protection=False)
+    manager = StreamableHTTPSessionManager(
+        server, stateless=True, security_settings=unchecked, max_request_body_size=MAX_MESSAGE_BYTES
+    )
+    sse = SseServerTransport("/messages/", security_settings=unchecked, max_request_body_size=MAX_MESSAGE_BYTES)
     routes = [
-        Route("/mcp", RequestBodyLimitMiddleware(endpoint, MAX_MESSAGE_BYTES)),
+        Route("/mcp", _HeadWithBody(manager.handle_request)),
         Route("/health", _health),
-        *server.sse_app(**SDK_OPTIONS).routes,
+        Route("/sse", _SseSessions(sse, server), methods=["GET"]),
+        Mount("/messages/", sse.handle_post_message),
     ]
-    app = Router(routes, lifespan=endpoint.lifespan)
-    guarded = AccessControl(app, token, lambda: server.judge.settings().server.allowed_hosts)
+    app = Router(routes, lifespan=lambda _: manager.run())
+    return AccessControl(app, token, lambda: server.judge.settings().server.allowed_hosts)
 
-    async def arrive(scope: Scope, receive: Receive, send: Send) -> None:
-        server.judge.note_arrival()
-        await asyncio.sleep(0)  # lets the others that came with it arrive first
-        await guarded(scope, receive, send)
 
-    return arrive
+class _HeadWithBody:
+    """Holds a reply's head until its body begins. A load balancer can retry a call only while nothing has been sent."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        held: list[Message] = []
+
+        async def send_together(message: Message) -> None:
+            held.append(message)
+            while held and message["type"] != "http.response.start":
+                await send(held.pop(0))
+
+        await self._app(scope, receive, send_together)
+        if held:  # the caller hung up, and uvicorn still expects a reply to have begun
+            await send(held[0])
+
+
+class _SseSessions:
+    def __init__(self, transport: SseServerTransport, server: JevServer) -> None:
+        self._transport, self._server = transport, server
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async with self._transport.connect_sse(scope, receive, send) as (incoming, outgoing):
+            await self._server.run(incoming, outgoing, self._server.create_initialization_options())
 
 
 async def _health(_: Request) -> Response:

@@ -3,9 +3,9 @@
 from collections.abc import Awaitable, Callable
 from typing import Any, NamedTuple
 
-from mcp.server.mcpserver import Context
 from mcp_types import Tool, ToolAnnotations
 
+from jev_mcp.checks.batch.result import Progress
 from jev_mcp.checks.judge import Judge
 from jev_mcp.config.settings import Settings
 from jev_mcp.server.arguments import Arguments
@@ -18,7 +18,7 @@ class ToolSpec(NamedTuple):
     description: str
     arguments: type[Arguments]
     result: type
-    run: Callable[[Judge, Any, Context[Any, Any]], Awaitable[Any]]
+    run: Callable[[Judge, Any, Progress], Awaitable[Any]]
     offered: Callable[[Settings], bool] | None = None  # for a tool that is opt-in
 
     def definition(self) -> Tool:
