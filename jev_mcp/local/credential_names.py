@@ -22,6 +22,35 @@ TOKEN = Role("token", "symbols")
 
 
 _TRANSLATED = "kennwort senha contrasena wachtwoord"
+# The word as prose and forms spell it, in lower case.
+PASSWORD_ABROAD = (
+    *("contraseña", "contrasenya", "senha", "palavra-passe", "mot de passe", "passwort", "kennwort", "wachtwoord"),
+    *(
+        "parola d'ordine",
+        "lösenord",
+        "passord",
+        "adgangskode",
+        "salasana",
+        "hasło",
+        "haslo",
+        "heslo",
+        "jelszó",
+        "şifre",
+    ),
+    *(
+        "kata sandi",
+        "mật khẩu",
+        "пароль",
+        "парола",
+        "密码",
+        "密碼",
+        "パスワード",
+        "비밀번호",
+        "كلمة المرور",
+        "סיסמה",
+        "पासवर्ड",
+    ),
+)
 # Every credential's name contains one of these.
 CUES = names(
     f"pass pw secret token key auth cred sess salt psk _pat jwt bearer mnemonic _login _seed pepper {_TRANSLATED}"
@@ -109,6 +138,8 @@ SPOKEN_SECRETS = ("connection string", "mnemonic", "seed phrase", "recovery code
 
 @lru_cache(maxsize=4096)
 def role_of(name: str) -> Role | None:
+    if name.lower().rstrip(" :*").endswith(PASSWORD_ABROAD):
+        return PASSWORD
     # Cached twice, since a dump has many names that differ only in their digits.
     return _role_of_words(tuple(words_in(name)), is_upper=name.isupper(), is_phrase=" " in name)
 

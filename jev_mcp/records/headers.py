@@ -19,6 +19,12 @@ _SEPARATOR_HINT = re.compile(r'"?sep=.?"?\s*')  # a first line that Excel unders
 _LINES_IN_A_ROW = 100
 _FEW_WORDS = r"[^\W\d][\w.()/%#$€£-]*(?:\s[\w.()/%#$€£-]+){0,3}"  # such as "Due date (UTC)"
 _COLUMN_NAME = re.compile(rf"{_FEW_WORDS}|(?:19|20)\d\d|[^\W\d].*\?")  # or a year, or a survey's question
+_NUMBER = re.compile(r"-?\d[\d.,:/-]*")
+_NO_NUMBER = ("na", "n/a", "nan", "null", "none", "unknown", "missing", "total", "all", "x")
+_USUAL_NAMES = """
+name title subject text body message description summary comment comments note notes content question answer review
+feedback label category type status priority date email user customer author url key value input output prompt response
+"""
 _QUOTED_CELL = re.compile(rf'(?:^|(?<=[{_SEPARATORS}])) ?"(?:[^"]|"")*+(?P<closed>")?')
 
 
@@ -44,6 +50,10 @@ class Header(NamedTuple):
     @property
     def starts_with_id(self) -> bool:
         return find_name(DEFAULT_ID, self.names[:1]) is not None
+
+    @property
+    def usual_names(self) -> int:
+        return len({name.lower() for name in self.names}.intersection(_USUAL_NAMES.split()))
 
     @property
     def reads_as_names(self) -> bool:
@@ -90,7 +100,7 @@ def _by_shape(lines: Lines, separators: str) -> Header:
     if not (top := next(filled, None)):
         raise InputError("it has no header that names its columns.")
     first = _widest(*top, separators)
-    if first.width > 1 and (first.has_id or (first.reads_as_names and " " not in top[1].strip())):
+    if first.width > 1 and first.has_id:
         return first
     ahead = list(islice(lines, _LINES_ABOVE_HEADER + _LINES_BELOW_HEADER))
     for position, (number, text) in enumerate(ahead[:_LINES_ABOVE_HEADER]):
@@ -101,7 +111,7 @@ def _by_shape(lines: Lines, separators: str) -> Header:
             return other
         if not first.names[0] and len(first.columns) == len(other.names) and not other.reads_as_names:
             break  # data frames leave their first column, the index, without a name
-        if first.width == 1 or _may_be_title(first, other):
+        if first.width == 1 or _may_be_title(first, other, below):
             raise InputError(
                 f"line {first.line} may be the header, or a title above a header on line {other.line}. "
                 "Name a column with --state or --id, which settles it, or delete the title."
@@ -126,10 +136,21 @@ def _is_plainly_title(first: Header, other: Header, *, after_gap: bool) -> bool:
     return len(first.names) > 1 or (not other.padded and (after_gap or is_comment or other.starts_with_id))
 
 
-def _may_be_title(first: Header, other: Header) -> bool:
+def _may_be_title(first: Header, other: Header, below: list[tuple[int, str]]) -> bool:
     """A line such as `Tickets, March 2027`, above one that makes a better header."""
     other_shape = other.separator != first.separator or other.width > len(first.columns)
-    return other.reads_as_names and (other.starts_with_id or other_shape or (first.padded and not other.padded))
+    is_better = other.starts_with_id or other_shape or (first.padded and not other.padded)
+    is_better |= not first.usual_names and other.usual_names > 1
+    return other.reads_as_names and (is_better or _names_numbers(other, below))
+
+
+def _names_numbers(header: Header, below: list[tuple[int, str]]) -> bool:
+    """Whether it has a word above a column of numbers or dates, as a record would not."""
+    rows = [row.names for number, text in below if (row := _reading(number, text, header.separator)).width]
+    return len(rows) > 1 and any(
+        name[:1].isalpha() and name.lower() not in _NO_NUMBER and all(map(_NUMBER.fullmatch, cells))
+        for name, *cells in zip(header.names, *rows, strict=False)
+    )
 
 
 def _is_empty(text: str) -> bool:

@@ -51,6 +51,11 @@ def test_a_title_that_is_plainly_one_is_passed_over(batch, fake, project, saved)
     ("saved", "column", "count"),
     [
         ("Tickets, March 2027\nid,text\n1,It hangs\n2,Charged twice\n", "text", 2),
+        ("Tickets,March\nid,text\n1,It hangs\n2,Charged twice\n", "text", 2),
+        ("Tickets,March\nsubject,text\nSlow,It hangs\nBill,Charged twice\n", "text", 2),
+        ("Tickets;March\n" + TABLE, "text", 2),
+        ("Tickets,March\nname,text,day\nada,It hangs,Monday\nbob,Charged twice,Friday\n", "text", 2),
+        ("Tickets,March\ntext,day\nIt hangs,2027-03-01\nCharged twice,2027-03-02\n", "text", 2),
         ("Tickets, March 2027\n" + TABLE, "text", 2),
         ("Tickets, March\n" + TABLE.replace(",", ";"), "text", 2),
         ("Tickets\n" + TABLE, "text", 2),
@@ -76,6 +81,8 @@ def test_an_empty_row_in_one_column_makes_no_title_of_the_rows_above(batch, proj
     [
         (",text\n0,It hangs\n1,Slow\n", {"column 1": "0", "text": "It hangs"}, 2),
         ('"","x"\n"1","It hangs"\n"2","Slow"\n', {"column 1": "1", "x": "It hangs"}, 2),
+        ("name,age\nann,NA\nbob,36\ncy,41\n", {"name": "ann", "age": "NA"}, 3),
+        ("name,tags\nann,a;b;c\nbob,d;e;f\n", {"name": "ann", "tags": "a;b;c"}, 2),
         ("Full name,State\nAnn Lee,ID\nBob Ray,WA\n", {"Full name": "Ann Lee", "State": "ID"}, 2),
         ('"Name, full",City\nAda,London\nAlan,Leeds\n', {"Name, full": "Ada", "City": "London"}, 2),
         ('A b,C\nd,"x\na;b;c\nd;e;f\ng;h;i"\ne,y\n', {"A b": "d", "C": "x\na;b;c\nd;e;f\ng;h;i"}, 2),

@@ -142,3 +142,70 @@ def test_json_is_masked_in_any_layout_and_stays_json(template, order, indent):
     masked = Masker().text(text)
     assert not survives(sample, masked)
     assert json.loads(masked).keys() == json.loads(text).keys()
+
+
+@pytest.mark.parametrize(
+    "template",
+    [
+        "<table><tr><th>User</th><th>Password</th></tr><tr><td>ann</td><td>«Harbor42»</td></tr></table>",
+        "<TR><TD>User<TD><b>Password</b>\n<TR><TD>ann<TD>\n  <code>«winter»</code> <button>Copy42</button>",
+        '<tr><th colspan="2">Who</th><th><a href="?s">API key</a></th></tr><tr><td>a<td>b7c8d9<td>«{a24}»</td></tr>',
+        r'{"html": "<tr><th>Senha<\/th><\/tr>\n<tr><td>\n«Blue Horse42»\n<\/td><\/tr>"}',
+        "<tr><td>Password:</td><td>«Harbor42»</td></tr><tr><td>Room42</td><td>Floor12</td></tr>",
+        "<dl><dt>Password</dt><dd>«Harbor42»</dd><dt>Host</dt><dd>build42</dd></dl>",
+        "<table><tr><th>Password</th></tr></table><table><tr><td>Rooms</td></tr><tr><td>Harbor42</td></tr></table>",
+        "<tr><th>Password</th></tr><tr><td>{{ user.password }}<tr><td>********<tr><td>Change<tr><td><a>renew</a>",
+        "<tr><td>password</td><td>string</td><td>The password to use</td></tr>",
+    ],
+)
+def test_a_cell_of_a_web_page_is_known_by_its_heading(template):
+    assert_finds_what_is_marked(template)
+
+
+@pytest.mark.parametrize(
+    "template",
+    [
+        '{"passwords": {"ann": "«Harbor42»", "bob": "«winter»"}, "room": "Floor12"}',
+        '{"passwords": {"prod": {"ann@acme.io": "«Blue Horse42»"}}}',
+        '{"user_passwords": ["«Harbor42»", "«{a20}»"]}',
+        r'{"body": "{\"passwords\": {\"ann\": \"«Harbor42»\"}}"}',
+        "PASSWORDS = {'ann': '«Harbor42»'}",
+        "passwords:\n  ann: «Harbor42»\n  bob: «Blue Horse42» # old\nroom: Floor12\n",
+        '[passwords]\nann = "«Harbor42»"\nbob=«Lantern77»\n[rooms]\nann = "Floor12"\n',
+        '{"passwords": {"reset": "Your password has been reset.", "algorithm": "argon2id", "strength": "medium"}}',
+        "passwords:\n  sender: noreply\n  subject: Reset instructions\n",
+    ],
+)
+def test_what_stands_under_passwords_is_one(template):
+    assert_finds_what_is_marked(template)
+
+
+@pytest.mark.parametrize(
+    "word",
+    ["contraseña", "Passwort", "Mot de passe", "senha", "hasło", "Пароль", "数据库密码", "パスワード", "비밀번호"],
+)
+@pytest.mark.parametrize(
+    "layout", ["{}: «Harbor42»", "{}\uff1a«Harbor42»", '{{"{}": "«winter»"}}', "id,teléfono,{}\n1,555,«Harbor42»\n"]
+)
+def test_a_password_is_named_in_any_common_language(word, layout):
+    assert_finds_what_is_marked(layout.format(word))
+    assert "Harbor42" not in str(Masker().value({word: "Harbor42"})) + Masker().text(json.dumps({word: "Harbor42"}))
+
+
+@pytest.mark.parametrize(
+    "template",
+    [
+        "Mi contraseña es «Harbor42» y tu contraseña es «Lantern77»",
+        "Das Passwort ist «Harbor42»",
+        "mot de passe : «Harbor42»",
+        "密码是«Harbor42»",
+        "DB_CONTRASEÑA=«contraseña42»",
+        "Contraseña: obligatoria",
+        "La contraseña es incorrecta",
+        "Пароль: обязательное поле",
+        "// 密码: md5加密",
+        '{"contraseña": "Contraseña", "mot de passe": "Mot de passe"}',
+    ],
+)
+def test_a_sentence_in_another_language_gives_a_password_or_only_speaks_of_one(template):
+    assert_finds_what_is_marked(template)

@@ -54,3 +54,16 @@ async def test_what_one_part_gives_away_is_masked_in_all(route, fake, goal, page
 async def test_the_other_columns_still_tell_the_rows_apart(route):
     await route(snapshot=USERS.format("harbor42"))
     assert ["ada" in label for label in route.options.values()] == [True, False]
+
+
+async def test_a_page_that_cannot_be_masked_in_time_is_not_sent(route, fake, monkeypatch):
+    monkeypatch.setattr("jev_mcp.local.secrets.clock.SECONDS", -1)
+    result = await route(goal="Sign in. PASSWORD=Harbor42x", snapshot=USERS.format("harbor42"))
+    assert (result["action"], result["reason"]) == ("defer", "The page could not be masked in time.")
+    assert not fake.requests
+
+
+@pytest.mark.parametrize("heading", ["Contraseña", "Mot de passe", "Пароль", "密码"])
+async def test_a_password_column_is_known_in_other_languages(route, fake, heading):
+    await route(snapshot=USERS.replace("Password", heading).format("harbor42"))
+    assert "harbor42" not in sent(fake) and "[masked:password#1]" in sent(fake)

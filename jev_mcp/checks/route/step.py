@@ -16,6 +16,7 @@ from jev_mcp.checks.route.wide_choice import count, least
 from jev_mcp.checks.steps import Outcome, Pending, no_backend
 from jev_mcp.config.settings import Settings
 from jev_mcp.errors import BackendError, InputError
+from jev_mcp.local.secrets.clock import OutOfTime, time_limit
 from jev_mcp.questions import Answer
 from jev_mcp.results import Degraded
 
@@ -40,7 +41,11 @@ def start_route(
     if page.modal:
         return defer("One of the browser's own dialogs is open.")
     steps = read_steps(recent, {tool.name for tool in callable_tools})
-    offer = make_offer(goal, page, callable_tools, steps, settings)
+    try:
+        with time_limit():
+            offer = make_offer(goal, page, callable_tools, steps, settings)
+    except OutOfTime:
+        return defer("The page could not be masked in time.")
 
     def conclude(outcomes: Sequence[Outcome]) -> RouteResult:
         if isinstance(outcome := outcomes[0], BackendError):

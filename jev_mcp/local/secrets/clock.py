@@ -15,9 +15,13 @@ SECONDS = 8.0
 _deadline = ContextVar("deadline", default=float("inf"))
 
 
+class OutOfTime(InputError):
+    pass
+
+
 @contextmanager
 def time_limit() -> Iterator[None]:
-    """Within it, masking that is still going on after `SECONDS` raises InputError. Also a decorator."""
+    """Within it, masking that is still going on after `SECONDS` raises OutOfTime. Also a decorator."""
     token = _deadline.set(time.monotonic() + SECONDS)
     try:
         yield
@@ -29,5 +33,5 @@ def in_time(steps: Iterable[T]) -> Iterator[T]:
     deadline = _deadline.get()
     for step in steps:
         if time.monotonic() > deadline:
-            raise InputError(f"The input could not be masked within the limit of {SECONDS:g} s. Check it in parts.")
+            raise OutOfTime(f"The input could not be masked within the limit of {SECONDS:g} s. Check it in parts.")
         yield step

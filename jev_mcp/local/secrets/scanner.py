@@ -1,6 +1,7 @@
 """Run every finder over a text, and settle what they found into one list."""
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 
 from .assignments import find_assigned, find_generated_variables
 from .clock import in_time
@@ -14,6 +15,7 @@ from .repeats import Repeats
 from .shapes import Part, Shape, Whole
 from .signs import telling_places
 from .text import BLANK, Secret, line_before, narrow, occurrences, regex
+from .translated import find_translated
 from .vendors import find_tokens
 
 PLACEHOLDER = r"\[masked:[a-z0-9-]{1,32}#(\d{1,9})\]"
@@ -60,7 +62,8 @@ def scan(text: str, known: Iterable[str], repeats: Repeats, command: str = "") -
         text = regex(PLACEHOLDER).sub(lambda placeholder: BLANK * len(placeholder[0]), text)
     plain = without_colour(text)
     keys = [key.strip() for key in known if key.strip()]
-    found = merged([*_find_known(plain, keys), *in_time(_find_all(plain, command, repeats.in_code))])
+    find = partial(_find_all, command=command, in_code=repeats.in_code)
+    found = merged([*_find_known(plain, keys), *in_time(find(plain)), *in_time(find_translated(plain, find))])
     repeats.remember(plain, found)
     if again := list(in_time(repeats.find(plain, found))):
         found = merged(found + again)
@@ -95,6 +98,10 @@ def _find_all(text: str, command: str, in_code: bool) -> Iterator[Secret]:
         yield from find_in_tables(text, lower, cues)
         yield from find_in_sections(text, lower, cues)
         yield from find_written(text)
+    if cues and ("<td" in lower or "<dd" in lower):
+        from .html_tables import find_in_html
+
+        yield from find_in_html(text)
     places, lists_secrets = telling_places(text, lower, cues), "get secret" in command
     if places or lists_secrets:
         from .structures import find_in_structures

@@ -59,7 +59,7 @@ def _read_table(text: str, start: int, at: int) -> tuple[list[Secret], int]:
             break
         at = end
         for role, cell in zip(roles, cells, strict=False):
-            if role and (_is_field(role, cell.text) if separator else _is_data(role, cell.text)):
+            if role and (is_field(role, cell.text) if separator else is_data(role, cell.text)):
                 found += judge(role, cell)
         for name, value in ((name, value) for name in names for value in values if max(name, value) < len(cells)):
             if len(cells[name].text) < 200 and (separator or not is_expression(cells[value].text)):
@@ -91,11 +91,11 @@ def _drawn_cells(text: str, start: int, end: int) -> list[Value]:
     return cells[::2]
 
 
-def _is_field(role: Role, cell: str) -> bool:
-    return _is_data(role, cell) or (role == PASSWORD and not is_label(cell) and not is_expression(cell))
+def is_field(role: Role, cell: str) -> bool:
+    return is_data(role, cell) or (role == PASSWORD and not is_label(cell) and not is_expression(cell))
 
 
-def _is_data(role: Role, cell: str) -> bool:
+def is_data(role: Role, cell: str) -> bool:
     """Aligned source code looks like a table too."""
     if is_wordy(cell) or is_expression(cell) or is_label(cell):
         return False

@@ -1,0 +1,79 @@
+"""Credentials in the source of a web page: under a column's heading, or in the cell after the one that names them."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from jev_mcp.local.credential_names import Role, role_of
+
+from .certainty import judge
+from .reading import Value
+from .shapes import Part
+from .tables import is_data, is_field
+from .text import Secret
+
+_TAG = Part("a tag, perhaps in JSON", r"<(?P<closes>\\?/)?(?P<name>[A-Za-z]\w*+)[^<>]*+>", "<td id=a>", r"<\/td>")
+_SPAN = Part("how many columns a cell takes", r"""(?i:colspan)=\\?["']?(\d\d?)""", '<td colspan="2">')
+_WORDS = Part(
+    "text without the white space around it, which may be escaped",
+    r"(?:\s|\\[nrt]|&nbsp;)*+((?:(?!\\[nrt]|&nbsp;)\S| ++(?=[^\s\\]))++)",
+    r"\n  a b\n",
+)
+_CELLS, _CONTROLS = ("td", "th", "dt", "dd"), ("a", "button", "option")
+_LONGEST_HEADING = 60
+
+
+class Cell(NamedTuple):
+    tag: str
+    column: int
+    texts: list[Value]
+
+    @property
+    def role(self) -> Role | None:
+        """What it says of the cells below it or beside it."""
+        heading = self.texts[0].text if self.texts else ""
+        role = role_of(heading) if len(heading) <= _LONGEST_HEADING else None
+        return role if role and role.needs != "context" else None
+
+
+def find_in_html(text: str) -> Iterator[Secret]:
+    columns: dict[int, Role | None] = {}
+    for is_first, row in _rows(text):
+        are_headings = all(cell.tag == "th" for cell in row)
+        for before, cell in zip([None, *row], row, strict=False):
+            above = None if is_first or are_headings else columns.get(cell.column)
+            beside = before.role if before and cell.tag in ("td", "dd") else None
+            for value in cell.texts:
+                # A cell such as `Change` or `Never set` is no password.
+                if above and (is_field if value.text.isalpha() and value.text.islower() else is_data)(
+                    above, value.text
+                ):
+                    yield from judge(above, value)
+                elif beside and is_data(beside, value.text):
+                    yield from judge(beside, value)
+        if is_first or are_headings:  # a first cell of data that names a credential speaks of its row
+            columns = {cell.column: cell.role for cell in row if cell.column or are_headings}
+
+
+def _rows(text: str) -> Iterator[tuple[bool, list[Cell]]]:
+    """Each row, and whether it is its table's first. End tags may be left out, and the text may be cut short."""
+    row: list[Cell] = []
+    is_first, in_cell, in_control, column = True, False, False, 0
+    for tag in _TAG.each(text):
+        name, opens = tag["name"].lower(), not tag["closes"]
+        if name in ("tr", "table", "dl"):
+            if row:
+                yield is_first, row
+            is_first, in_cell, column, row = name != "tr" or (is_first and not row), False, 0, []
+        elif name in _CELLS:
+            in_cell, in_control = opens, False
+            if opens:
+                row.append(Cell(name, column, []))
+                column += int(span[1]) if (span := _SPAN.fits(tag[0])) else 1
+        elif name in _CONTROLS:
+            in_control = opens and in_cell and row[-1].tag != "th"  # a heading may be a link that sorts
+        if in_cell and not in_control:
+            end = text.find("<", tag.end())
+            if words := _WORDS.compiled.match(text, tag.end(), len(text) if end < 0 else end):
+                row[-1].texts.append(Value(words[1].rstrip(), words.start(1)))
+    if row:
+        yield is_first, row
