@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from jev_mcp.checks import batch_pace
+from jev_mcp.checks.batch import pace as batch_pace
 from jev_mcp.client.client import Client
 from jev_mcp.client.limits import Limits
 from jev_mcp.errors import BackendError
