@@ -6,7 +6,7 @@ import sys
 COMMANDS = {
     "serve": "run the MCP server (the default)",
     "check": "judge a command before it runs",
-    "scan": "look for credentials and failures in the output on stdin",
+    "scan": "look for credentials in files, a diff, or the output on stdin",
     "ask": "ask Jev questions about a text",
     "batch": "ask Jev about each record of a file or a stream",
     "calibrate": "measure a policy on labelled records",

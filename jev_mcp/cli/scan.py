@@ -2,15 +2,20 @@
 
 import argparse
 import json
+import os
+import stat
+import sys
 from collections.abc import Iterator
 
 from jev_mcp.checks.output.check import start_output_check
 from jev_mcp.checks.output.masking import reportable
 from jev_mcp.cli import exits
 from jev_mcp.cli.judging import add_common_flags, finish_quietly, jev_lines, settings_for, show_requests
-from jev_mcp.cli.terminal import complain, read_stdin, say, say_json
+from jev_mcp.cli.scan_files import report
+from jev_mcp.cli.terminal import complain, read_stdin, say, say_json, stdin_is_terminal
 from jev_mcp.config import places
 from jev_mcp.config.settings import Settings
+from jev_mcp.errors import InputError
 from jev_mcp.local.secrets import Document, Masker, fingerprint
 from jev_mcp.results import OutputResult, to_json
 
@@ -18,6 +23,10 @@ _MOST_FINGERPRINTS = 20
 
 
 def arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "files", nargs="*", metavar="FILE", help="files and folders; with none, a command's output on stdin"
+    )
+    parser.add_argument("--diff", action="store_true", help="only the lines that a diff adds, from stdin or each FILE")
     parser.add_argument("--command", default="", help="the command that printed the output")
     parser.add_argument("--exit-code", type=int, help="its exit code")
     parser.add_argument("--untrusted", action="store_true", help="also screen the text for prompt injection")
@@ -25,8 +34,28 @@ def arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    output = read_stdin("a command's output")
     settings = settings_for(args)
+    args.files = [] if args.files == ["-"] else args.files
+    for_output = args.command or args.exit_code is not None or args.untrusted or args.dry_run
+    if for_output and (args.files or args.diff):
+        raise InputError("--command, --exit-code, --untrusted and --dry-run are only for a command's output on stdin.")
+    if args.files or args.diff or (not for_output and _has_no_input()):
+        return report(args, settings)
+    return _check_output(args, settings)
+
+
+def _has_no_input() -> bool:
+    """Whether stdin is the null device, as when xargs or a git hook has no file to name."""
+    try:
+        return stat.S_ISCHR(os.fstat(sys.stdin.fileno()).st_mode) and not stdin_is_terminal()
+    except (AttributeError, OSError):
+        return False
+
+
+def _check_output(args: argparse.Namespace, settings: Settings) -> int:
+    if stdin_is_terminal():
+        raise InputError("Name the files to scan, or pipe a command's output in on stdin.")
+    output = read_stdin("a command's output")
     step = start_output_check(output, settings, args.command, args.exit_code, args.untrusted)
     if args.dry_run:
         return show_requests(step, settings)

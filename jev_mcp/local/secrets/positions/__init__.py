@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from jev_mcp.local.credential_names import CUES
 from jev_mcp.local.secrets.certainty import judge
 from jev_mcp.local.secrets.reading import Value, read_value
-from jev_mcp.local.secrets.text import ALPHANUMERIC, Secret, regex
+from jev_mcp.local.secrets.text import ALPHANUMERIC, Secret, line_before, regex
 
 from .code import IN_CODE
 from .commands import IN_COMMANDS
@@ -27,6 +27,8 @@ def find_by_position(text: str, lower: str, cues: list[int]) -> Iterator[Secret]
     for position in POSITIONS if present else ():
         if (position.only_with or position.cue) in present:
             for match in regex(f"(?m){re.escape(position.cue)}{position.rest}").finditer(lower):
+                if position.not_after and position.not_after in line_before(lower, match.start()):
+                    continue
                 if value := _value_of(text, match):
                     yield from judge(position.role, value)
 

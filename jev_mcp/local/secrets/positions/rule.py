@@ -24,6 +24,7 @@ class Position(NamedTuple):
     examples: tuple[str, ...]
     unlike: tuple[str, ...] = ()
     only_with: str = ""  # rarer text that must be there too, where the cue is common
+    not_after: str = ""  # text earlier on the line that makes it something else
 
 
 def generated(kind: str) -> Role:

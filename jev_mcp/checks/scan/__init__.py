@@ -1,0 +1,1 @@
+"""The scan of files and diffs for credentials. It never asks Jev."""

@@ -1,0 +1,17 @@
+"""What the scan of one file, or of one hunk of a diff, gives."""
+
+from typing import NamedTuple
+
+
+class Leak(NamedTuple):
+    path: str
+    line: int
+    kind: str
+    commit: str = ""  # that added the line, in a diff of several commits
+
+
+class Scanned(NamedTuple):
+    path: str
+    leaks: tuple[Leak, ...] = ()
+    binary: bool = False
+    error: str = ""  # why it could not be read
