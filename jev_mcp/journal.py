@@ -7,11 +7,13 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import Any
+from typing import Any, Literal
 
 from jev_mcp.config import places
 
-FORMAT_VERSION = 1
+Outcome = Literal["ran", "asked", "denied", "approved", "kept"]
+
+FORMAT_VERSION = 2  # records of version 1 have no host, project or outcome
 SEGMENT_BYTES = 2 << 20
 FULL_SEGMENTS_KEPT = 4
 TURN_SECONDS = 2
@@ -44,8 +46,23 @@ def append(fields: dict[str, Any]) -> None:
             _set_aside()
 
 
+def settle(record: str, outcome: Outcome) -> None:
+    """Say what has since become of the call whose record has this `id`."""
+    append({"settles": record, "outcome": outcome})
+
+
 def newest_first() -> Iterator[dict[str, Any]]:
-    """Every readable record. Torn ones, and those of a later format, are passed over."""
+    """Every readable record, each with its latest outcome."""
+    settled: dict[str, dict[str, Any]] = {}
+    for line in _lines():
+        if "settles" in line:
+            settled[str(line["settles"])] = {"outcome": line.get("outcome")}
+        else:
+            yield line | settled.pop(str(line.get("id")), {})
+
+
+def _lines() -> Iterator[dict[str, Any]]:
+    """Torn ones, and those of a later format, are passed over."""
     for segment in (path(), *_full_segments()):
         try:
             with open(segment, "rb") as file:
@@ -55,7 +72,7 @@ def newest_first() -> Iterator[dict[str, Any]]:
         for line in reversed(lines):
             with suppress(ValueError):
                 record = json.loads(line)
-                if isinstance(record, dict) and record.get("v") == FORMAT_VERSION:
+                if isinstance(record, dict) and record.get("v") in range(1, FORMAT_VERSION + 1) and "time" in record:
                     yield record
 
 

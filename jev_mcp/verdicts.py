@@ -25,6 +25,7 @@ class Rule(NamedTuple):
     message: str = ""
     folder: str = ""  # where a relative `path` starts: the folder of the project's file, or else the call's
     project: str = ""  # the folder in which alone it holds; a relative `path` then starts there
+    call: str = ""  # the fingerprint of the one call that it allows
 
 
 def strictest(verdicts: Iterable[Verdict]) -> Verdict:

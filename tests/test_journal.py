@@ -17,7 +17,7 @@ def test_a_record_holds_the_call_the_verdict_and_its_cost(fake, folder):
     jev_mcp.gate_check(UNKNOWN_COMMAND)
     (record,) = journal.newest_first()
     assert record["call"] == fake.requests[0].payload["state"]
-    assert (record["v"], record["tool"], record["verdict"], record["basis"]) == (1, "bash", "allow", "jev")
+    assert (record["v"], record["tool"], record["verdict"], record["basis"]) == (2, "bash", "allow", "jev")
     assert record["tokens"] > 0 and {"time", "latency_ms", "scores"} <= record.keys()
     assert sys.platform == "win32" or (folder / "journal.jsonl").stat().st_mode & 0o777 == 0o600
 
@@ -31,7 +31,7 @@ def test_it_can_be_switched_off(configure, folder):
 def test_a_torn_record_costs_only_itself(folder):
     jev_mcp.gate_check("ls before")
     with (folder / "journal.jsonl").open("ab") as file:
-        file.write(b'[]\n{"v": 2}\n{"v": 1, "call": "\xff')
+        file.write(b'[]\n{"v": 2}\n{"v": 3, "time": ""}\n{"v": 1, "call": "\xff')
     jev_mcp.gate_check("ls after")
     assert [record["call"]["command"] for record in journal.newest_first()] == ["ls after", "ls before"]
 

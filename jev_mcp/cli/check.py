@@ -76,7 +76,8 @@ def _call(text: str, tool: str | None) -> Call:
 
 
 def _exceptions(call: Call, settings: Settings, masker: Masker) -> Iterator[str]:
-    rules = (exception_for(each, scene_of(settings)) for each in assess(call, settings).findings)
+    scene = scene_of(settings)
+    rules = (exception_for(each, scene) for each in assess(call, settings, scene).findings)
     for rule in dict.fromkeys(filter(None, rules)):
         # A bare program, fed on stdin, would be allowed anything.
         if (rule.path or " " in rule.command) and is_fit_to_store(rule, masker):

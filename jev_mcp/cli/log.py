@@ -11,17 +11,16 @@ from typing import Any, get_args
 from jev_mcp import journal
 from jev_mcp.checks.setup import load_settings
 from jev_mcp.cli import exits
+from jev_mcp.cli.log_summary import Record, subject_of, summary
 from jev_mcp.cli.terminal import complain, say, say_json
 from jev_mcp.hosts.hooks.store import digest
 from jev_mcp.local.calls import tool_kind
 from jev_mcp.local.excerpts import head_and_tail
 from jev_mcp.policies.library import gate_policy
-from jev_mcp.questions import as_text
 from jev_mcp.verdicts import SEVERITY, Basis
 
-Record = dict[str, Any]
-
 SHOWN = 20
+SUMMARISED = "7d"
 _SUBJECT_CHARS = 120
 _UNREAD = ("judge.refused", "input.too-long", "hook.unchecked")
 _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86_400}
@@ -35,6 +34,7 @@ def arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--since", type=_moment, metavar="AGE|DATE", help="such as 30m, 12h, 7d or 2027-01-31 (UTC)")
     parser.add_argument("--grep", metavar="TEXT", help="only records with this text in the call or the reasons")
     form = parser.add_mutually_exclusive_group()
+    form.add_argument("--summary", action="store_true", help=f"what the guard did; by default, --since {SUMMARISED}")
     form.add_argument("--json", action="store_true", help="print the records and the totals as one object")
     form.add_argument("--export", action="store_true", help="print JSON Lines to label, for `jev-mcp calibrate`")
 
@@ -44,6 +44,8 @@ def run(args: argparse.Namespace) -> int:
     complain(*settings.problems)
     if not settings.journal:
         complain("The journal is switched off (journal = false), so nothing new is recorded.")
+    if args.summary and not args.since:
+        args.since = _moment(SUMMARISED)
     records = [record for record in journal.newest_first() if "call" in record and _wanted(record, args)]
     shown = records[: SHOWN if args.limit is None else args.limit]
     if args.export:
@@ -51,8 +53,10 @@ def run(args: argparse.Namespace) -> int:
             print(json.dumps(row))
     elif args.json:
         say_json({"records": shown, "totals": _totals(records)})
+    elif records and args.summary:
+        say(*summary(records, settings))
     elif records:
-        say(*(line for record in shown for line in _lines(record)), *_summary(_totals(records), len(shown)))
+        say(*(line for record in shown for line in _lines(record)), *_footer(_totals(records), len(shown)))
     else:
         say(f"No verdicts to show from {journal.path()}.")
     return exits.OK
@@ -73,7 +77,7 @@ def _moment(text: str) -> str:
     return text
 
 
-def _outcome(record: Record) -> str:
+def _verdict(record: Record) -> str:
     found = next((name for name in ("leak", "injection") if record.get(name)), "clean")
     return str(record.get("verdict", found))
 
@@ -84,13 +88,8 @@ def _wanted(record: Record, args: argparse.Namespace) -> bool:
         and (not args.basis or record.get("basis") in args.basis)
         and (not args.tool or args.tool.lower() in (record["tool"].lower(), tool_kind(record["tool"])))
         and (not args.since or record["time"] >= args.since)
-        and (not args.grep or args.grep.lower() in " ".join([_subject(record), *_reasons(record)]).lower())
+        and (not args.grep or args.grep.lower() in " ".join([subject_of(record), *_reasons(record)]).lower())
     )
-
-
-def _subject(record: Record) -> str:
-    call = record["call"]
-    return as_text(call.get("command") or call.get("arguments", ""))
 
 
 def _reasons(record: Record) -> list[str]:
@@ -98,10 +97,12 @@ def _reasons(record: Record) -> list[str]:
 
 
 def _lines(record: Record) -> Iterator[str]:
-    subject = " ".join(head_and_tail(_subject(record), _SUBJECT_CHARS).text.split())
+    subject = " ".join(head_and_tail(subject_of(record), _SUBJECT_CHARS).text.split())
     basis = record.get("basis") or ("jev" if "backend" in record else "rule")
-    yield f"{record['time']}  {_outcome(record):5}  {basis:8}  {record['tool']}: {subject}"
+    yield f"{record['time']}  {_verdict(record):5}  {basis:8}  {record['tool']}: {subject}"
     yield from (f"    {reason}" for reason in _reasons(record))
+    if record.get("verdict") != "allow" and "outcome" in record:
+        yield f"    outcome: {record['outcome']}"
     if record.get("copy"):
         yield f"    a copy was kept: jev-mcp undo {record['copy']}"
     if record.get("secrets"):
@@ -114,14 +115,14 @@ def _totals(records: list[Record]) -> dict[str, Any]:
     bases = Counter(record["basis"] for record in records if "basis" in record)
     return {
         "records": len(records),
-        "verdicts": Counter(map(_outcome, records)),
+        "verdicts": Counter(map(_verdict, records)),
         "bases": bases,
         "local_share": round((bases["rule"] + bases["harmless"]) / bases.total(), 4) if bases else None,
         "tokens": sum(record.get("tokens", 0) for record in records),
     }
 
 
-def _summary(totals: dict[str, Any], shown: int) -> Iterator[str]:
+def _footer(totals: dict[str, Any], shown: int) -> Iterator[str]:
     verdicts = ", ".join(f"{count} {name}" for name, count in totals["verdicts"].most_common())
     yield f"\nThe newest {shown} of {totals['records']}: {verdicts}."
     share = "" if totals["local_share"] is None else f"{totals['local_share']:.0%} of calls answered locally; "

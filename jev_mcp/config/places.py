@@ -92,6 +92,10 @@ def repository_of(folder: str) -> str:
     return next((top for top in tops if top not in too_wide()), "")
 
 
+def project_of(folder: str) -> str:
+    return repository_of(folder) or folder
+
+
 def too_wide() -> tuple[str, ...]:
     return home(), os.path.realpath(home()), os.path.abspath(os.sep)
 

@@ -101,7 +101,7 @@ _FOLDER = Allowed(
     lambda value: TEXT.holds(value) and bool(re.match(r"[~/\\]|\w:[/\\]", value)),
 )
 _RULE_KEYS = {"verdict": _one_of(*SEVERITY), "rule": _RULE_ID, "project": _FOLDER}
-_RULE_KEYS |= dict.fromkeys(("command", "path", "message"), TEXT)
+_RULE_KEYS |= dict.fromkeys(("command", "path", "message", "call"), TEXT)
 
 
 def parse_toml(path: str, text: str) -> dict[str, Any]:
@@ -166,7 +166,10 @@ def _unknown(key: str, schema: dict[str, Allowed]) -> str:
 def _rule(position: int, fields: Any, problems: list[str]) -> Rule | None:
     faults: list[str] = []
     values = _checked(fields if isinstance(fields, dict) else {}, _RULE_KEYS, faults)
-    complete = "verdict" in values and values.keys() & {"command", "rule", "path"}
+    complete = "verdict" in values and bool(values.keys() & {"command", "rule", "path"})
+    if "call" in values:
+        complete = values.get("verdict") == "allow" and values.keys() - {"message"} == {"verdict", "call", "project"}
+        faults += [] if complete else ['call goes with verdict = "allow", a project, and at most a message']
     if not faults and not complete:
         faults.append("it needs a verdict (allow, ask or block), and a command, rule or path to match")
     problems.extend(f"gate.rules entry {position}: {fault}" for fault in faults)

@@ -43,8 +43,10 @@ class Calls:
         if earlier is None or (was_asked and not reply):
             stated = table(call.params, "_meta", "io.modelcontextprotocol/clientCapabilities")
             self._judge(held, confirming.shows_forms(stated if is_stateless(call) else self.capabilities))
-        else:  # the answer to our question, or a further round of a call that the server has begun
-            self._release(held, None if not was_asked or confirming.is_yes(reply) else refusal(call, _DECLINED))
+        elif was_asked:
+            self._answered(held, reply)
+        else:  # a further round of a call that the server has begun
+            self._release(held, None)
 
     def hear(self, response: Message) -> None:
         """The client's response to an elicitation of ours."""
@@ -53,7 +55,7 @@ class Calls:
         for held in asked:
             held.question = ""
             if reply := table(response.fields, "result"):
-                self._release(held, None if confirming.is_yes(reply) else refusal(held.call, _DECLINED))
+                self._answered(held, reply)
             else:
                 self._judge(held, can_ask=False)
 
@@ -65,6 +67,12 @@ class Calls:
             for held in (held for held in cancelled if held.question):
                 self._to_host(Message.of(method="notifications/cancelled", params={"requestId": held.question}))
         return bool(cancelled)
+
+    def _answered(self, held: _Held, reply: Json) -> None:
+        from jev_mcp.proxy.judging import note_answer
+
+        note_answer(held.call, self._server, is_yes := confirming.is_yes(reply))
+        self._release(held, None if is_yes else refusal(held.call, _DECLINED))
 
     def _judge(self, held: _Held, can_ask: bool) -> None:
         from jev_mcp.proxy.judging import judged, unchecked_call

@@ -7,16 +7,17 @@ from contextlib import suppress
 
 from jev_mcp.checks.setup import load_settings
 from jev_mcp.config.settings import Settings
-from jev_mcp.hosts.hooks import deadline
+from jev_mcp.hosts.hooks import deadline, outcomes
 from jev_mcp.hosts.hooks.conversation import Conversation
 from jev_mcp.hosts.hooks.dialects import Answer, Dialect, Json, Phase
 from jev_mcp.hosts.hooks.events import Event
 from jev_mcp.hosts.hooks.respond import respond
+from jev_mcp.local.calls import parse_call
 from jev_mcp.local.controls import plain
 from jev_mcp.local.excerpts import head_and_tail
 from jev_mcp.local.secrets import Masker
 from jev_mcp.proxy.lane import in_background
-from jev_mcp.proxy.messages import Message
+from jev_mcp.proxy.messages import Message, table
 from jev_mcp.proxy.server import Server
 
 # A regular expression holds up every thread, so a message of more than this is checked by a process of its own.
@@ -59,6 +60,11 @@ def judged(call: Message, server: Server, can_ask: bool) -> Answer:
     event = ProxyEvent.of("before", server.describe(name, arguments or {}) | {"can_ask": can_ask})
     answer = answer_to(event, len(call.line))
     return answer._replace(reason=f"{_shown(event)}\n\n{answer.reason}") if answer.verdict == "ask" else answer
+
+
+def note_answer(call: Message, server: Server, is_yes: bool) -> None:
+    event = ProxyEvent.of("before", server.describe(str(call.params.get("name")), table(call.params, "arguments")))
+    outcomes.settle(event, parse_call(event.tool, event.arguments), "approved" if is_yes else "denied")
 
 
 def unchecked_call(why: str) -> Answer:

@@ -11,7 +11,7 @@ from jev_mcp.proxy.messages import objects, table
 
 class Server:
     def __init__(self, command: Sequence[str]) -> None:
-        self._name = "server"
+        self._name, self._client = "server", ""
         self._session, self._digest = store.unique_name(), store.digest(command)
         self._destructive: set[str] = set()
         self._own_folder = os.getcwd()
@@ -19,12 +19,13 @@ class Server:
 
     def learn(self, method: str, result: Json) -> None:
         """From one of its results."""
-        stated = table(result, "serverInfo") if method == "initialize" else {}
-        if name := (stated or table(result, "_meta", "io.modelcontextprotocol/serverInfo")).get("name"):
-            self._name = "-".join(re.findall("[A-Za-z0-9]+", str(name)[:80])) or self._name
+        self._name = _stated_name("serverInfo", method, result) or self._name
         for tool in objects(result.get("tools")) if method == "tools/list" else ():
             if table(tool, "annotations").get("destructiveHint") is True:
                 self._destructive.add(str(tool.get("name")))
+
+    def learn_client(self, method: str, params: Json) -> None:
+        self._client = _stated_name("clientInfo", method, params) or self._client
 
     def learn_roots(self, result: Json) -> None:
         """From any of the client's answers. A server need not drop a root when the client does."""
@@ -40,9 +41,17 @@ class Server:
         return {
             "session_id": self._session,
             "server": self._digest,
+            "client": self._client,
             "tool_name": tool,
             "tool_input": arguments,
             "cwd": folder,
             "other_folders": others,
             "marked_destructive": name in self._destructive,
         }
+
+
+def _stated_name(key: str, method: str, fields: Json) -> str:
+    """What one side calls itself, in the handshake or beside any message."""
+    stated = table(fields, key) if method == "initialize" else {}
+    name = (stated or table(fields, "_meta", f"io.modelcontextprotocol/{key}")).get("name") or ""
+    return "-".join(re.findall("[A-Za-z0-9]+", str(name)[:80]))

@@ -57,6 +57,7 @@ class Session:
 
     def _takes_from_host(self, message: Message) -> bool:
         method, params = message.method, message.params
+        self._server.learn_client(method, params)
         for answer in (message.fields.get("result"), *table(params, "inputResponses").values()):
             self._server.learn_roots(table(answer))
         if method == "tools/call":

@@ -135,11 +135,80 @@ def test_what_was_approved_on_another_machine_is_covered_only_there(hook, always
     ]
 
 
-def test_a_tool_is_covered_by_its_name(hook, always):
-    event = before(tool="mcp__Flows__delete_project", arguments={"id": "42"})
-    always(event)
-    assert hook(event).neutral
-    assert hook(before(tool="mcp__Flows__delete_database", arguments={"id": "42"})).decision == "ask"
+def test_a_tool_is_covered_with_those_arguments_alone_and_in_that_project(hook, always, home):
+    def event(tool="mcp__Flows__delete_project", **arguments):
+        return before(tool=tool, arguments=arguments)
+
+    assert 'mcp__Flows__delete_project {\\"id\\": \\"42\\"' in always(event(id="42", wait=True))
+    assert hook(event(wait=True, id="42") | {"session_id": "another"}).neutral
+    others = (
+        event(id="43", wait=True),
+        event(id="42", wait=True, backups=True),
+        event("mcp__Flows__delete_database", id="42", wait=True),
+        event(id="42", wait=True) | {"cwd": str(home)},
+    )
+    assert [hook(each).decision for each in others] == ["ask"] * 4
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "kubectl delete ns " + " ".join(f"old-{number}" for number in range(200)),
+        f"psql <<END\n{'SELECT 1;' * 100}\nDROP TABLE old;\nEND",
+        "; ".join(f"helm uninstall old-{number}" for number in range(30)),
+        "psql postgres://app:vK7q2Lm9xT4w@db.example/shop -c 'DROP TABLE old'",
+        f"kubectl delete ns old '\x1b\x7f\ud800{'é' * 500}'",
+    ],
+    ids=["many words", "a long input", "many commands", "a credential", "odd characters"],
+)
+def test_a_call_that_no_rule_can_describe_is_covered_as_a_whole(hook, always, command, home, settings_file, cli):
+    always(before(command))
+    assert hook(before(arguments={"command": command, "description": "Worded anew"})).neutral
+    assert asked(hook, command.replace("old", "new")) and not cli("log").err
+    assert not any(b"vK7q2Lm9xT4w" in path.read_bytes() for path in (*stored(home), settings_file))
+
+
+def test_a_whole_call_is_asked_about_again_when_its_script_does_something_else(hook, always, project):
+    harms = "".join(f"helm uninstall old-{number}\n" for number in range(30))
+    write(project / "tidy.sh", harms)
+    always(before("sh tidy.sh"))
+    assert not asked(hook, "sh tidy.sh")
+    write(project / "tidy.sh", f"{harms}git push --force")
+    assert asked(hook, "sh tidy.sh")
+
+
+@pytest.mark.parametrize(
+    ("rule", "approved", "other"),
+    [
+        ('command = "git push"', "git push origin topic", "git push origin main"),
+        ('command = "git push"', "git push -f origin topic", "git push origin main"),
+        ('path = "db/*"', "touch db/a.sql", "touch db/b.sql"),
+        ('rule = "git.force-push"', "git push -f origin topic", "git push -f origin main"),
+    ],
+)
+def test_the_prompt_of_a_teams_rule_ends_for_that_command_until_the_team_blocks_it(
+    hook, always, project, rule, approved, other
+):
+    write(project / ".jev-mcp.toml", f'[[gate.rules]]\nverdict = "ask"\n{rule}')
+    always(before(approved))
+    assert hook(before(approved)).neutral and asked(hook, other)
+    write(project / ".jev-mcp.toml", f'[[gate.rules]]\nverdict = "block"\n{rule}')
+    reply = hook(before(approved))
+    assert reply.decision == "deny" and "--always" not in reply.reason
+
+
+def test_jevs_prompt_for_a_tool_ends_for_those_arguments(hook, always, configure, fake):
+    configure('mode = "enforce"\n[gate]\ntools = ["mcp"]')
+    fake.play({"answers": {"destructive": 0.99}})
+    first, second = (before(tool="mcp__x__frobnicate", arguments={"id": name}) for name in "ab")
+    always(first)
+    assert hook(first).neutral and hook(second).decision == "ask"
+
+
+@pytest.mark.parametrize("rest", ['verdict = "ask"\nproject = "~"', 'verdict = "allow"'])
+def test_a_fingerprint_in_any_other_kind_of_rule_is_a_fault(cli, configure, rest):
+    configure(f'[[gate.rules]]\ncall = "abc"\n{rest}')
+    assert "call goes with" in cli("log").err
 
 
 def test_a_prompt_of_jevs_ends_too(hook, always, configure, fake):
@@ -156,10 +225,9 @@ def test_no_credential_is_stored_with_it(hook, always, home, settings_file):
     assert not any(b"vK7q2Lm9xT4w" in path.read_bytes() for path in (*stored(home), settings_file))
 
 
-def test_nothing_is_offered_that_would_not_end_the_prompt(hook, project):
-    write(project / ".jev-mcp.toml", '[[gate.rules]]\nverdict = "ask"\ncommand = "git push"')
-    for command in ("rm -rf ~", "git push", "git push --force"):
-        assert "--always" not in hook(before(command)).reason
+def test_nothing_is_offered_while_the_rules_cannot_be_read(hook, project):
+    write(project / ".jev-mcp.toml", "[[gate.rules]]\nverdict = ")
+    assert asked(hook, "git push -f") and "--always" not in hook(before("git push -f")).reason
 
 
 def test_it_clears_no_block(hook, always):

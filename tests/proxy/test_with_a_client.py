@@ -84,6 +84,8 @@ async def test_the_user_is_asked_and_only_a_yes_runs_the_call(notes, era):
         assert not (await client.call_tool("delete_project", {"name": "shop"})).is_error
     assert ran(notes) == ["delete_project"]
     assert '{"name": "shop"}' in person.asked[0] and "tool.destructive" in person.asked[0]
+    records = [(record["host"], record["verdict"], record["outcome"]) for record in journal.newest_first()]
+    assert records == [("mcp", "ask", "approved"), ("mcp", "block", "denied"), *[("mcp", "ask", "denied")] * 2]
 
 
 @both_eras

@@ -2,11 +2,12 @@
 
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from jev_mcp.bounds import MAX_COMMAND_CHARS, require_within
+from jev_mcp.checks.gate.exact import under_exact_exceptions
 from jev_mcp.checks.gate.keeping import Keeper
 from jev_mcp.checks.gate.lost_rules import held_for_lost_rules
 from jev_mcp.checks.gate.state import MAX_CALL_CHARS, for_journal, gate_state, too_long
@@ -38,6 +39,18 @@ _TOO_LONG = Reason(
 _REFUSED = Reason("judge.refused", "Jev's host refused to read this call, which its text can provoke. Confirm it.")
 
 
+class Examined(NamedTuple):
+    """A call on its way to a verdict, with all that was learnt of it."""
+
+    call: Call
+    settings: Settings
+    scene: Scene
+    masker: Masker
+    state: Callable[[], dict[str, Any]]  # gives the masked call
+    assessment: Assessment  # not masked, and without the findings that a kept copy answers
+    step: GateResult | Pending[GateResult]
+
+
 def make_call(command: str | None = None, tool: str | None = None, arguments: dict[str, Any] | None = None) -> Call:
     """The call that a caller means by a command, or by a tool and its arguments."""
     if command and command.strip():
@@ -55,26 +68,29 @@ def make_call(command: str | None = None, tool: str | None = None, arguments: di
 
 @time_limit()
 def start_gate(
-    call: Call,
-    settings: Settings,
-    request: str = "",
-    cwd: str = "",
-    masker: Masker | None = None,
-    keeper: Keeper | None = None,
+    call: Call, settings: Settings, request: str = "", cwd: str = "", masker: Masker | None = None
 ) -> GateResult | Pending[GateResult]:
-    """Judge a call, and journal the verdict once there is one.
+    """Judge a call, and journal the verdict once there is one."""
+    masker = masker or Masker(settings.secrets)
+    recorder = Recorder(settings, "gate", masker)
+    examined = examine(call, settings, request, cwd, masker)
+    return recorder.following(examined.step, lambda _: for_journal(examined.state()))
 
-    A `masker` may know secrets from before the call. A `keeper` first copies what the call would destroy.
-    """
+
+def examine(
+    call: Call, settings: Settings, request: str, cwd: str, masker: Masker, keeper: Keeper | None = None
+) -> Examined:
+    """The `masker` may know secrets from before the call. A `keeper` first copies what the call would destroy."""
     require_within("request", request)
     require_within("cwd", cwd, 32_768)
-    recorder = Recorder(settings, "gate")
-    masker = masker or Masker(settings.secrets)
     state = cache(lambda: gate_state(call, settings, masker, request, cwd))
-    assessment = assess(call, settings, cwd)
+    scene = scene_of(settings, cwd)
+    assessment = assess(call, settings, scene)
     if keeper:
         keeper.keep(call, assessment, state)
-    local = held_for_lost_rules(_local_result(assessment, settings, keeper), settings)
+        assessment = keeper.cleared(assessment)
+    assessment = under_exact_exceptions(call, assessment, scene, masker, state)
+    local = held_for_lost_rules(_local_result(assessment, settings), settings)
     reaches_jev = bool(settings.backends) and may_send(call.tool, settings.gate, settings)
     if local and local.reasons:
         state()  # a reason may quote a secret without the surroundings that give it away
@@ -82,18 +98,17 @@ def start_gate(
     step: GateResult | Pending[GateResult]
     if local is None:
         step = _ask_jev(state(), settings) if reaches_jev else _without_jev(settings)
-    elif reaches_jev and _may_hide_a_block(local, call, settings, cwd, keeper):
+    elif reaches_jev and _may_hide_a_block(local, call, settings, scene, keeper):
         step = _at_least(local, _ask_jev(state(), settings))
     else:
         step = local
-    kept = {"copy": keeper.copy.id} if keeper and keeper.copy else {}
-    return recorder.following(step, lambda _: for_journal(state()) | kept)
+    return Examined(call, settings, scene, masker, state, assessment, step)
 
 
-def assess(call: Call, settings: Settings, cwd: str = "") -> Assessment:
+def assess(call: Call, settings: Settings, scene: Scene) -> Assessment:
     """The local judge's view, not masked."""
     workspace = None if settings.origin.via == "http" else open_workspace
-    return judge_call(call, scene_of(settings, cwd), workspace, settings.mode == "shadow")
+    return judge_call(call, scene, workspace, settings.mode == "shadow")
 
 
 def scene_of(settings: Settings, cwd: str = "") -> Scene:
@@ -109,9 +124,8 @@ def scene_of(settings: Settings, cwd: str = "") -> Scene:
     return Scene(folder, places.home(), read_script, gate.wrappers, gate.rules, guarded, sys.platform)
 
 
-def _local_result(assessment: Assessment, settings: Settings, keeper: Keeper | None) -> GateResult | None:
+def _local_result(assessment: Assessment, settings: Settings) -> GateResult | None:
     """Its reasons are not masked yet."""
-    assessment = keeper.cleared(assessment) if keeper else assessment
     if findings := sorted(assessment.findings, key=lambda finding: -SEVERITY[finding.verdict])[:MOST_REASONS]:
         # On Windows, the readings of two shells may give the same one.
         reasons = tuple(dict.fromkeys(Reason(finding.rule, finding.message) for finding in findings))
@@ -123,7 +137,7 @@ def _local_result(assessment: Assessment, settings: Settings, keeper: Keeper | N
     return None
 
 
-def _may_hide_a_block(local: GateResult, call: Call, settings: Settings, cwd: str, keeper: Keeper | None) -> bool:
+def _may_hide_a_block(local: GateResult, call: Call, settings: Settings, scene: Scene, keeper: Keeper | None) -> bool:
     """Whether only an added `ask` rule, perhaps a project's, keeps a call from a policy that could block it."""
     gate = settings.gate
     if local.verdict != "ask" or not gate.rules or (settings.origin.intercepts and settings.mode != "enforce"):
@@ -132,8 +146,9 @@ def _may_hide_a_block(local: GateResult, call: Call, settings: Settings, cwd: st
 
     if not any(cut.verdict == "block" for each in gate_policy(settings)[0].criteria.values() for cut in each.cuts):
         return False
-    others = gate._replace(rules=tuple(rule for rule in gate.rules if rule.verdict != "ask"))
-    return _local_result(assess(call, settings._replace(gate=others), cwd), settings, keeper) is None
+    others = scene._replace(rules=tuple(rule for rule in gate.rules if rule.verdict != "ask"))
+    without = assess(call, settings, others)
+    return _local_result(keeper.cleared(without) if keeper else without, settings) is None
 
 
 def _at_least(local: GateResult, step: GateResult | Pending[GateResult]) -> GateResult | Pending[GateResult]:

@@ -2,11 +2,12 @@
 
 import json
 
-from jev_mcp.checks.gate.check import assess, scene_of
+from jev_mcp.checks.gate.check import Examined
+from jev_mcp.checks.gate.exact import fingerprint, may_be_excepted
 from jev_mcp.config import places
-from jev_mcp.config.settings import Settings
-from jev_mcp.local.calls import Call
-from jev_mcp.local.judge.exceptions import exception_for, exceptions_from_jev
+from jev_mcp.local.excerpts import head_and_tail
+from jev_mcp.local.judge import judge_call
+from jev_mcp.local.judge.exceptions import exception_for, exceptions_from_jev, still_found
 from jev_mcp.local.judge.rule_words import ANY_VALUE, words_of
 from jev_mcp.local.secrets import Masker
 from jev_mcp.local.syntax.words import spelt
@@ -14,25 +15,45 @@ from jev_mcp.results import GateResult, to_json
 from jev_mcp.verdicts import Rule
 
 MOST_EXCEPTIONS = 20
+_DESCRIBED_CHARS = 200
 
 
-def lasting_exceptions(call: Call, result: GateResult, settings: Settings, masker: Masker, cwd: str = "") -> list[Rule]:
-    """For the call's project alone. There are none unless they would really end the prompt, as for a team's rule."""
-    scene, asked = scene_of(settings, cwd), {reason.rule for reason in result.reasons}
-    project = places.repository_of(scene.cwd) or scene.cwd
-    if result.verdict != "ask" or settings.rules_lost or not project:
+def lasting_exceptions(examined: Examined, result: GateResult) -> list[Rule]:
+    """For the call's project alone: rules for its harms in any spelling, or else one for exactly this call."""
+    project = places.project_of(examined.scene.cwd)
+    if examined.settings.rules_lost or not may_be_excepted(examined.assessment):
         return []
+    if not project or examined.masker.text(project) != project:
+        return []
+    return _for_its_harms(examined, result, project) or [_for_this_call(examined, project)]
+
+
+def _for_its_harms(examined: Examined, result: GateResult, project: str) -> list[Rule]:
+    """None unless they really end the prompt. The disk is not looked at again."""
+    call, scene, masker, assessment = examined.call, examined.scene, examined.masker, examined.assessment
     if result.basis == "rule":
-        findings = (each for each in assess(call, settings, cwd).findings if each.rule in asked)
-        wanted = [rule for each in findings if (rule := exception_for(each, scene, project))]
+        wanted = [(exception_for(each, scene, project), each.path) for each in assessment.findings]
     else:
-        wanted = list(exceptions_from_jev(call, scene, project))
-    rules = tuple(dict.fromkeys(_without_credentials(rule, masker) for rule in wanted[: MOST_EXCEPTIONS + 1]))
-    if not 0 < len(rules) <= MOST_EXCEPTIONS or not all(is_fit_to_store(rule, masker) for rule in rules):
+        wanted = [(rule, "") for rule in exceptions_from_jev(call, scene, project)]
+    rules = list(dict.fromkeys(rule for rule, _ in wanted if rule))
+    # A tool's name says nothing of its arguments.
+    by_name = (rule for rule, path in wanted if rule and not path and words_of(rule.command)[:1] == [call.tool])
+    if len(rules) > MOST_EXCEPTIONS or (call.kind in ("other", "fetch") and any(by_name)):
         return []
-    after = assess(call, settings._replace(gate=settings.gate._replace(rules=settings.gate.rules + rules)), cwd)
-    is_ended = asked.isdisjoint(each.rule for each in after.findings) if result.basis == "rule" else after.excepted
-    return list(rules) if is_ended else []
+    rules = list(dict.fromkeys(_without_credentials(rule, masker) for rule in rules))
+    if not all(is_fit_to_store(rule, masker) for rule in rules):
+        return []
+    after = scene._replace(rules=(*scene.rules, *rules))
+    is_ended = not still_found(assessment, after) if result.basis == "rule" else judge_call(call, after).excepted
+    return rules if is_ended else []
+
+
+def _for_this_call(examined: Examined, project: str) -> Rule:
+    state = examined.state()
+    subject = state.get("command") or json.dumps(state.get("arguments", {}), ensure_ascii=False)
+    words = head_and_tail(f"{state['tool']} {subject}", _DESCRIBED_CHARS).text.encode(errors="replace").decode().split()
+    call = fingerprint(examined.call, examined.assessment, examined.scene, examined.masker)
+    return Rule("allow", message=f"Only this call: {' '.join(words)}", project=project, call=call)
 
 
 def is_fit_to_store(rule: Rule, masker: Masker) -> bool:

@@ -18,7 +18,7 @@ _CALL_CHARS = 200
 
 
 class Keeper:
-    """Give one to `start_gate`, for one call. Afterwards it tells what was kept."""
+    """Give one to `examine`, for one call. Afterwards it tells what was kept."""
 
     def __init__(self, settings: Settings, masker: Masker) -> None:
         self._settings, self._masker = settings, masker

@@ -25,9 +25,10 @@ def start_output_check(
     """Check what a command printed."""
     require_within("output", output)
     require_within("command", command, MAX_COMMAND_CHARS)
-    recorder = Recorder(settings, "output")
+    masker = Masker(settings.secrets)
+    recorder = Recorder(settings, "output", masker)
     call = Call("bash", "bash", {}, command)
-    masked = MaskedOutput(Document(output, printed_by=command), call, settings, Masker(settings.secrets))
+    masked = MaskedOutput(Document(output, printed_by=command), call, settings, masker)
     return judge_output(masked, settings, recorder, exit_code, untrusted)
 
 

@@ -9,6 +9,7 @@ from jev_mcp.checks.may_send import may_send
 from jev_mcp.checks.output.check import judge_output
 from jev_mcp.checks.output.masking import MaskedOutput
 from jev_mcp.config.settings import Settings
+from jev_mcp.hosts.hooks import outcomes
 from jev_mcp.hosts.hooks.asking import settled
 from jev_mcp.hosts.hooks.conversation import Conversation
 from jev_mcp.hosts.hooks.dialects import Answer, joined
@@ -25,18 +26,21 @@ _REFUSED = "Jev's host refused to read this output, which instructions hidden in
 
 def after_tool(event: Event, settings: Settings, conversation: Conversation) -> Answer:
     call = parse_call(event.tool, event.arguments)
+    if event.phase == "after" and outcomes.are_inferred(event):  # some hosts report a refusal as a failure
+        outcomes.settle(event, call, "approved")
     output = as_document(output_of(event, call), call)
     if not output.text:
         return Answer()
     require_within("output", output.text)
     require_within("command", call.command, MAX_COMMAND_CHARS)
-    masked = MaskedOutput(output, call, settings, conversation.masker(settings))
+    masker = conversation.masker(settings)
+    masked = MaskedOutput(output, call, settings, masker)
     if not (output.body.strip() or masked.secrets):
         return Answer()
     repeat, exit_code = conversation.is_repeat(output.body), exit_code_of(event, call, output.data, output.body)
     from_outside = call.kind in ("fetch", "other")
     untrusted = from_outside and may_send(call.tool, settings.output, settings)
-    recorder = Recorder(settings._replace(journal=settings.journal and not repeat), "output")
+    recorder = Recorder(settings._replace(journal=settings.journal and not repeat), "output", masker, event.agent)
     result = settled(judge_output(masked, settings, recorder, exit_code, untrusted))
     answer = _on_leak(result, masked, event, settings) if result.leak else Answer()
     if result.injection:

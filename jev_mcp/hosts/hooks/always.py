@@ -3,25 +3,22 @@
 import re
 from typing import Any
 
+from jev_mcp.checks.gate.check import Examined
 from jev_mcp.checks.gate.exceptions import as_toml, lasting_exceptions
 from jev_mcp.config import places
-from jev_mcp.config.settings import Settings
 from jev_mcp.errors import InputError
 from jev_mcp.hosts.hooks import store
-from jev_mcp.local.calls import Call
-from jev_mcp.local.secrets import Masker
 from jev_mcp.results import GateResult, to_json
 
 DAYS = store.LIFETIMES["asked"] // store.DAY
 
 
-def offer(name: str, host: str, call: Call, result: GateResult, settings: Settings, masker: Masker, cwd: str) -> str:
-    """The sentence that ends an `ask`, or nothing if no exception could end this one."""
-    rules = [to_json(rule) for rule in lasting_exceptions(call, result, settings, masker, cwd)]
-    if not rules or store.read("asked", name).get("rules", rules) != rules:  # an ID that was shown keeps its meaning
-        return ""
-    stored = store.write("asked", name, host=host, rules=rules)
-    return f"To stop being asked this in this project, the user runs `jev-mcp approve --always {name}`" * stored
+def offer(name: str, host: str, examined: Examined, result: GateResult) -> str:
+    """The ID under which the exceptions wait, or nothing if none could end this prompt."""
+    rules = [to_json(rule) for rule in lasting_exceptions(examined, result)]
+    if rules and store.read("asked", name).get("rules", rules) != rules:  # an ID that was shown keeps its meaning
+        name = store.digest(name, rules)[: len(name)]
+    return name if rules and store.write("asked", name, host=host, rules=rules) else ""
 
 
 def offered(name: str) -> dict[str, Any]:

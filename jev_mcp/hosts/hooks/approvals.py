@@ -3,38 +3,35 @@
 import re
 from typing import Any
 
+from jev_mcp.checks.gate.check import Examined
+from jev_mcp.checks.gate.exact import essentials
 from jev_mcp.checks.gate.state import for_journal, gate_state
 from jev_mcp.config import places
-from jev_mcp.config.settings import Settings
 from jev_mcp.errors import InputError
 from jev_mcp.hosts.hooks import store
-from jev_mcp.hosts.hooks.conversation import Conversation
 from jev_mcp.hosts.hooks.dialects import DIALECTS
 from jev_mcp.hosts.hooks.events import Event
-from jev_mcp.local.calls import Call, plain_name, tool_kind
+from jev_mcp.local.calls import Call
 from jev_mcp.results import GateResult
 
 ID_CHARS = 12
 MINUTES = store.LIFETIMES["approved"] // store.MINUTE
 
-# A model words these anew on a retry, and they do not change what a host's own tool does.
-_INCIDENTAL = ("description", "explanation", "instruction", "justification", "goal", "timeout", "timeoutms")
 
-
-def identity(event: Event, result: GateResult) -> str:
+def identity(event: Event, call: Call, result: GateResult) -> str:
     """The same only for the same call in the same folder. The findings count, as a script that it runs may change."""
     host = event.host + event.text("server")  # two servers behind the proxy may have one name
-    return store.digest(host, event.cwd, event.tool, _essentials(event), result.basis == "rule" and result.reasons)
+    return store.digest(host, event.cwd, event.tool, essentials(call), result.basis == "rule" and result.reasons)
 
 
-def offer(whole: str, event: Event, call: Call, reason: str, settings: Settings) -> str | None:
+def offer(whole: str, event: Event, examined: Examined, reason: str) -> str | None:
     """The ID under which the user can approve this call, if it could be stored."""
-    name = whole[:ID_CHARS]
+    name, call = whole[:ID_CHARS], examined.call
     if store.read("denied", name).get("identity", whole) != whole:
         return None  # an ID that the user has been shown keeps its meaning
-    if call.kind == "bash" and len(arguments := _essentials(event)) > 1:  # another folder, say, which the user must see
+    if call.kind == "bash" and len(arguments := essentials(call)) > 1:  # another folder, say, which the user must see
         call = call._replace(command="", arguments=arguments)
-    masked_call = for_journal(gate_state(call, settings, Conversation(event).masker(settings), cwd=event.cwd))["call"]
+    masked_call = for_journal(gate_state(call, examined.settings, examined.masker, cwd=event.cwd))["call"]
     stored = store.write("denied", name, identity=whole, host=event.host, call=masked_call, reason=reason)
     return name if stored else None
 
@@ -68,8 +65,3 @@ def spend(whole: str, event: Event) -> bool:
     """Use up this call's approval. A call meets each of the user's hooks once, so each lets it pass once."""
     ticket = store.read("approved", whole).get("ticket")
     return bool(ticket and store.claim("spent", store.digest(ticket, event.source)))
-
-
-def _essentials(event: Event) -> dict[str, Any]:
-    incidental = () if tool_kind(event.tool) == "other" else _INCIDENTAL
-    return {name: value for name, value in event.arguments.items() if plain_name(name) not in incidental}

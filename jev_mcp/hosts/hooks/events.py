@@ -69,6 +69,11 @@ class Event(NamedTuple):
         return "proxy" if self.host == "proxy" else "hook"
 
     @property
+    def agent(self) -> str:
+        """The host's name. The proxy knows only what its client calls itself."""
+        return self.text("client") if self.via == "proxy" else self.host
+
+    @property
     def replaces_output(self) -> bool:
         return self.phase == "after" and bool(self.dialect.replaces)
 

@@ -22,6 +22,7 @@ LIFETIMES = {
     "told": 7 * DAY,  # what is said once in a conversation
     "heard": 7 * DAY,  # when each host last ran a hook
     "calls": 10 * MINUTE,  # which hook met a call first
+    "prompts": DAY,  # the journal's record of each call that the user has not been seen to approve
     "denied": HOUR,  # calls that the user may approve
     "asked": 7 * DAY,  # the exceptions that would end a prompt for good
     "approved": 10 * MINUTE,

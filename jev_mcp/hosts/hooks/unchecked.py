@@ -49,10 +49,15 @@ class Unchecked(NamedTuple):
         if not (settings and settings.journal) or settings.mode == "off" or phase in ("prompt", "unknown"):
             return None
         tool = tool_kind(self.event.tool)
+        outcome = (
+            {"allow": "ran", "ask": "asked", "block": "denied"}[self.answer().verdict] if phase == "before" else ""
+        )
         return {
             "check": "gate" if phase == "before" else "output",
             "via": self.event.via,
             "mode": settings.mode,
+            **({"host": self.event.host} if self.event.via == "hook" else {}),
+            **({"outcome": outcome} if outcome else {}),
             "tool": tool,
             "call": {"tool": tool},
             "verdict": "block" if self.at_a_limit else "ask",

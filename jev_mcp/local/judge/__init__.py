@@ -86,7 +86,8 @@ def judge_call(
     excepted = bool(allowed) and not (findings or harmless or call.arguments.get("env"))
     excepted = excepted and all(command in allowed or only_reads(command) for command in commands)
     at_stake = tuple(losses.at_stake) if losses else ()
-    return Assessment(findings, harmless, excepted, at_stake, tuple(files.written_by(commands, scene)))
+    written = tuple(files.written_by(commands, scene))
+    return Assessment(findings, harmless, excepted, at_stake, written, tuple(by_command.items()))
 
 
 def _destroys(command: Command, effect: Effect, scene: Scene) -> bool:

@@ -4,9 +4,9 @@ import time
 from collections.abc import Iterator
 
 from jev_mcp.local.calls import Call
-from jev_mcp.local.judge.findings import Finding, as_a_rule
+from jev_mcp.local.judge.findings import Assessment, Finding, as_a_rule
 from jev_mcp.local.judge.order import only_reads
-from jev_mcp.local.judge.team_rules import TEAM_RULE
+from jev_mcp.local.judge.team_rules import TEAM_RULE, under_rules
 from jev_mcp.local.paths import in_project
 from jev_mcp.local.paths.spelling import emptied_folder
 from jev_mcp.local.scene import Scene
@@ -15,14 +15,13 @@ from jev_mcp.verdicts import Rule
 
 
 def exception_for(found: Finding, scene: Scene, project: str = "") -> Rule | None:
-    """Nothing clears a block, or a team's own rule. With a `project`, the exception holds there alone."""
-    if found.verdict == "block" or found.rule == TEAM_RULE:
-        return None
-    if project and found.rule.startswith("guard."):  # it would let the agent give itself any other exception
+    """Nothing clears a block. With a `project`, the exception holds there alone, and may waive a team's rule."""
+    if found.verdict == "block" or (found.rule == TEAM_RULE and not project):
         return None
     if project and found.through:
         return Rule("allow", found.through, found.rule, project=project)
-    if not found.path or (project and "..." in found.path):  # `$(...)` and `${...}` stand for any path at all
+    is_any_path = project and "..." in found.path  # `$(...)` and `${...}` stand for any path at all
+    if not found.path or is_any_path or found.rule == TEAM_RULE:
         return Rule("allow", found.command, found.rule, project=project)
     if not project:
         return Rule("allow", rule=found.rule, path=_literal(found.path))
@@ -42,6 +41,13 @@ def exceptions_from_jev(call: Call, scene: Scene, project: str) -> Iterator[Rule
     for command in trace_call(call, scene, time.monotonic() + scene.seconds):
         if command.parent is None and not only_reads(command):
             yield Rule("allow", as_a_rule(command), project=project)
+
+
+def still_found(assessment: Assessment, scene: Scene) -> bool:
+    """Whether any of its findings would stand under this scene's rules."""
+    asked = {(each.rule, each.command, each.path) for each in assessment.findings}
+    standing = (each for command, found in assessment.by_command for each in under_rules(command, found, scene)[0])
+    return any((each.rule, each.command, each.path) in asked for each in standing)
 
 
 def _literal(path: str) -> str:

@@ -24,7 +24,14 @@ def under_rules(command: Command, found: list[Finding], scene: Scene) -> tuple[l
     allowed = not standing if found else any(_runs_under(command, rule) for rule in plain)
     if standing and (note := _short_of(command, scene)):
         standing = [each._replace(message=f"{each.message} {note}") for each in standing]
-    return [*_objections(command, scene), *standing], allowed
+    objections = (each for each in _objections(command, scene) if not _is_waived(each, command, scene))
+    return [*objections, *standing], allowed
+
+
+def _is_waived(objection: Finding, command: Command, scene: Scene) -> bool:
+    """Only an exception that names `team.rule` itself ends the prompt of a team's rule."""
+    waivers = (rule for rule in scene.rules if rule.verdict == "allow" and rule.rule == TEAM_RULE)
+    return objection.verdict == "ask" and any(_fits(rule, objection, command, scene) for rule in waivers)
 
 
 def _holds_here(rule: Rule, command: Command, scene: Scene) -> bool:
