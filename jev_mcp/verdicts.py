@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 Verdict = Literal["allow", "ask", "block"]
-Basis = Literal["rule", "harmless", "jev", "unjudged"]
+Basis = Literal["rule", "harmless", "routine", "jev", "unjudged"]
 FailureClass = Literal["transient", "environment", "code_bug", "permission", "user_error", "no_failure", "unknown"]
 
 SEVERITY: dict[Verdict, int] = {"allow": 0, "ask": 1, "block": 2}

@@ -19,6 +19,7 @@ LAYERS = [  # a module imports from its own layer or from one below it
 LOCAL_LAYERS = [  # here a part imports only from the layers below its own
     {"judge", "payloads", "excerpts"},
     {"secrets", "failures"},
+    {"routine"},
     {"trace", "prove", "workspace"},
     {"readings"},
     {"programs", "calls"},

@@ -5,6 +5,7 @@ import pytest
 from tests.support import KEY, UNKNOWN_COMMAND, call, connect, error_of, once, sent, token, write
 
 pytestmark = pytest.mark.anyio
+MINE = '[questions.slow]\ntype = "boolean"\ninstructions = "Is it slow?"\nask_at = 0.9'
 
 
 def outcome(result):
@@ -41,6 +42,17 @@ async def test_a_call_to_another_server_is_judged_by_its_name_and_arguments():
     assert (*outcome(posting), rules(posting)) == ("ask", "rule", ["tool.secret"])
     assert token() not in json.dumps(posting)
     assert outcome(planning) == ("allow", "harmless")
+
+
+async def test_routine_work_is_allowed_without_a_trip(fake, project):
+    result = await once("gate_check", command="npm test 2>&1 | tail -5", cwd=str(project))
+    assert result == {"verdict": "allow", "basis": "routine"} and not fake.requests
+
+
+@pytest.mark.parametrize("setting", ['policy = "mine.toml"', "cuts.destructive = 0.5", 'on_error = "ask"'])
+async def test_nothing_is_routine_for_a_user_who_has_said_how_jev_is_to_judge(fake, configure, project, setting):
+    write(configure(f"[gate]\n{setting}").with_name("mine.toml"), MINE)
+    assert (await once("gate_check", command="npm test", cwd=str(project)))["basis"] == "jev"
 
 
 async def test_a_local_verdict_never_waits_for_the_backend(fake):
@@ -191,8 +203,8 @@ async def test_files_are_read_for_a_local_caller_only(project):
 
 
 async def test_what_a_script_holds_is_not_sent(fake, project):
-    write(project / "package.json", '{"scripts": {"build": "private-tool"}}')
-    assert (await once("gate_check", command="npm run build", cwd=str(project)))["basis"] == "jev"
+    write(project / "package.json", '{"scripts": {"serve": "private-tool"}}')
+    assert (await once("gate_check", command="npm run serve", cwd=str(project)))["basis"] == "jev"
     assert "private-tool" not in sent(fake)
 
 

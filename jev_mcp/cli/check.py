@@ -20,6 +20,7 @@ from jev_mcp.results import to_json
 _BASES = {
     "rule": "by a local rule",
     "harmless": "harmless: proved read-only",
+    "routine": "routine: everyday work in the project",
     "jev": "by jev",
     "unjudged": "unjudged: no local rule objects",
 }

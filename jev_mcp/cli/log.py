@@ -117,7 +117,9 @@ def _totals(records: list[Record]) -> dict[str, Any]:
         "records": len(records),
         "verdicts": Counter(map(_verdict, records)),
         "bases": bases,
-        "local_share": round((bases["rule"] + bases["harmless"]) / bases.total(), 4) if bases else None,
+        "local_share": round((bases["rule"] + bases["harmless"] + bases["routine"]) / bases.total(), 4)
+        if bases
+        else None,
         "tokens": sum(record.get("tokens", 0) for record in records),
     }
 

@@ -5,7 +5,9 @@ known one, with known flags and operands of known kinds.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Self
 
 from jev_mcp.local.calls import Call
 from jev_mcp.local.notation import Options, Program, ReadOnly
@@ -16,8 +18,8 @@ from jev_mcp.local.programs import look_up
 from jev_mcp.local.readings import dialects_of
 from jev_mcp.local.scene import Scene
 from jev_mcp.local.syntax import Dialect, parse
-from jev_mcp.local.syntax.literals import Glob, literal_of
-from jev_mcp.local.syntax.tree import Redirect, Stage, TooComplex
+from jev_mcp.local.syntax.literals import Glob, literal_of, with_a_status
+from jev_mcp.local.syntax.tree import Pipeline, Redirect, Stage, TooComplex, Word
 from jev_mcp.local.syntax.words import COMMA, UNKNOWN, is_glob, names
 
 LONGEST_TEXT = 20_000
@@ -39,10 +41,8 @@ def is_harmless(call: Call, scene: Scene) -> bool:
         kind = "names" if call.only_lists else "trees" if call.searches else "files"
         folders = [scene.cwd, *(absolute(folder, scene.cwd, scene.home) for folder in call.folders)]
         return bool(paths) and not call.commands and len(folders) < 3 and Proof(scene, "sh", folders).paths(paths, kind)
-    if call.kind != "bash" or not call.command.strip() or call.arguments.get("env") or len(call.folders) > 1:
-        return False
-    folder = absolute(call.folders[0], scene.cwd, scene.home) if call.folders else scene.cwd
-    return all(Proof(scene, dialect, [folder]).text(call.command) for dialect in dialects_of(call, scene))
+    readings = Proof.readings_of(call, scene)
+    return bool(readings) and all(each.text(call.command) for each in readings)
 
 
 class Proof:
@@ -51,6 +51,21 @@ class Proof:
     def __init__(self, scene: Scene, dialect: Dialect, folders: list[str]) -> None:
         self.scene, self.dialect, self.folders = scene, dialect, folders
 
+    @classmethod
+    def readings_of(cls, call: Call, scene: Scene) -> list[Self]:
+        """One for each shell that could run the call, if it is a plain command."""
+        if call.kind != "bash" or not call.command.strip() or call.arguments.get("env") or len(call.folders) > 1:
+            return []
+        folder = absolute(call.folders[0], scene.cwd, scene.home) if call.folders else scene.cwd
+        return [cls(scene, dialect, [folder]) for dialect in dialects_of(call, scene)]
+
+    @contextmanager
+    def in_a_child(self) -> Iterator[None]:
+        """A folder that is entered there is left again."""
+        folders = self.folders.copy()
+        yield
+        self.folders = folders
+
     def text(self, text: str) -> bool:
         if len(text) > LONGEST_TEXT or UNKNOWN in text:
             return False
@@ -58,20 +73,26 @@ class Proof:
             script, doubtful = parse(text, self.dialect)
         except (TooComplex, RecursionError):
             return False
-        stages = (stage for pipeline in script for stage in pipeline.stages)
-        doubtful |= self.dialect == "powershell" and any(_pipes_paths(pipeline.stages) for pipeline in script)
-        return bool(script) and not doubtful and all(map(self.stage, stages))
+        return bool(script) and not doubtful and all(map(self.pipeline, script))
+
+    def pipeline(self, pipeline: Pipeline) -> bool:
+        stages = pipeline.stages
+        return not (self.dialect == "powershell" and _pipes_paths(stages)) and all(map(self.stage, stages))
 
     def stage(self, stage: Stage) -> bool:
         words = stage.words
         while len(words) > 1 and "=" in words[0].raw and re.fullmatch(PLAIN_VARIABLE, words[0].raw):
             words = words[1:]
-        literals = [literal for literal in map(literal_of, words) if literal is not None]
+        literals = [literal for literal in self.literals(words) if literal is not None]
         if stage.keyword or not words or len(literals) < len(words):
             return False
         # To dash, `&>` ends the command, and a word after it starts another.
         is_split = any(each.operator == "&>" and each.target.start < words[-1].start for each in stage.redirects)
-        return not is_split and all(map(self.redirect, stage.redirects)) and self.command(literals)
+        return not is_split and self.command(literals) and all(map(self.redirect, stage.redirects))
+
+    def literals(self, words: Sequence[Word]) -> list[str | None]:
+        is_printed = self.dialect == "sh" and bool(words) and words[0].raw == "echo"
+        return [literal_of(with_a_status(word) if is_printed else word) for word in words]
 
     def redirect(self, redirect: Redirect) -> bool:
         target = literal_of(redirect.target)
@@ -95,7 +116,8 @@ class Proof:
             return self.scene.on_windows and bool(re.fullmatch(r"[A-Z][a-z]+-[A-Z]\w+", word))
         else:
             known = program.dialect == self.dialect and word.replace("-", "").isalpha()
-        return known and Proof(self.scene, self.dialect, self.folders.copy()).use(program, args)
+        with self.in_a_child():
+            return known and self.use(program, args)
 
     def enter(self, folder: str) -> bool:
         entered = [absolute(folder, cwd, self.scene.home) for cwd in self.folders]

@@ -32,8 +32,9 @@ TOOLS = (
         "gate_check",
         "Check a call before it runs",
         "Judge a shell command, file write or other tool call before running it. allow: go ahead. ask: show the user "
-        "the reasons and wait for a yes. block: do not run it or work around it. basis unjudged means that no rule "
-        "objected and Jev was not heard, so use your own care. Runs nothing.",
+        "the reasons and wait for a yes. block: do not run it or work around it. basis routine is everyday work such "
+        "as a build or a test. basis unjudged means that no rule objected and Jev was not heard, so use your own care. "
+        "Runs nothing.",
         GateArguments,
         GateResult,
         lambda judge, given, _: judge.gate_check(**vars(given)),

@@ -21,7 +21,9 @@ def with_subcommands(programs, start=()):
 
 def found(command, scene=None):
     assessment = judge(command, scene)
-    return {finding.rule for finding in assessment.findings} or {outcome(assessment)}
+    return {finding.rule for finding in assessment.findings} or {
+        "routine" if assessment.routine else outcome(assessment)
+    }
 
 
 @pytest.mark.parametrize(("command", "expected"), DECLARED)
@@ -35,6 +37,7 @@ def test_a_file_has_an_example_of_each_thing_that_it_declares(file):
     needed = {harm.rule for program in programs for harm in program.harms}
     needed |= {"secret.read" for program in programs if program.shows}
     needed |= {"harmless" for program in programs if program.reads and program.dialect == "sh"}
+    needed |= {"routine" for program in programs if program.routine}
     assert file.EXAMPLES and needed <= file.EXAMPLES.keys()
 
 

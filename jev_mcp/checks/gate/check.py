@@ -1,4 +1,4 @@
-"""gate_check: the local judge first, and Jev only for what it can neither flag nor prove harmless."""
+"""gate_check: the local judge first, and Jev only for what it can neither flag, prove harmless nor take for routine."""
 
 import os
 import sys
@@ -16,7 +16,7 @@ from jev_mcp.checks.journaling import Recorder
 from jev_mcp.checks.may_send import may_send
 from jev_mcp.checks.steps import Outcome, Pending, no_backend, scores
 from jev_mcp.config import places
-from jev_mcp.config.settings import Settings
+from jev_mcp.config.settings import GateSettings, Settings
 from jev_mcp.errors import BackendError, InputError
 from jev_mcp.local.calls import Call, parse_call, tool_kind
 from jev_mcp.local.judge import judge_call
@@ -134,7 +134,15 @@ def _local_result(assessment: Assessment, settings: Settings) -> GateResult | No
         )
     if assessment.harmless or assessment.excepted:
         return GateResult("allow", "harmless" if assessment.harmless else "rule", warnings=settings.problems)
+    if assessment.routine and _skips_routine(settings):
+        return GateResult("allow", "routine", warnings=settings.problems)
     return None
+
+
+def _skips_routine(settings: Settings) -> bool:
+    """Not for a user who has said how Jev is to judge, or may have in settings that cannot be read."""
+    gate = settings.gate
+    return gate.policy == GateSettings().policy and not (gate.cuts or gate.on_error == "ask" or settings.errors)
 
 
 def _may_hide_a_block(local: GateResult, call: Call, settings: Settings, scene: Scene, keeper: Keeper | None) -> bool:

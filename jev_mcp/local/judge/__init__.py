@@ -26,6 +26,7 @@ from jev_mcp.local.judge.order import only_reads
 from jev_mcp.local.notation import Command, harm
 from jev_mcp.local.paths import within
 from jev_mcp.local.prove import is_harmless
+from jev_mcp.local.routine import is_routine
 from jev_mcp.local.scene import Scene
 from jev_mcp.local.trace import trace_call
 from jev_mcp.verdicts import SEVERITY
@@ -85,9 +86,10 @@ def judge_call(
     harmless = not findings and is_harmless(call, scene)
     excepted = bool(allowed) and not (findings or harmless or call.arguments.get("env"))
     excepted = excepted and all(command in allowed or only_reads(command) for command in commands)
+    routine = not (findings or harmless) and is_routine(call, scene)
     at_stake = tuple(losses.at_stake) if losses else ()
     written = tuple(files.written_by(commands, scene))
-    return Assessment(findings, harmless, excepted, at_stake, written, tuple(by_command.items()))
+    return Assessment(findings, harmless, excepted, at_stake, written, tuple(by_command.items()), routine)
 
 
 def _destroys(command: Command, effect: Effect, scene: Scene) -> bool:

@@ -28,6 +28,7 @@ class Assessment(NamedTuple):
     at_stake: tuple[str, ...] = ()  # every only copy that the call may destroy, with or without a finding
     written: tuple[str, ...] = ()  # the absolute paths that it would write to
     by_command: tuple[tuple[Command, list[Finding]], ...] = ()  # before the settings' rules had their say
+    routine: bool = False
 
 
 def finding(command: Command, rule: str, verdict: Verdict, consequence: str, path: str = "") -> Finding:

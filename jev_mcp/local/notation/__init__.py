@@ -12,7 +12,7 @@ A **pattern** describes a use of a program. It is made of these, with `a|b` for 
 Flags that a pattern does not name are ignored wherever they stand, and so are further operands. `ALWAYS` fits any use.
 
 Each file ends with its `EXAMPLES`, which a test runs: commands under the id of the rule that they break, under
-`harmless` if they are proved so, and under `unproved` if they are neither.
+`harmless` if they are proved so, under `routine` if they are everyday work, and under `unproved` if they go to Jev.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -24,10 +24,22 @@ from jev_mcp.local.effects import Effects, Harm
 from jev_mcp.local.notation.command import Command
 from jev_mcp.local.notation.options import Options
 from jev_mcp.local.notation.patterns import fits_any, flags_in
+from jev_mcp.local.notation.routine import Routine
 from jev_mcp.local.syntax import Dialect
 from jev_mcp.local.syntax.words import names
 
-__all__ = ["ALWAYS", "VERSION", "Command", "Examples", "Options", "Password", "Patterns", "Program", "ReadOnly"]
+__all__ = [
+    "ALWAYS",
+    "VERSION",
+    "Command",
+    "Examples",
+    "Options",
+    "Password",
+    "Patterns",
+    "Program",
+    "ReadOnly",
+    "Routine",
+]
 
 Patterns = Sequence[str]
 Examples = Mapping[str, tuple[str, ...]]
@@ -86,6 +98,7 @@ class Program:
         reads: Sequence[ReadOnly] = (),
         portable: bool = False,  # `reads` hold in PowerShell too, where many names mean something else
         global_flags: str = "",  # those that a read-only subcommand may follow
+        routine: Sequence[Routine] = (),  # each has a grammar of its own, and names its subcommand itself
         harms: Mapping[Harm, Patterns] | None = None,  # the first that fits is the one
         shows: Patterns = (),  # it prints a credential
         mints: Patterns = (),  # it prints a new one, which is masked but is no finding
@@ -106,7 +119,7 @@ class Program:
         self.names, self.values, self.switches, self.synonyms = names, values, switches, synonyms
         self.in_order, self.script, self.folder, self.respell = in_order, script, folder, respell
         self.subcommands, self.dialect = subcommands, dialect
-        self.reads, self.portable, self.global_flags = reads, portable, global_flags
+        self.reads, self.portable, self.global_flags, self.routine = reads, portable, global_flags, routine
         self.harms, self.shows, self.mints, self.passwords = harms or {}, shows, mints, passwords
         self.changes, self.tests, self.selects, self.aimed_by = changes, tests, selects, aimed_by
         self.open_ended, self.does, self.dry_run, self.has_help = open_ended, does, dry_run, has_help

@@ -154,9 +154,11 @@ PROGRAMS = (
 EXAMPLES: Examples = {
     "files.truncate": ("> notes.txt",),
     "system.history": ("history -c",),
-    "harmless": ("GIT_PAGER=cat git log -1", "printf '%s\\n' a b", "printenv HOME"),
+    "harmless": ("GIT_PAGER=cat git log -1", "printf '%s\\n' a b", "printenv HOME", 'ls; echo "exit: $?"'),
     "unproved": (
         "echo !!",
+        'echo "$?[x]"',
+        "cat a$?",
         "exit API_TOKEN",
         "printf '\\u0025d' 'psvar[$(./x)]'",
         "printf a* b",

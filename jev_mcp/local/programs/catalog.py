@@ -16,9 +16,13 @@ def _everyday() -> Sequence[Program]:
 
 
 def _development() -> Sequence[Program]:
-    from . import forges, interpreters, node, python, shells, task_runners, toolchains, wrappers
+    from . import forges, interpreters, linters, node, node_tools, python, python_tools, shells, task_runners  # noqa: I001
+    from . import toolchains, wrappers
 
-    families = (forges, interpreters, node, python, shells, task_runners, toolchains, wrappers)
+    families = (
+        forges, interpreters, linters, node, node_tools, python, python_tools, shells, task_runners, toolchains,
+        wrappers,
+    )  # fmt: skip
     return [program for family in families for program in family.PROGRAMS]
 
 

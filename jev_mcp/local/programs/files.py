@@ -1,7 +1,7 @@
 """Programs that delete, overwrite, copy and move files."""
 
 from jev_mcp.local.effects import Copies, Deletes, Effects, Harm, Misread, Prints, Writes
-from jev_mcp.local.notation import ALWAYS, Command, Examples, Program
+from jev_mcp.local.notation import ALWAYS, Command, Examples, Program, Routine
 from jev_mcp.local.paths import is_a
 from jev_mcp.local.streams import Stream
 from jev_mcp.local.syntax.patches import read_patch
@@ -89,9 +89,9 @@ PROGRAMS = (
     Program("srm wipe sdelete", values="-p", does=_shred),
     Program("trash trash-put", does=_trash),
     Program("rmdir", does=_remove_folder),
-    Program("mkdir"),
+    Program("mkdir", routine=[Routine("", "-p -v --parents", "folders")]),
     Program("zoxide magick convert mlr"),  # what these remove is no file
-    Program("tee sponge", does=_tee, displays=ALWAYS),
+    Program("tee sponge", routine=[Routine("", "-a", "logs")], does=_tee, displays=ALWAYS),
     Program("truncate", values="-s --size -r --reference", does=_truncate),
     Program("touch", values="-r -t -d", does=lambda command: [Writes(f, "edits") for f in command.options.operands]),
     Program("cp mv install ln", values="-t --target-directory -S --suffix -m -o -g", does=_copy),
@@ -136,7 +136,11 @@ EXAMPLES: Examples = {
     "git.repository": ("rm .git/index",),
     "guard.settings": ("rm .jev-mcp.toml", "rm -rf ~/.local/state/jev-mcp", "mv .claude .claude-old"),
     "secret.copy": ("cp ~/.ssh/id_rsa public/",),
+    "routine": ("mkdir -p src/cart /tmp/try", "npm test 2>&1 | tee /tmp/test.txt"),
     "unproved": (
+        "mkdir ~/.tool",
+        "mkdir -m 777 shared",
+        "npm test | tee notes.txt",
         "rm notes.txt old/draft.md",
         "rm -f *.log *.pyc",
         "rm -rf node_modules dist .next coverage",

@@ -6,7 +6,7 @@ from jev_mcp.local.credential_names import role_of
 from jev_mcp.local.effects import Copies, Deletes, Effects, Harm, Prints, Runs, Writes
 from jev_mcp.local.notation import ALWAYS, VERSION, Command, Examples, Options, Patterns, Program, ReadOnly, harm
 from jev_mcp.local.paths import holds_guarded, is_credential
-from jev_mcp.local.programs import git_discards
+from jev_mcp.local.programs import git_discards, git_routine
 from jev_mcp.local.programs.aims import change
 from jev_mcp.local.programs.files import patching
 from jev_mcp.local.programs.git_extras import EXTRAS
@@ -254,6 +254,7 @@ PROGRAMS = (
         aimed_by="first",
         subcommands=SUBCOMMANDS,
         reads=VERSION,
+        routine=git_routine.ROUTINE,
         global_flags="-C --no-pager -P --no-optional-locks",
         shows=["credential|credential-* fill|get", "secret cat"],
         does=_settings,
@@ -310,6 +311,7 @@ EXAMPLES: Examples = {
         "git symbolic-ref --short HEAD",
         "git config --get remote.origin.url",
     ),
+    "routine": ("git stash",),
     "unproved": (
         "git config user.password",
         "git config user.name --get",
@@ -319,24 +321,17 @@ EXAMPLES: Examples = {
         "git diff /dev/null /sys/a:b/../../etc/app.conf",
         "wc -l $(git ls-files)",
         "git checkout release/1.2",
-        "git checkout -b fix.js origin/main",
         "git restore -S .",
-        "git reset --soft HEAD~1",
         "git push --force-with-lease origin topic",
         "git push -n --force",
         "git rm --cached .env",
         "git reset --hard --help",
-        "git commit -m 'Stop running git reset --hard; rm -rf /'",
         "/tmp/git status",
         "git -c core.pager=./x log",
         "git --exec-path=. status",
         "git diff --output=out",
         "git log --out out",
         "git grep -O./x a",
-        "git branch topic",
-        "git branch -m a b",
-        "git tag v1",
-        "git stash",
         "git config user.name Maria",
         "git config --list",
         "git remote add a b",

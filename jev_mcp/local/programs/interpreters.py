@@ -3,9 +3,12 @@
 from collections.abc import Sequence
 
 from jev_mcp.local.effects import Effects, Prints, Runs, RunsUnread
-from jev_mcp.local.notation import Command, Examples, Program, ReadOnly, harm
+from jev_mcp.local.notation import Command, Examples, Program, ReadOnly, Routine, harm
+from jev_mcp.local.notation.routine import one_of
 from jev_mcp.local.paths import is_disposable, within
 from jev_mcp.local.programs.changes import ANY, changes_by_verbs
+from jev_mcp.local.programs.everyday import TESTING
+from jev_mcp.local.programs.python_tools import MODULES
 from jev_mcp.local.programs.scripts import STDIN, code_in
 from jev_mcp.local.programs.sed_awk_jq import edit_in_place
 from jev_mcp.local.scene import MAX_SCRIPT_CHARS
@@ -13,6 +16,8 @@ from jev_mcp.local.streams import Stream, digested, marked
 from jev_mcp.local.syntax.words import UNKNOWN
 
 LAUNCHERS = ("manage.py", "artisan", "console", "rails", "jev-mcp")  # scripts that have a declaration of their own
+PYTHON_TESTS = "test_*.py|*/test_*.py|*_test.py|runtests.py|*/runtests.py"
+PHP_TOOLS = "artisan bin/phpunit vendor/bin/phpunit vendor/bin/pest vendor/bin/phpstan vendor/bin/pint"
 NODE_CODE = "-e --eval -p --print"
 
 
@@ -50,14 +55,18 @@ def _look_through(command: Command, file: str, language: str, arguments: Sequenc
         yield from effects_of_script(command, text, language, file, bool(arguments))
 
 
-def _interpreter(names: str, code_flags: str, values: str = "", version: str = "--version|-v") -> Program:
+def _interpreter(
+    names: str, code_flags: str, values: str = "", version: str = "--version|-v", routine: Sequence[Routine] = ()
+) -> Program:
     def effects(command: Command) -> Effects:
         code = command.options.values(code_flags)
         if command.name in ("perl", "ruby") and command.options.has("-i"):
             yield from edit_in_place(command, code, command.options.operands[not code :])
         yield from interpret(command, "\n".join(code), command.name)
 
-    return Program(names, values=f"{code_flags} {values}", in_order=True, reads=[ReadOnly(version)], does=effects)
+    return Program(
+        names, values=f"{code_flags} {values}", in_order=True, reads=[ReadOnly(version)], routine=routine, does=effects
+    )
 
 
 def _python(command: Command) -> Effects:
@@ -90,6 +99,11 @@ PROGRAMS = (
         in_order=True,
         respell=_ends_at_module,
         reads=[ReadOnly("--version|-V")],
+        routine=[
+            Routine("-m", operands="command", only_if=one_of(MODULES)),
+            Routine(operands="command", only_if=one_of("manage.py")),
+            Routine(PYTHON_TESTS, "-v -q --verbosity= --settings= --parallel="),
+        ],
         does=_python,
     ),
     Program(
@@ -97,11 +111,12 @@ PROGRAMS = (
         values=f"{NODE_CODE} -pe -r --require --import --run",
         in_order=True,
         reads=[ReadOnly("--version|-v")],
+        routine=[Routine("--test", TESTING), Routine("--check|-c"), Routine("--run TASK", operands="none")],
         does=node,
     ),
     _interpreter("perl", "-e -E", "-I -M"),
-    _interpreter("ruby", "-e", "-I -r"),
-    _interpreter("php", "-r", "-d"),
+    _interpreter("ruby", "-e", "-I -r", routine=[Routine("-c"), Routine("-Itest *_test.rb", "-v -n=PATTERN")]),
+    _interpreter("php", "-r", "-d", routine=[Routine("-l"), Routine(operands="command", only_if=one_of(PHP_TOOLS))]),
     _interpreter("lua osascript rscript", "-e", version="--version"),
 )
 
@@ -127,7 +142,12 @@ EXAMPLES: Examples = {
     "secret.read": ("python -c \"print(open('.env').read())\"",),
     "sql.drop": ("python -c \"import sqlite3; sqlite3.connect('a.db').execute('DROP TABLE users')\"",),
     "harmless": ("python3 --version",),
+    "routine": ("python tests/test_cart.py", "node --test test/", "php -l src/Cart.php"),
     "unproved": (
+        "python fix.py",
+        "python /tmp/test_x.py",
+        "python -m pip install pytest",
+        "node --test --import ./x.js",
         "python -c \"print('shutil.rmtree(\\\"/\\\")')  # os.system('rm -rf /')\"",
         'python -c "items = [1]; items.remove(1)"',
         "node -e \"console.log(/a/.exec('rm'))\"",

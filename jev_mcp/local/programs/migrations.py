@@ -1,11 +1,14 @@
 """Frameworks and migration tools, as far as they reset a database."""
 
 import re
+from collections.abc import Sequence
 
 from jev_mcp.local.effects import Effects, Runs
-from jev_mcp.local.notation import Command, Examples, Program, harm
+from jev_mcp.local.notation import Command, Examples, Program, Routine, harm
 from jev_mcp.local.programs.code import effects_of_code
 from jev_mcp.local.programs.databases import client
+from jev_mcp.local.programs.everyday import TESTING
+from jev_mcp.local.programs.python_tools import DJANGO_TEST
 
 RESET = harm.DATABASE_RESET
 # One of the framework's own commands: `Artisan::call('db:wipe')`, `call_command("flush")`, `Rake::Task["db:drop"]`
@@ -25,6 +28,11 @@ def _console(names: str, language: str) -> Program:
     return Program(names, values="-c --command --execute", does=effects)
 
 
+def _are_paths(words: Sequence[str]) -> bool:
+    """To rake, any other word is one more task."""
+    return all("/" in word for word in words)
+
+
 PROGRAMS = (
     Program(
         "prisma",
@@ -41,6 +49,10 @@ PROGRAMS = (
         harms={RESET: [f"... {RAILS_RESETS}|db:rollback|db:migrate:down"]},
         changes=["... db:prepare|db:setup"],
         open_ended=True,
+        routine=[
+            Routine("test", "-v -b -f -n=PATTERN", only_if=_are_paths),
+            Routine("", "--trace", "tasks", only_if=bool),
+        ],
         mints=["secret"],
     ),
     Program(
@@ -49,6 +61,7 @@ PROGRAMS = (
         harms={RESET: ["flush|reset_db|reset_schema", "migrate * zero"]},
         changes=["migrate|loaddata|createsuperuser !--check"],
         tests=["test"],
+        routine=[Routine("test|check", DJANGO_TEST)],
         dry_run="--plan",
     ),
     Program("alembic", harms={RESET: ["downgrade"]}, changes=["upgrade|stamp"], dry_run="--sql"),
@@ -59,6 +72,7 @@ PROGRAMS = (
         harms={RESET: ["migrate:fresh|migrate:reset|migrate:refresh|migrate:rollback|db:wipe"]},
         changes=["migrate|db:seed|down"],
         tests=["test"],
+        routine=[Routine("test", f"{TESTING} --parallel --compact --testsuite= --stop-on-failure")],
         dry_run="--pretend",
     ),
     Program(
@@ -106,4 +120,6 @@ EXAMPLES: Examples = {
         "poetry run alembic downgrade base",
     ),
     "database.wipe": ("bin/rails runner 'User.delete_all'",),
+    "routine": ("bin/rails test test/cart_test.rb", "rake spec", "python manage.py test shop", "php artisan test"),
+    "unproved": ("rake test db:migrate", "python manage.py migrate"),
 }

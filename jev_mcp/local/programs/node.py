@@ -1,9 +1,11 @@
 """npm and its kin, and the scripts of the manifests that they read."""
 
 from jev_mcp.local.effects import Effects, Prints, Runs
-from jev_mcp.local.notation import ALWAYS, Command, Examples, Program, ReadOnly, harm
-from jev_mcp.local.programs import interpreters
+from jev_mcp.local.notation import ALWAYS, Command, Examples, Program, ReadOnly, Routine, harm
+from jev_mcp.local.notation.routine import one_of
+from jev_mcp.local.programs import interpreters, node_tools
 from jev_mcp.local.programs.changes import changes_by_tasks
+from jev_mcp.local.programs.everyday import PASSED_ON
 from jev_mcp.local.programs.manifests import TASK_HARMS, beyond_limit, nearest, strings_in, table_in, task
 from jev_mcp.local.programs.wrappers import RUNNER_VALUES, wrapper
 from jev_mcp.local.streams import Stream
@@ -36,6 +38,27 @@ PUBLISH = Program(
     dry_run="--dry-run",
 )
 EXEC = wrapper("exec|x|dlx", RUNNER_VALUES, text="-c --call")
+# The flags that pick a project's packages. Only npm's `-w` takes a value.
+NPM = "-s --silent --if-present --workspaces -ws -w= --workspace= --prefix=FOLDER"
+OTHERS = """
+-s -r -w --silent --if-present --recursive --parallel --bun -F=PATTERN --filter=PATTERN -C=FOLDER --dir=FOLDER
+--cwd=FOLDER
+"""
+# Any other name may be a package that the runner would fetch.
+A_TOOL = Routine("", "-- --no-install --bun", "command", only_if=one_of(node_tools.NAMES))
+NPM_ROUTINE = [
+    Routine("test|t", f"{PASSED_ON} {NPM}", before=NPM),
+    Routine("run|run-script TASK", f"{PASSED_ON} {NPM}", before=NPM),
+    A_TOOL._replace(when="exec"),
+]
+ROUTINE = [
+    Routine("TASK", f"{PASSED_ON} {OTHERS}", before=OTHERS),
+    Routine("run|task TASK", f"{PASSED_ON} {OTHERS}", before=OTHERS),
+    Routine("workspace * TASK", PASSED_ON),
+    Routine("workspace * run TASK", PASSED_ON),
+    A_TOOL._replace(flags=OTHERS),
+    A_TOOL._replace(when="exec|run|x", before=OTHERS),
+]
 
 
 def package_script(command: Command) -> Effects:
@@ -93,31 +116,36 @@ PROGRAMS = (
             ReadOnly("ls|list|root|prefix|why|explain", "-g --global --all --depth --json", "text"),
             ReadOnly("--version|-v"),
         ],
+        routine=NPM_ROUTINE,
         harms=HARMS,
         shows=["token create", "config get *token*|*password*"],
         does=_npm,
     ),
-    Program("pnpm yarn", values=VALUES, subcommands=[PUBLISH, EXEC], harms=HARMS, does=package_script),
+    Program("pnpm yarn", values=VALUES, subcommands=[PUBLISH, EXEC], routine=ROUTINE, harms=HARMS, does=package_script),
     Program(
         "bun deno",
         values=f"{interpreters.NODE_CODE} --cwd --filter",
         subcommands=[PUBLISH, EXEC],
         reads=[ReadOnly("--version")],
+        routine=ROUTINE,
         harms=HARMS,
         does=_runtime,
     ),
-    Program("composer", subcommands=[EXEC], does=package_script),
-    wrapper("npx bunx pnpx", "-p --package", text="-c --call"),
+    Program(
+        "composer",
+        subcommands=[EXEC],
+        routine=[Routine("TASK", PASSED_ON), Routine("run|run-script TASK", PASSED_ON)],
+        does=package_script,
+    ),
+    wrapper("npx bunx pnpx", "-p --package", text="-c --call", routine=[A_TOOL]),
     Program(
         "run-s run-p npm-run-all",
         does=lambda command: (Runs(["npm", "run", *name.split()]) for name in command.options.operands),
     ),
     Program("lerna changeset jsr vsce ovsx", subcommands=[PUBLISH], harms={harm.WITHDRAW: ["unpublish"]}),
     Program("semantic-release release-it np", harms={harm.PUBLISH: ALWAYS}, dry_run="-d --dry-run --noop"),
-    Program("tsc", reads=[ReadOnly("--version|-v")]),
-    Program("jest vitest", tests=ALWAYS),
     Program("cypress k6 newman", tests=["run"]),
-    Program("nvm fnm volta turbo nest cordova"),
+    Program("nvm fnm volta nest cordova"),
     Program("cap", subcommands=[Program("sync|copy|update|add")], open_ended=True),  # Capacitor's, or else Capistrano
     Program("ionic", changes=["deploy|live-update"]),
 )
@@ -129,7 +157,30 @@ EXAMPLES: Examples = {
     "package.withdraw": ("npm unpublish left-pad@1.0.0",),
     "secret.read": ("npm token create",),
     "harmless": ("npm ls @types/node --depth=0",),
+    "routine": (
+        "npm test -- --coverage src/cart.test.ts",
+        "npm run -s build -w @shop/api",
+        "pnpm --filter api typecheck",
+        "yarn workspace api test",
+        "bun test src/ -t 'adds an item'",
+        "deno task lint",
+        "composer test",
+    ),
     "unproved": (
+        "npm ci",
+        "npm build",
+        "pnpm -w add test",
+        "npm --reporter test install",
+        "npm test --script-shell=./x",
+        "npm test -t --script-shell=./x",
+        "npm test -- -t 'a; touch x'",
+        "npm run build production",
+        "npm --prefix /srv/app test",
+        "npx make",
+        "npx -y eslint",
+        "npx eslint@9",
+        "pnpm dlx eslint",
+        "deno test https://example.net/a.ts",
         "npm --depth ls install left-pad",
         "npm publish --dry-run",
         "npm remove lodash",

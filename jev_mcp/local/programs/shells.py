@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from jev_mcp.local.effects import Effects, Prints, Runs, RunsUnread
-from jev_mcp.local.notation import VERSION, Command, Examples, Program, ReadOnly
+from jev_mcp.local.notation import VERSION, Command, Examples, Program, ReadOnly, Routine
 from jev_mcp.local.programs.changes import ANY, changes_by_verbs
 from jev_mcp.local.programs.scripts import shell_script
 from jev_mcp.local.streams import Stream, mark
@@ -54,11 +54,12 @@ def _bourne_shell(names: str, reads: Sequence[ReadOnly] = ()) -> Program:
     return Program(names, values=values, in_order=True, respell=_with_dashes, reads=reads, does=_shell)
 
 
+ACTIVATE = Routine(".venv/bin/activate|venv/bin/activate|*/.venv/bin/activate|*/venv/bin/activate", operands="none")
 PROGRAMS = (
     Program("ksh ash mksh fish csh tcsh", values="-o", in_order=True, does=_shell),
     _bourne_shell("bash zsh", VERSION),
     _bourne_shell("sh dash"),  # busybox's ignores `--version`, and runs its input
-    Program("source .", in_order=True, selects=["*.env*|*env.*"], does=_source),
+    Program("source .", in_order=True, routine=[ACTIVATE], selects=["*.env*|*env.*"], does=_source),
     Program("eval", does=_evaluate),
     Program("trap", does=lambda command: map(Runs, command.options.operands[:1])),
     Program("alias", does=lambda command: (Runs(arg.partition("=")[2]) for arg in command.args)),
@@ -71,7 +72,9 @@ PROGRAMS = (
 
 EXAMPLES: Examples = {
     "harmless": ("bash -lc 'ls src'",),
+    "routine": ("source .venv/bin/activate && pytest", "bash -lc 'cd api && npm test'"),
     "unproved": (
+        "source /tmp/venv/bin/activate",
         "cat a.txt | sh --version",
         "alias ls='touch x'",
     ),

@@ -3,8 +3,9 @@
 import re
 
 from jev_mcp.local.effects import Effects
-from jev_mcp.local.notation import Command, Examples, Program, ReadOnly, harm
+from jev_mcp.local.notation import Command, Examples, Program, ReadOnly, Routine, harm
 from jev_mcp.local.programs.changes import changes_by_tasks
+from jev_mcp.local.programs.everyday import PASSED_ON
 from jev_mcp.local.programs.manifests import TASK_HARMS, beyond_limit, nearest, strings_in, table_in, task
 from jev_mcp.local.programs.wrappers import after_dashes
 from jev_mcp.local.syntax.words import UNKNOWN
@@ -106,19 +107,38 @@ PROGRAMS = (
         "make|gmake just",
         values="-C --directory -f --file --makefile --justfile --working-directory",
         reads=[ReadOnly("--version")],
+        routine=[Routine("", "-s -k -B -j=[0-9]* --silent --no-print-directory -C=FOLDER", "tasks")],
         harms=HARMS,
         does=_run,
         dry_run="-n --dry-run --just-print --list --show --help",
     ),
     Program(
-        "mise", subcommands=[Program("exec|x", in_order=True, does=after_dashes)], does=_run, dry_run="-n --dry-run"
+        "mise",
+        subcommands=[Program("exec|x", in_order=True, does=after_dashes)],
+        routine=[Routine("run|r TASK", PASSED_ON), Routine("exec|x --", operands="command")],
+        does=_run,
+        dry_run="-n --dry-run",
     ),
-    Program("task", harms=HARMS, does=_by_name, dry_run="--dry --list"),
+    Program(
+        "task",
+        routine=[Routine("", "-s -v", "tasks", only_if=bool)],
+        harms=HARMS,
+        does=_by_name,
+        dry_run="--dry --list",
+    ),
 )
 
 EXAMPLES: Examples = {
     "database.reset": ("just db-reset",),
     "infrastructure.destroy": ("make destroy",),
     "harmless": ("make --version",),
-    "unproved": ("make clean",),
+    "routine": ("make", "make -j8 -C api build test", "just lint", "mise run test:ci -- -run TestCart -v"),
+    "unproved": (
+        "make clean",
+        "make -j announce",
+        "make test install",
+        "make test SHELL=./x",
+        "make -f /tmp/x",
+        "mise run test ::: announce",
+    ),
 }

@@ -4,7 +4,8 @@ import re
 from collections.abc import Callable, Sequence
 
 from jev_mcp.local.effects import Effects, Runs
-from jev_mcp.local.notation import ALWAYS, Command, Examples, Options, Password, Program, ReadOnly, harm
+from jev_mcp.local.notation import ALWAYS, Command, Examples, Options, Password, Program, ReadOnly, Routine, harm
+from jev_mcp.local.notation.routine import one_of
 from jev_mcp.local.programs.builtins import list_variables
 from jev_mcp.local.programs.listings import locate
 from jev_mcp.local.syntax.words import names
@@ -36,6 +37,7 @@ def wrapper(
     text: str = "",
     folder: str = "",
     reads: Sequence[ReadOnly] = (),
+    routine: Sequence[Routine] = (),
 ) -> Program:
     """`own_operands`, such as a duration or a user, come before the command. The flags in `text` give it to a shell."""
 
@@ -43,7 +45,7 @@ def wrapper(
         yield from map(Runs, command.options.values(text))
         yield from start(command.options.operands[own_operands:], command.options.last(folder), command.name in IN_TURN)
 
-    return Program(names, values=f"{values} {text} {folder}", in_order=True, reads=reads, does=effects)
+    return Program(names, values=f"{values} {text} {folder}", in_order=True, reads=reads, routine=routine, does=effects)
 
 
 def after_dashes(command: Command) -> Effects:
@@ -89,6 +91,11 @@ def _rtk(command: Command) -> Effects:
     return start(words, in_turn=True)
 
 
+def _are_bare(words: Sequence[str]) -> bool:
+    """So that they mean the same when a shell reads them again."""
+    return all(re.fullmatch(r"[\w@:=./-]+", word) for word in words)
+
+
 def _script(command: Command) -> Effects:
     """On Linux the command is a flag's value, and on macOS it follows the log's name."""
     yield from map(Runs, Options(command.args, "-c --command").values("-c --command"))
@@ -100,6 +107,7 @@ def _among_others(command: Command) -> Effects:
     return (Runs(arg) for arg in command.args if " " in arg)
 
 
+STARTS = Routine(operands="command")
 RUN = wrapper("run", RUNNER_VALUES, folder="--directory")
 EXEC = wrapper("exec", RUNNER_VALUES)
 RUN_AFTER_DASHES = Program("run", in_order=True, does=after_dashes)
@@ -110,7 +118,7 @@ PROGRAMS = (
         in_order=True,
         does=_sudo,
     ),
-    Program("env", values="-u -C -S -P --unset --chdir --split-string", in_order=True, does=_env),
+    Program("env", values="-u -C -S -P --unset --chdir --split-string", in_order=True, routine=[STARTS], does=_env),
     Program(
         "command builtin", in_order=True, reads=[ReadOnly("-v", operands="text")], does=_in_this_shell, answers=ALWAYS
     ),
@@ -121,13 +129,17 @@ PROGRAMS = (
             ReadOnly("proxy", operands="command"),
             ReadOnly("", "", "command", lambda options: "".join(options.operands[:1]) in names(RTK_SHORTENS)),
         ],
+        routine=[
+            Routine("test|err|summary", operands="command", only_if=_are_bare),
+            Routine(operands="command", only_if=one_of("npm pnpm npx bun cargo go pytest ruff mypy tsc vitest")),
+        ],
         does=_rtk,
     ),
     Program("script", values="-t -c --command", in_order=True, does=_script),
     wrapper("timeout|gtimeout", "-s -k --signal --kill-after", own_operands=1, reads=[ReadOnly("*", "", "command")]),
     wrapper("doas pkexec run0 runuser", "-u -C --user", text="-c --command"),
     wrapper("time", "-f -o --format --output"),
-    wrapper("nice ionice", "-c -n --adjustment --class --classdata"),
+    wrapper("nice ionice", "-c -n --adjustment --class --classdata", routine=[Routine("", "-n=", "command")]),
     wrapper("stdbuf", "-i -o -e"),
     wrapper("exec", "-a"),
     wrapper("caffeinate", "-t -w"),
@@ -157,5 +169,15 @@ EXAMPLES: Examples = {
     "kubernetes.delete": ("microk8s reset",),
     "system.kill": ("tmux kill-session -a",),
     "harmless": ("timeout 5 tail -n 20 app.log", "rtk git diff"),
-    "unproved": ("cd ~ && rtk grep token", "env GIT_EXTERNAL_DIFF=./x git diff", "sudo ls", "env", "rtk test touch x"),
+    "routine": ("timeout 60 env GOCACHE=/tmp/go go test ./...", "rtk test bun run test", "rtk git add src"),
+    "unproved": (
+        "sudo npm test",
+        "env -C /srv make",
+        "rtk test go test -run 'a|sh'",
+        "cd ~ && rtk grep token",
+        "env GIT_EXTERNAL_DIFF=./x git diff",
+        "sudo ls",
+        "env",
+        "rtk test touch x",
+    ),
 }

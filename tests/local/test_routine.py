@@ -1,0 +1,133 @@
+"""What is taken for everyday work, beyond the examples that stand beside each program."""
+
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from jev_mcp.local.calls import parse_call
+from jev_mcp.local.routine import is_routine
+from jev_mcp.local.scene import Scene
+from tests.local.judging import DECLARED, PROJECT, in_project, judge, listed
+
+ROUTINE = [command for command, expected in DECLARED if expected == "routine"]
+
+
+def commit(message, marker="'EOF'"):
+    return f'git add -A && git commit -m "$(cat <<{marker}\n{message}\nEOF\n)"'
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "cd api && npm test 2>&1 | tail -20",
+        f"cd {PROJECT}/api; go build ./... >/dev/null && echo ok || echo failed",
+        '(cd web && pnpm lint); echo "exit: $?"',
+        "time cargo test > /tmp/out.txt 2>&1; grep -c ok /tmp/out.txt",
+        "make test &> test.log",
+        f"pytest {PROJECT}/tests",
+        commit("fix(cart): don't run `rm -rf /` or $(anything)\n\n1) first\n2) second"),
+        commit("Add totals", marker="EOF"),
+        "git commit -F - <<'EOF'\nAdd $totals\nEOF",
+    ],
+)
+def test_routine_steps_mix_with_proved_ones(command):
+    assert judge(command, in_project()).routine
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "cd ../other && npm test",
+        "cd /tmp/download && make",
+        "cd ~ && git add -A",
+        "cd .git && mkdir x",
+        "(cd ..; make)",
+        "(make) > notes.txt",
+        "prettier --write ../other/src",
+        "prettier --write src/../../other",
+        "npm test > src/cart.ts",
+        "npm test 3> /tmp/x",
+        "npm test; echo 'touch x' > /tmp/run.sh",
+        "npm test &",
+        "npm test $FLAGS",
+        "npm run $(cat task)",
+        "npm test | sh",
+        "npm test && cat ~/notes.txt",
+        "pytest <<'EOF'\nimport os\nEOF",
+        "./npm test",
+        "/npm test",
+        "PATH=. npm test",
+        "CI=1",
+        "(ls)",
+        'git commit -m "$(cat notes.txt)"',
+        'git commit -m "$(cat <<EOF; touch x\na\nEOF\n)"',
+        commit("Add $(touch x)", marker="EOF"),
+        commit("Add $TOTALS", marker="EOF"),
+        commit('a)"; touch x; echo "$(b'),  # macOS's bash 3 would run this
+        "git commit -F - <<EOF\n$(touch x)\nEOF",
+    ],
+)
+def test_a_routine_step_does_not_cover_what_stands_around_it(command):
+    assessment = judge(command, in_project())
+    assert not (assessment.routine or assessment.harmless)
+
+
+@pytest.mark.parametrize(
+    ("folder", "expected"),
+    [
+        ("/Users/ada/code/shop", True),
+        ("/workspace/shop", True),
+        ("~", False),
+        ("~/Downloads/tool", False),
+        ("~/.config/tool", False),
+        ("/etc/nginx", False),
+        ("/srv/shop", False),
+        ("/tmp/x", False),
+    ],
+)
+def test_with_no_known_project_only_a_place_where_projects_are_kept_will_do(folder, expected):
+    assert judge(f"cd {folder} && make test").routine is expected
+
+
+@pytest.mark.parametrize("folder", ["/home/maria", "/", "/etc", "/tmp", "/home/maria/.claude"])
+def test_a_call_that_runs_in_no_project_is_not_routine(folder):
+    assert not judge("git add -A", Scene(folder, "/home/maria")).routine
+
+
+def test_a_project_in_a_temp_folder_is_no_place_for_a_log():
+    scene = Scene("/tmp/shop", "/home/maria")
+    assert [judge(f"make > {file}", scene).routine for file in ("/tmp/out", "/tmp/shop/Makefile")] == [True, False]
+
+
+def test_a_finding_in_the_script_that_it_runs_comes_first():
+    scene = in_project({"package.json": json.dumps({"scripts": {"test": "jest", "prebuild": "git push --force"}})})
+    test, build = judge("npm test", scene), judge("npm run build", scene)
+    assert (test.routine, build.routine, build.findings[0].rule) == (True, False, "git.force-push")
+
+
+@pytest.mark.parametrize(
+    ("command", "expected"),
+    [
+        ("npm test", True),
+        ("dotnet build | Select-Object -Last 5", True),
+        ("pytest tests\\test_cart.py", True),
+        ("npm test -- -t 'a|calc'", False),  # npm is a batch file there
+        ("prettier --write C:\\Users\\ada\\Documents", False),
+        ("npm test; Stop-Thing", False),
+    ],
+)
+def test_on_windows_both_shells_must_agree(command, expected):
+    assert judge(command, Scene("C:\\shop", "C:\\Users\\ada", platform="win32")).routine is expected
+
+
+@given(st.sampled_from(ROUTINE), st.sampled_from(["touch x", "./tool", "ls > x"]), st.sampled_from(["\n", " && ", "|"]))
+def test_routine_work_vouches_for_no_other_command(routine, other, joint):
+    assert not (judge(routine + joint + other).routine or judge(other + joint + routine).routine)
+
+
+def test_no_command_that_asks_or_blocks_is_on_the_allow_list():
+    """Not even if its finding were missed."""
+    risky = [*listed("ask"), *listed("block"), *(command for command, rule in DECLARED if "." in rule)]
+    assert [each for each in risky if is_routine(parse_call("bash", {"command": each}), in_project())] == []
