@@ -51,6 +51,7 @@ def bundle_manifest():
     fields = {
         vendor.key_variable: {"title": f"Key for {name}", "description": about_key, "sensitive": True}
         for name, vendor in VENDORS.items()
+        if vendor.key_variable
     } | {variable: {"title": title, "description": text} for variable, (title, text) in OTHER_FIELDS.items()}
     launch = {
         "command": "uv",

@@ -32,9 +32,22 @@ def make_inquiry(questions: object, policy: str | None, settings: Settings) -> I
     if bool(questions) == bool(policy):
         raise InputError("Give either questions (at least one) or the name of a policy, and not both.")
     if policy:
-        return Inquiry(find_policy(policy, settings))
+        found = find_policy(policy, settings)
+        _require_room([criterion.question for criterion in found.criteria.values()], settings)
+        return Inquiry(found)
     require_within("questions", questions, MAX_QUESTION_CHARS)
-    return Inquiry(None, parse_questions(questions))
+    _require_room(parsed := parse_questions(questions), settings)
+    return Inquiry(None, parsed)
+
+
+def _require_room(questions: Sequence[Question], settings: Settings) -> None:
+    widest = max(settings.backends, key=lambda backend: backend.max_options, default=None)
+    for question in questions:
+        if widest and len(question.options) > widest.max_options:
+            raise InputError(
+                f"Question {question.id!r}: it has {len(question.options)} options, and {widest.name} takes at most "
+                f"{widest.max_options}. Merge some, or split the question."
+            )
 
 
 @time_limit()

@@ -13,7 +13,7 @@ COMMANDS = {
     "policies": "list the policies, or show one",
     "install": "add jev-mcp to an agent's settings, or list the agents found",
     "uninstall": "take jev-mcp out of an agent's settings",
-    "login": "store a backend's key",
+    "login": "store a backend's key, or choose Ollama",
     "status": "show which agents are protected, the backend and the settings",
     "mode": "show or set what hooks enforce",
     "log": "show past verdicts",

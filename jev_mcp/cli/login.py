@@ -4,14 +4,16 @@ import argparse
 import getpass
 import re
 from collections.abc import Iterator
+from urllib.parse import urlsplit
 
 from jev_mcp.checks.gate.state import REQUEST_CHARS
 from jev_mcp.checks.setup import load_settings
 from jev_mcp.cli import exits
 from jev_mcp.cli.terminal import read_stdin, say, stdin_is_terminal
+from jev_mcp.config.backends import is_loopback
 from jev_mcp.config.keys import LOGIN, fits_a_header, store_key
-from jev_mcp.config.settings import Settings
-from jev_mcp.config.vendors import VENDORS
+from jev_mcp.config.settings import Backend, Settings
+from jev_mcp.config.vendors import OLLAMA, VENDORS
 from jev_mcp.errors import InputError
 
 
@@ -24,9 +26,26 @@ def arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if args.backend not in (None, *VENDORS):  # not argparse's choices, whose error would print a pasted key
         raise InputError(f"BACKEND is one of {', '.join(VENDORS)}. The key is asked for, or read from stdin.")
-    log_in(args.backend)
+    if args.backend == OLLAMA:
+        _choose_ollama()
+    else:
+        log_in(args.backend)
     say("", *what_leaves(hooks=True))
     return exits.OK
+
+
+def _choose_ollama() -> None:
+    say(f"Stored the choice of Ollama in {store_key(OLLAMA, '')}. It needs no key.")
+    if backend := _in_use(OLLAMA):
+        say(f"With Ollama 0.35 or later running, run `ollama pull {backend.model}`. `jev-mcp status --probe` tries it.")
+
+
+def _in_use(name: str) -> Backend | None:
+    """Says so if it is not."""
+    backend = next((each for each in load_settings("cli").backends if each.name == name), None)
+    if backend is None:
+        say(f'It is not in use: set backend = "{name}" in the settings; `jev-mcp status` shows what else it needs.')
+    return backend
 
 
 def log_in(backend: str | None, *, optional: bool = False) -> None:
@@ -42,18 +61,17 @@ def log_in(backend: str | None, *, optional: bool = False) -> None:
         raise InputError(f"That key is {owner}'s. Store it with `jev-mcp login {owner}`.")
     backend = backend or owner or "typesafe"
     say(f"Stored the {backend} key in {store_key(backend, key)}, which only you can read.")
-    settings = load_settings("cli")
-    source = next((each.key_source for each in settings.backends if each.name == backend), None)
-    if source is None:
-        say(f'It is not in use: set backend = "{backend}" in the settings; `jev-mcp status` shows what else it needs.')
-    elif source != LOGIN:
-        say(f"The key in {source} is used in its place wherever that is set.")
+    if (used := _in_use(backend)) and used.key_source != LOGIN:
+        say(f"The key in {used.key_source} is used in its place wherever that is set.")
 
 
 def what_leaves(*, hooks: bool) -> Iterator[str]:
     settings = load_settings("stdio")
     if not settings.backends:
         yield "Nothing leaves this machine until a backend is set up."
+        return
+    if all(each.name == OLLAMA and is_loopback(urlsplit(each.url).hostname or "") for each in settings.backends):
+        yield f"Nothing leaves this machine: what no local rule settles goes to Ollama at {_destinations(settings)}."
         return
     yield "What leaves this machine, with the credentials that jev-mcp recognises masked:"
     yield f"  From the MCP tools, to {_destinations(settings)}:"

@@ -14,6 +14,7 @@ from jev_mcp.client.cache import Flights, ReplyCache
 from jev_mcp.client.codec import decode_reply, encode_request
 from jev_mcp.client.connections import Connections
 from jev_mcp.client.limits import Limits
+from jev_mcp.client.local_models import advice
 from jev_mcp.client.rejections import rejection
 from jev_mcp.config.settings import Backend, Settings
 from jev_mcp.errors import BackendError
@@ -129,7 +130,7 @@ class _Call:
         try:
             reply = await self._with_retries(backend, body, seconds)
         except BackendError as error:
-            error.args = (self._safe(str(error)),)
+            error.args = (self._safe(str(error)) + advice(error, backend),)
             limits.record(backend, outage, None if self._left_to_caller(backend, error) else error)
             raise
         limits.record(backend, outage, None)

@@ -4,8 +4,9 @@ import json
 from typing import Any
 
 from jev_mcp.config.settings import Backend
+from jev_mcp.config.vendors import OLLAMA
 from jev_mcp.errors import BackendError
-from jev_mcp.questions import Answer, Question, Reply, Request, Usage
+from jev_mcp.questions import Answer, Question, Reply, Request, Usage, as_text
 
 _WIRE_TYPES = {"boolean": "noul", "choice": "choice", "score": "score"}
 _ROUNDING = 0.05  # answers have two decimals, and near ties can name the option that is just behind
@@ -13,7 +14,8 @@ _encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 
 def encode_request(request: Request, backend: Backend) -> bytes:
-    payload = {"state": request.state, "questions": {each.id: _wire_question(each) for each in request.questions}}
+    questions = map(_in_strings, request.questions) if backend.name == OLLAMA else request.questions
+    payload = {"state": request.state, "questions": {each.id: _wire_question(each) for each in questions}}
     body = {"model": backend.model} | ({"input": payload} if backend.name == "cloudflare" else payload)
     return _encode(body).encode("utf-8", "replace")
 
@@ -41,6 +43,17 @@ def decode_reply(body: bytes, questions: tuple[Question, ...], backend: Backend)
     counted = usage and all(type(count) is int for count in tokens)
     return Reply(
         answers, backend.name, model if isinstance(model, str) else backend.model, Usage(*tokens) if counted else None
+    )
+
+
+def _in_strings(question: Question) -> Question:
+    """Ollama takes no object or list as a criterion."""
+    return question._replace(
+        instructions=as_text(question.instructions),
+        options=tuple((name, as_text(description or name)) for name, description in question.options),
+        levels=tuple(map(as_text, question.levels)),
+        yes_means=as_text(question.yes_means or ""),
+        no_means=as_text(question.no_means or ""),
     )
 
 

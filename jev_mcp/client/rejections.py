@@ -21,6 +21,7 @@ _BY_WORDS: dict[str, FailureKind] = {
     "Authentication failed": "auth",
 }
 _ADVICE = {"auth": " Check the key.", "billing": " Check the account's credit."}
+_TOO_LONG = ("max_tokens_exceeded", "never truncated")  # TypeSafe's words, and Ollama's
 _EXPLAINING = ("detail", "error", "errors", "error_type", "type", "loc", "path", "message", "msg")
 
 
@@ -38,7 +39,7 @@ def rejection(status: int, headers: Mapping[str, str], body: bytes, url: str) ->
     kind = next((kind for words, kind in _BY_WORDS.items() if words in explanation), None)
     kind = kind or _BY_STATUS.get(status, "server" if status >= 500 else "response")
     message = f"HTTP {status} from {url}{': ' if explanation else ''}{explanation.rstrip('.')}.{_ADVICE.get(kind, '')}"
-    too_long = "max_tokens_exceeded" in explanation
+    too_long = any(words in explanation for words in _TOO_LONG)
     return BackendError(kind, message, status=413 if too_long else status, retry_after=_retry_after(headers))
 
 

@@ -6,14 +6,16 @@ from typing import Any
 
 from jev_mcp.config import places
 from jev_mcp.config.keys import LOGIN, FoundKey, fits_a_header
-from jev_mcp.config.settings import MAX_OPTIONS, Backend
-from jev_mcp.config.vendors import AUTO_ORDER, VENDORS
+from jev_mcp.config.settings import Backend
+from jev_mcp.config.vendors import AUTO_ORDER, OLLAMA, VENDORS
 from jev_mcp.errors import ConfigError
 
 HOW_TO_GET_ONE = (
     "Run `jev-mcp login` to store a TypeSafe key, or set TYPESAFE_API_KEY, AI_GATEWAY_API_KEY or OPENROUTER_API_KEY "
-    "in the server's environment, or JEV_MCP_BASE_URL to a System One server of your own."
+    "in the server's environment. To use an open model with no key, run `ollama pull nimble` and "
+    "`jev-mcp login ollama`, or set JEV_MCP_BASE_URL to the address of llama-server or another System One server."
 )
+_WHY_AUTOMATIC = {"compatible": "Its base URL is set.", OLLAMA: "Chosen by `jev-mcp login ollama`."}
 
 
 class _Unusable(Exception):
@@ -29,7 +31,7 @@ def choose_backends(
     if automatic and "backends.compatible.base_url" in values:
         names = ("compatible",)
     elif automatic:
-        names = [name for name in AUTO_ORDER if keys[name]] or (AUTO_ORDER[:1] if keyless else ())
+        names = [name for name in AUTO_ORDER if _is_offered(name, keys[name])] or (AUTO_ORDER[:1] if keyless else ())
     chosen, notes = [], []
     for name in names:
         try:
@@ -44,10 +46,7 @@ def choose_backends(
         return (), " ".join(["No Jev backend is configured.", *notes, HOW_TO_GET_ONE])
     if "model" in values:
         chosen[0] = chosen[0]._replace(model=values["model"])
-    if not automatic:
-        why = "Named in `backend`."
-    else:
-        why = "Its base URL is set." if chosen[0].name == "compatible" else "The first with a key."
+    why = _WHY_AUTOMATIC.get(chosen[0].name, "The first with a key.") if automatic else "Named in `backend`."
     return tuple(chosen), " ".join([why, *notes])
 
 
@@ -55,9 +54,13 @@ def is_loopback(host: str) -> bool:
     return re.fullmatch(r"localhost|127(\.\d{1,3}){3}|::1|\[::1\]", host.lower()) is not None
 
 
+def _is_offered(name: str, keys: list[FoundKey]) -> bool:
+    return bool(keys) and (name != OLLAMA or keys[-1].source == LOGIN)
+
+
 def _backend(name: str, values: Mapping[str, Any], keys: list[FoundKey], keyless: bool) -> Backend:
     vendor, table = VENDORS[name], f"backends.{name}."
-    if not keys and not keyless and name != "compatible":
+    if not keys and not keyless and name not in ("compatible", OLLAMA):
         raise _Unusable(f"it has no key; set {vendor.key_variable} or run `jev-mcp login {name}`")
     base = values.get(table + "base_url", vendor.base_url)
     if not base:
@@ -69,9 +72,10 @@ def _backend(name: str, values: Mapping[str, Any], keys: list[FoundKey], keyless
         base = base.replace("{account}", account)
     host = _checked_host(name, base, values) if table + "base_url" in values else base.split("/")[2]
     url = base.rstrip("/").removesuffix(vendor.path).removesuffix("/v1") + vendor.path
-    model, max_options = values.get(table + "model", vendor.model), values.get(table + "max_options", MAX_OPTIONS)
+    model = values.get(table + "model", vendor.model)
+    max_options = values.get(table + "max_options", vendor.max_options)
     backend = Backend(name, url, model, max_options=max_options)
-    if not keys:
+    if not keys or not keys[0].key:
         return backend
     key, source = keys[0]
     if not fits_a_header(key):

@@ -37,6 +37,8 @@ def find_keys(values: Mapping[str, Any], problems: list[str]) -> dict[str, list[
             (stored.get(name), LOGIN),
         )
         found[name] = [FoundKey(Key(key), source) for key, source in candidates if key and not key.startswith("${")]
+        if not vendor.key_variable and stored.get(name) == "":  # `login` has stored the choice alone
+            found[name].append(FoundKey(Key(), LOGIN))
     return found
 
 

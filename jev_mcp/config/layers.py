@@ -55,7 +55,7 @@ def load_layers(origin: Origin, flags: Mapping[str, Any] | None = None, *, keyle
     except ConfigError as error:
         backends, why = (), ""
         errors.append(str(error))
-    secrets = [found.key for candidates in keys.values() for found in candidates]
+    secrets = [found.key for candidates in keys.values() for found in candidates if found.key]
     if any(key in backend.model for backend in backends for key in secrets):
         errors.append("The model's name holds a key.")
     secrets += filter(None, [Key(places.variable("JEV_MCP_TOKEN"))])

@@ -17,7 +17,7 @@ def test_the_bundle_holds_the_source_and_an_optional_sensitive_field_for_each_ke
     with zipfile.ZipFile(tmp_path / "a.mcpb") as bundle:
         manifest, names = json.loads(bundle.read("manifest.json")), set(bundle.namelist())
     assert {manifest["server"]["entry_point"], "pyproject.toml", "jev_mcp/policies/builtin/tool-call.toml"} <= names
-    for vendor in VENDORS.values():
+    for vendor in (each for each in VENDORS.values() if each.key_variable):
         reference = manifest["server"]["mcp_config"]["env"][vendor.key_variable]
         field = manifest["user_config"][reference.removeprefix("${user_config.").removesuffix("}")]
         assert (field["sensitive"], field["required"], field["default"]) == (True, False, "")

@@ -22,7 +22,8 @@ _INSTRUCTIONS = (
 )
 _DEFER = ("defer", "None of these: the next step is another one, or the goal is reached.")
 _UNSET = ("(none)", "None of these, or it does not matter.")
-_FULL_CONTEXT = ("typesafe", "compatible")  # these take 64,000 tokens in all; the gateways list half of that
+# The gateways list half of Jev's 64,000 tokens. Ollama takes 64 questions, and this much room holds no more than that.
+_REQUEST_BYTES = {"typesafe": 2 * STATE_BYTES, "compatible": 2 * STATE_BYTES, "ollama": 24_000}
 _SPARE_BYTES = 4000
 _GOAL_BYTES = 4000
 _LABEL_BYTES = (100, 50, 30)
@@ -58,8 +59,8 @@ def make_offer(goal: str, page: Page, tools: list[ClosedTool], steps: list[Step]
         "recent": [clip(screen.text(step.outline(listed)), 150) for step in steps[-_STEPS_SENT:]],
     }
     choice = WideChoice("step", _INSTRUCTIONS, _DEFER, min(backend.max_options for backend in settings.backends))
-    full = all(backend.name in _FULL_CONTEXT for backend in settings.backends)
-    room = STATE_BYTES * (2 if full else 1) - _SPARE_BYTES - wire_size(state)
+    most = min(_REQUEST_BYTES.get(backend.name, STATE_BYTES) for backend in settings.backends)
+    room = most - _SPARE_BYTES - wire_size(state)
 
     offers, spent = _tool_offers(tools, choice, screen, room // 3)
     elements = view.elements()
