@@ -14,7 +14,7 @@ LAYERS = [  # a module imports from its own layer or from one below it
     {"local"},
     {"questions", "results"},
     {"config"},
-    {"verdicts", "errors", "bounds"},
+    {"verdicts", "errors", "bounds", "compact"},
 ]
 LOCAL_LAYERS = [  # here a part imports only from the layers below its own
     {"judge", "payloads", "excerpts"},

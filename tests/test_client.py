@@ -8,7 +8,9 @@ from contextlib import contextmanager, suppress
 from email.utils import formatdate
 
 import anyio
+import httpx
 import pytest
+import respx
 import trustme
 
 from jev_mcp.client import client as client_module
@@ -120,7 +122,8 @@ async def test_a_failure_is_not_cached(fake):
         assert [(await gate(client))["basis"] for _ in range(2)] == ["unjudged", "jev"]
 
 
-async def test_identical_requests_in_flight_share_one_call_that_outlives_its_first_caller(fake, configure):
+@pytest.mark.parametrize("first_gives_up", [False, True])
+async def test_identical_requests_in_flight_share_a_call_and_outlive_the_first(fake, configure, first_gives_up):
     configure("cache_seconds = 0")
     fake.play({"delay_ms": 300})
     results = []
@@ -134,9 +137,10 @@ async def test_identical_requests_in_flight_share_one_call_that_outlives_its_fir
         for _ in range(5):
             followers.start_soon(follow)
         await anyio.wait_all_tasks_blocked()
-        first.cancel_scope.cancel()
+        if first_gives_up:
+            first.cancel_scope.cancel()
     assert [result["basis"] for result in results] == ["jev"] * 5
-    assert len(fake.requests) == 1
+    assert len(fake.requests) == 1 + first_gives_up
 
 
 async def test_the_cap_protects_the_bill(fake, configure, advance):
@@ -176,8 +180,17 @@ async def test_an_untrusted_certificate_gets_nothing(secure_fake, impatient):
 
 
 async def test_a_keep_alive_option_that_the_system_refuses_costs_no_request(fake, monkeypatch):
-    monkeypatch.setattr("jev_mcp.client.sockets._PROBES", [(socket.IPPROTO_TCP, 12345, 1)])
+    refused, set_option = [], socket.socket.setsockopt
+
+    def picky(connection, *option):
+        if option[:2] == (socket.SOL_SOCKET, socket.SO_KEEPALIVE):
+            refused.append(option)
+            raise OSError("An invalid argument was supplied")
+        set_option(connection, *option)
+
+    monkeypatch.setattr(socket.socket, "setsockopt", picky)
     assert (await once("gate_check", command=UNKNOWN_COMMAND))["basis"] == "jev"
+    assert refused
 
 
 async def test_a_stale_connection_is_replaced_without_a_backoff(fake, monkeypatch):
@@ -187,6 +200,44 @@ async def test_a_stale_connection_is_replaced_without_a_backoff(fake, monkeypatc
         fake.play({"cases": [{"times": 1, "fault": "reset"}]})
         assert (await gate(client, 1))["basis"] == "jev"
     assert fake.counts["connections"] == 2
+
+
+async def test_a_connection_that_the_far_side_closed_while_idle_is_no_failure(monkeypatch):
+    monkeypatch.setattr(client_module, "RETRIES", 0)
+    async with connect() as client:
+        with FakeJev() as fake:
+            monkeypatch.setenv("JEV_MCP_BASE_URL", fake.url)
+            await gate(client, 0)
+        with FakeJev(port=fake.port):
+            assert (await gate(client, 1))["basis"] == "jev"
+
+
+async def test_many_callers_each_get_a_connection_and_later_ones_reuse_them(fake):
+    fake.play({"delay_ms": 200})
+    async with connect() as client:
+        for wave in range(3):
+            async with anyio.create_task_group() as callers:
+                for number in range(64):
+                    callers.start_soon(gate, client, f"{wave}-{number}")
+    assert len(fake.requests) == 192 and 1 < fake.counts["connections"] <= 64
+
+
+@pytest.mark.parametrize(
+    ("outcome", "kind"),
+    [
+        (httpx.ConnectError("no route"), "transport"),
+        (httpx.RemoteProtocolError("hung up"), "transport"),
+        (httpx.Response(401, json={"detail": "no"}), "auth"),
+        (httpx.Response(200, content=b" " * (5 << 20)), "response"),
+        (httpx.Response(200, html="<p>Sign in to the network</p>"), "response"),
+    ],
+)
+async def test_what_httpx_reports_becomes_a_kind_of_failure(monkeypatch, impatient, outcome, kind):
+    monkeypatch.setenv("JEV_MCP_BASE_URL", "https://jev.test")
+    with respx.mock as network:
+        route = network.post("https://jev.test/v1/systemone").mock(side_effect=[outcome] * 3)
+        assert (await once("gate_check", command=UNKNOWN_COMMAND))["degraded"]["kind"] == kind
+        assert route.call_count == (3 if kind == "transport" else 1)
 
 
 async def test_https_goes_through_the_proxy_unless_exempt(secure_fake, tmp_path, monkeypatch, impatient):

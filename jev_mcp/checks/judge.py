@@ -1,9 +1,10 @@
 """The checks for a caller with an event loop: one client, kept warm between calls."""
 
-import asyncio
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self, TypeVar
+
+import anyio
 
 from jev_mcp.bounds import size_of
 from jev_mcp.checks.batch.result import BatchResult, Progress
@@ -108,5 +109,5 @@ class Judge:
 
     async def run(self, start: Callable[[], R | Pending[R]], size: int) -> R:
         """Take a check from its start to its result."""
-        step = start() if size <= _INLINE_CHARS else await asyncio.to_thread(start)
+        step = start() if size <= _INLINE_CHARS else await anyio.to_thread.run_sync(start, abandon_on_cancel=True)
         return await settle(step, self.client) if isinstance(step, Pending) else step

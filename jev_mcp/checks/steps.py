@@ -1,5 +1,6 @@
 """A check's pending requests, and how they get answered. Nothing here touches the network until one exists."""
 
+import time
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Generic, NamedTuple, Protocol, TypeVar, Union
 
@@ -29,19 +30,15 @@ class Asker(Protocol):
 
 async def settle(step: R | Pending[R], client: Asker) -> R:
     """Ask until the check concludes, under the one deadline that it began with."""
-    import asyncio
-
-    clock = asyncio.get_running_loop().time
-    began, spent = clock(), 0.0
+    began, spent = time.monotonic(), 0.0
     while isinstance(step, Pending):
-        asks = [_outcome(client, request, step.settings, step.timeout - spent) for request in step.requests]
-        step = step.conclude([await asks[0]] if len(asks) == 1 else await asyncio.gather(*asks))
-        spent = clock() - began
+        step = step.conclude(await _outcomes(client, step.requests, step.settings, step.timeout - spent))
+        spent = time.monotonic() - began
     return step
 
 
 def finish(step: R | Pending[R], limits: "Limits | None" = None) -> R:
-    """`settle` for a caller with no event loop."""
+    """`settle` as a plain function."""
     if not isinstance(step, Pending):
         return step
     from jev_mcp.client.client import with_client
@@ -57,8 +54,21 @@ def scores(answers: dict[str, "Answer"]) -> dict[str, float] | None:
     return {name: answer.value for name, answer in answers.items() if answer.value is not None} or None
 
 
-async def _outcome(client: Asker, request: "Request", settings: Settings, timeout: float) -> Outcome:
-    try:
-        return await client.ask(request, settings, timeout)
-    except BackendError as error:
-        return error
+async def _outcomes(client: Asker, requests: Sequence["Request"], settings: Settings, timeout: float) -> list[Outcome]:
+    import anyio
+
+    outcomes: dict[int, Outcome] = {}
+
+    async def ask(position: int) -> None:
+        try:
+            outcomes[position] = await client.ask(requests[position], settings, timeout)
+        except BackendError as error:
+            outcomes[position] = error
+
+    if len(requests) == 1:
+        await ask(0)
+    else:
+        async with anyio.create_task_group() as tasks:
+            for position in range(len(requests)):
+                tasks.start_soon(ask, position)
+    return [outcomes[position] for position in range(len(requests))]

@@ -1,10 +1,8 @@
-"""Asking once: recent replies are kept, and identical requests in flight share one call."""
+"""Recent replies, so that the same request is not sent twice."""
 
-import asyncio
 import time
-from collections import Counter, OrderedDict
-from collections.abc import Callable, Coroutine, Hashable
-from typing import Any
+from collections import OrderedDict
+from collections.abc import Hashable
 
 from jev_mcp.questions import Reply
 
@@ -27,28 +25,6 @@ class ReplyCache:
         self._figures += _figures(reply)
         while self._figures > MAX_FIGURES:
             self._figures -= _figures(self._replies.popitem(last=False)[1][1])
-
-
-class Flights:
-    """A shared call is cancelled when its last caller is."""
-
-    def __init__(self) -> None:
-        self._calls: dict[Hashable, asyncio.Task[Reply]] = {}
-        self._callers: Counter[Hashable] = Counter()
-
-    async def join(self, key: Hashable, start: Callable[[], Coroutine[Any, Any, Reply]]) -> Reply:
-        shared = key in self._calls
-        if not shared:
-            self._calls[key] = asyncio.create_task(start())
-        self._callers[key] += 1
-        try:
-            reply = await asyncio.shield(self._calls[key])
-        finally:
-            self._callers[key] -= 1
-            if not self._callers[key]:
-                del self._callers[key]
-                self._calls.pop(key).cancel()
-        return reply._replace(cached=True) if shared else reply
 
 
 def _figures(reply: Reply) -> int:

@@ -1,18 +1,22 @@
 """Getting one reply from the first backend that gives it, within one deadline."""
 
-import asyncio
 import hashlib
 import logging
 import random
+import threading
 import time
 from collections.abc import Awaitable, Callable
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import aclosing
+from contextlib import ExitStack, aclosing
 from typing import TypeVar
 
-from jev_mcp.client.cache import Flights, ReplyCache
+import anyio
+from anyio.from_thread import start_blocking_portal
+
+from jev_mcp.client.backoff import backoff
+from jev_mcp.client.cache import ReplyCache
 from jev_mcp.client.codec import decode_reply, encode_request
 from jev_mcp.client.connections import Connections
+from jev_mcp.client.flights import Flights
 from jev_mcp.client.limits import Limits
 from jev_mcp.client.local_models import advice
 from jev_mcp.client.rejections import rejection
@@ -35,7 +39,7 @@ class Client:
     def __init__(self, limits: Limits | None = None) -> None:
         self._limits = limits or Limits()
         self._cache = ReplyCache()
-        self._flights = Flights()
+        self._flights = Flights[Reply | BackendError]()
         self._connections: dict[Backend, Connections] = {}
         self._next_log: dict[str, float] = {}
 
@@ -46,15 +50,14 @@ class Client:
         if cached := self._cache.get(key, settings.cache_seconds):
             return cached
         call = _Call(self, request, settings, timeout, paced)
-        try:
-            reply = await self._flights.join((key, timeout, paced), lambda: call.run(body))
-        except BackendError as error:
-            if not (paced and error.kind == "rate_limit"):
-                self._report(error)
-            raise
+        outcome, shared = await self._flights.join((key, timeout, paced), lambda: call.run(body))
+        if isinstance(outcome, BackendError):
+            if not (paced and outcome.kind == "rate_limit"):
+                self._report(outcome)
+            raise outcome
         if settings.cache_seconds:
-            self._cache.put(key, reply)
-        return reply
+            self._cache.put(key, outcome)
+        return outcome._replace(cached=True) if shared else outcome
 
     async def aclose(self) -> None:
         for connections in self._connections.values():
@@ -77,21 +80,20 @@ class Client:
 
 
 def with_client(work: Callable[[Client], Awaitable[R]], limits: Limits | None = None) -> R:
-    """Run `work` with a client and an event loop of its own."""
+    """Run `work` with a client of its own. Its event loop is on another thread, since this one may have one already."""
 
     async def run() -> R:
-        asyncio.get_running_loop().set_default_executor(_Unawaited())
         async with aclosing(Client(limits)) as client:
             return await work(client)
 
-    return asyncio.run(run())
-
-
-class _Unawaited(ThreadPoolExecutor):
-    """A name lookup cannot be cancelled, and one that hangs must not hold the result past its deadline."""
-
-    def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
-        super().shutdown(wait=False, cancel_futures=cancel_futures)
+    loop = ExitStack()
+    task = loop.enter_context(start_blocking_portal()).start_task_soon(run)
+    try:
+        return task.result()
+    finally:
+        task.cancel()  # after Ctrl-C
+        # A loop cannot close while a name lookup hangs, and that must not hold the result past its deadline.
+        threading.Thread(target=loop.close).start()
 
 
 class _Call:
@@ -104,7 +106,7 @@ class _Call:
         self._deadline = time.monotonic() + timeout
         self._paced = paced
 
-    async def run(self, first_body: bytes) -> Reply:
+    async def run(self, first_body: bytes) -> Reply | BackendError:
         backends = self._settings.backends
         errors: list[BackendError] = []
         for position, backend in enumerate(backends):
@@ -121,7 +123,7 @@ class _Call:
         usual = errors[-1] if self._paced and errors[-1].passing else errors[0]
         main = next((error for error in errors if error.kind == "refused" or error.too_long), usual)
         message = " ".join(f"{backend.name}: {error}" for backend, error in zip(backends, errors, strict=False))
-        raise BackendError(main.kind, message, status=main.status, retry_after=main.retry_after)
+        return BackendError(main.kind, message, status=main.status, retry_after=main.retry_after)
 
     async def _ask(self, backend: Backend, body: bytes, seconds: float) -> Reply:
         limits = self._client.limits
@@ -142,7 +144,7 @@ class _Call:
         retries = 0
         while True:
             try:
-                async with asyncio.timeout(deadline - time.monotonic()):
+                with anyio.fail_after(deadline - time.monotonic()):
                     response = await self._client.connections_to(backend).post(body)
                 if response.status != 200:
                     raise rejection(response.status, response.headers, response.body, backend.url)
@@ -150,12 +152,12 @@ class _Call:
             except TimeoutError:
                 raise BackendError("timeout", f"no answer from {backend.url} within {seconds:.2g} s.") from None
             except BackendError as error:
-                backoff = FIRST_BACKOFF_SECONDS * 2**retries * random.uniform(0.75, 1)
-                wait = backoff if error.retry_after is None else error.retry_after
+                usual = backoff(FIRST_BACKOFF_SECONDS, retries) * random.uniform(0.75, 1)
+                wait = usual if error.retry_after is None else error.retry_after
                 hopeless = not error.passing or retries == RETRIES or time.monotonic() + wait >= deadline
                 if hopeless or self._left_to_caller(backend, error) or (cap and self._client.limits.take_turn(cap)):
                     raise
-            await asyncio.sleep(wait)
+            await anyio.sleep(wait)
             retries += 1
 
     def _left_to_caller(self, backend: Backend, error: BackendError) -> bool:

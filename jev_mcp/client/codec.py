@@ -3,6 +3,7 @@
 import json
 from typing import Any
 
+from jev_mcp.compact import compact_json
 from jev_mcp.config.settings import Backend
 from jev_mcp.config.vendors import OLLAMA
 from jev_mcp.errors import BackendError
@@ -10,14 +11,13 @@ from jev_mcp.questions import Answer, Question, Reply, Request, Usage, as_text
 
 _WIRE_TYPES = {"boolean": "noul", "choice": "choice", "score": "score"}
 _ROUNDING = 0.05  # answers have two decimals, and near ties can name the option that is just behind
-_encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 
 def encode_request(request: Request, backend: Backend) -> bytes:
     questions = map(_in_strings, request.questions) if backend.name == OLLAMA else request.questions
     payload = {"state": request.state, "questions": {each.id: _wire_question(each) for each in questions}}
     body = {"model": backend.model} | ({"input": payload} if backend.name == "cloudflare" else payload)
-    return _encode(body).encode("utf-8", "replace")
+    return compact_json(body).encode("utf-8", "replace")
 
 
 def decode_reply(body: bytes, questions: tuple[Question, ...], backend: Backend) -> Reply:

@@ -1,17 +1,18 @@
 """Connections that stay open through an agent's pauses."""
 
-import asyncio
+import os
+import socket
 import ssl
-import urllib.request
+from contextlib import suppress
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-import httpcore
+import anyio
 import httpx
 import socksio
+import truststore
 
 from jev_mcp import __version__
-from jev_mcp.client.sockets import Sockets
 from jev_mcp.config.backends import is_loopback
 from jev_mcp.config.settings import Backend
 from jev_mcp.errors import BackendError
@@ -21,92 +22,96 @@ MAX_REPLY_BYTES = 4 << 20
 IDLE_SECONDS = 900
 
 _HEADERS = {"User-Agent": f"jev-mcp/{__version__}", "Content-Type": "application/json", "Accept-Encoding": "identity"}
-_BROKEN = (httpcore.ProtocolError, httpcore.NetworkError, httpcore.ProxyError, socksio.ProtocolError, OSError)
-_MISCONFIGURED = (httpx.InvalidURL, httpcore.UnsupportedProtocol, ValueError, RuntimeError)
+_BROKEN = (httpx.TransportError, socksio.ProtocolError, OSError)
+_MISCONFIGURED = (httpx.InvalidURL, ValueError)
+# Probes keep a router from forgetting an idle connection, and expose one that it forgot.
+_PROBES = [(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)] + [
+    (socket.IPPROTO_TCP, getattr(socket, name), value)
+    for name, value in {"TCP_KEEPIDLE": 30, "TCP_KEEPALIVE": 30, "TCP_KEEPINTVL": 5, "TCP_KEEPCNT": 3}.items()
+    if hasattr(socket, name)
+]
 
 
 class Response(NamedTuple):
     status: int
-    raw_headers: list[tuple[bytes, bytes]]
+    headers: httpx.Headers
     body: bytes
-
-    @property
-    def headers(self) -> httpx.Headers:
-        return httpx.Headers(self.raw_headers)
 
 
 class Connections:
-    """A stack of connections to one backend, below httpx's client, whose pool rescans them all on each request."""
+    """A stack of httpx clients with one connection each, since one client rescans its whole pool on each request."""
 
     def __init__(self, backend: Backend) -> None:
         self._backend = backend
-        self._idle: list[httpcore.AsyncConnectionInterface] = []
-        self._slots = asyncio.Semaphore(MAX_CONNECTIONS)
+        self._headers = _HEADERS | ({"Authorization": f"Bearer {backend.key}"} if backend.key else {})
+        self._idle: list[httpx.AsyncClient] = []
+        self._slots = anyio.Semaphore(MAX_CONNECTIONS, fast_acquire=True)
 
     async def post(self, body: bytes) -> Response:
         async with self._slots:
             try:
-                if self._idle and (response := await self._reuse(self._idle.pop(), body)):
-                    return response
-                return await self._exchange(self._factory.create_connection(self._target.url.origin), body)
+                if self._idle:
+                    with suppress(*_BROKEN):  # that a connection has gone stale may show only once it is used
+                        return await self._exchange(self._idle.pop(), body)
+                return await self._exchange(self._new_client(), body)
             except (*_BROKEN, *_MISCONFIGURED) as error:
-                cause = str(error) or type(error).__name__
+                cause = str(error) or "the connection was dropped."
                 raise BackendError("transport", f"cannot reach {self._backend.url}: {cause}") from None
 
     async def aclose(self) -> None:
         while self._idle:
-            await self._idle.pop().aclose()
+            await _close(self._idle.pop())
 
-    async def _reuse(self, connection: httpcore.AsyncConnectionInterface, body: bytes) -> Response | None:
-        """None if the connection has gone stale, which may show only once it is used."""
-        try:
-            if not connection.has_expired():
-                return await self._exchange(connection, body)
-        except _BROKEN:
-            pass
-        await connection.aclose()
-        return None
+    async def _exchange(self, client: httpx.AsyncClient, body: bytes) -> Response:
+        received, opened = bytearray(), []
 
-    async def _exchange(self, connection: httpcore.AsyncConnectionInterface, body: bytes) -> Response:
-        headers = [*self._target.headers, (b"Content-Length", b"%d" % len(body))]
-        received = bytearray()
+        async def trace(event: str, details: dict[str, Any]) -> None:
+            if event.endswith(".connect_tcp.complete"):
+                opened.append(details["return_value"])
+                _keep_alive(opened[-1].get_extra_info("socket"))
+
         try:
-            request = httpcore.Request(b"POST", self._target.url, headers=headers, content=body)
-            response = await connection.handle_async_request(request)
-            async for chunk in response.aiter_stream():
-                received += chunk
-                if len(received) > MAX_REPLY_BYTES:
-                    raise BackendError("response", f"the reply is larger than {MAX_REPLY_BYTES >> 20} MiB.")
-            await response.aclose()
+            async with client.stream("POST", self._url, content=body, extensions={"trace": trace}) as response:
+                async for chunk in response.aiter_raw():
+                    received += chunk
+                    if len(received) > MAX_REPLY_BYTES:
+                        raise BackendError("response", f"the reply is larger than {MAX_REPLY_BYTES >> 20} MiB.")
         except BaseException:
-            await connection.aclose()
+            await _close(client, *opened)  # httpx leaves a socket open when a handshake is cut short
             raise
-        if connection.is_idle() and not connection.is_closed():
-            self._idle.append(connection)
-        return Response(response.status, response.headers, bytes(received))
+        self._idle.append(client)
+        return Response(response.status_code, response.headers, bytes(received))
 
-    @cached_property
-    def _target(self) -> httpcore.Request:
-        url, key = httpx.URL(self._backend.url), self._backend.key
-        headers = {"Host": url.netloc.decode()} | _HEADERS | ({"Authorization": f"Bearer {key}"} if key else {})
-        return httpcore.Request("POST", str(url), headers=list(headers.items()))
-
-    @cached_property
-    def _factory(self) -> httpcore.AsyncConnectionPool:
-        url = httpx.URL(self._backend.url)
-        # Loading the certificate store takes tens of milliseconds, so plain http goes without.
-        tls = httpx.create_ssl_context() if url.scheme == "https" else ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
-        return httpcore.AsyncConnectionPool(
-            tls, _proxy_for(url), keepalive_expiry=IDLE_SECONDS, network_backend=Sockets()
+    def _new_client(self) -> httpx.AsyncClient:
+        return httpx.AsyncClient(
+            headers=self._headers,
+            verify=self._tls,
+            timeout=None,  # the caller has one deadline for all of it
+            limits=httpx.Limits(keepalive_expiry=IDLE_SECONDS),
+            # A proxy would read a plain request, key and all, that was meant to stay on this machine.
+            trust_env=not (self._url.scheme == "http" and is_loopback(self._url.host)),
         )
 
+    @cached_property
+    def _url(self) -> httpx.URL:
+        return httpx.URL(self._backend.url)
 
-def _proxy_for(url: httpx.URL) -> httpcore.Proxy | None:
-    # A proxy would read a plain request, key and all, that was meant to stay on this machine.
-    if (url.scheme == "http" and is_loopback(url.host)) or urllib.request.proxy_bypass(url.netloc.decode()):
-        return None
-    proxies = urllib.request.getproxies()
-    if not (address := proxies.get(url.scheme) or proxies.get("all")):
-        return None
-    proxy = httpx.Proxy(address if "://" in address else f"http://{address}")
-    return httpcore.Proxy(str(proxy.url), auth=proxy.raw_auth)
+    @cached_property
+    def _tls(self) -> ssl.SSLContext:
+        """The system's trust store, unless the user has named another."""
+        if self._url.scheme == "https" and (os.environ.get("SSL_CERT_FILE") or os.environ.get("SSL_CERT_DIR")):
+            return httpx.create_ssl_context()
+        return truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+
+
+def _keep_alive(connection: socket.socket) -> None:
+    """Not through httpx's `socket_options`, with which an option that the system refuses fails the request."""
+    for option in _PROBES:
+        with suppress(OSError):
+            connection.setsockopt(*option)
+
+
+async def _close(*resources: Any) -> None:
+    with anyio.CancelScope(shield=True):
+        for resource in resources:
+            await resource.aclose()

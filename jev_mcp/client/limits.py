@@ -5,6 +5,7 @@ import time
 from collections import deque
 from typing import NamedTuple
 
+from jev_mcp.client.backoff import backoff
 from jev_mcp.config.settings import Backend
 from jev_mcp.errors import BackendError, FailureKind
 
@@ -52,7 +53,7 @@ class Limits:
                 self.set_outage(backend, None)
             return
         failures = admitted.failures + 1 if admitted else 1
-        rest = min(FIRST_REST_SECONDS * 2 ** min(failures - FAILURES_BEFORE_REST, 8), LONGEST_REST_SECONDS)
+        rest = backoff(FIRST_REST_SECONDS, failures - FAILURES_BEFORE_REST, LONGEST_REST_SECONDS)
         self.set_outage(backend, Outage(error.kind, str(error), failures, time.time() + rest))
 
     def take_turn(self, cap: int) -> float:

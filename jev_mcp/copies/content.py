@@ -3,9 +3,9 @@
 import os
 import stat
 import sys
-from _blake2 import blake2b  # hashlib would load OpenSSL, which takes longer than a verdict
 from collections.abc import Iterator
 from contextlib import suppress
+from hashlib import blake2b
 from typing import BinaryIO
 
 from jev_mcp.config import places

@@ -9,9 +9,9 @@ import json
 import os
 import re
 import time
-from _blake2 import blake2b
 from collections.abc import Iterator
 from contextlib import suppress
+from hashlib import blake2b
 from typing import Any, NamedTuple
 
 from jev_mcp.config import places

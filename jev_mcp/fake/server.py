@@ -1,19 +1,24 @@
 """The fake's socket. It speaks HTTP by hand, since most of its faults are ones that a framework prevents."""
 
-import asyncio
 import json
 import ssl
-import threading
 from collections import Counter, deque
-from concurrent.futures import Future
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from typing import Any, NamedTuple, Self
+
+import anyio
+from anyio.abc import ByteStream, SocketAttribute, TaskStatus
+from anyio.from_thread import start_blocking_portal
+from anyio.streams.buffered import BufferedByteReceiveStream
+from anyio.streams.tls import TLSStream
 
 from jev_mcp.fake.replies import http_reply, reply_to
 from jev_mcp.fake.script import Player
 
 REQUESTS_KEPT = 10_000
 _DRIP_SECONDS = 0.2
+_LONGEST_HEAD = 1 << 16
+_GONE = (OSError, anyio.BrokenResourceError, anyio.EndOfStream, anyio.IncompleteRead)
 
 
 class Received(NamedTuple):
@@ -47,39 +52,35 @@ class FakeJev:
         self._player = Player(script)
 
     def __enter__(self) -> Self:
-        started: Future[None] = Future()
-        self._thread = threading.Thread(target=lambda: asyncio.run(self._serve(started)), daemon=True)
-        self._thread.start()
-        started.result()
+        with ExitStack() as stack:
+            portal = stack.enter_context(start_blocking_portal())
+            serving, self.port = portal.start_task(self._serve)
+            stack.callback(serving.cancel)
+            self._stop = stack.pop_all().close
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._loop.call_soon_threadsafe(self._stop.set)
-        self._thread.join()
+        self._stop()
 
-    async def _serve(self, started: Future[None]) -> None:
-        self._loop, self._stop = asyncio.get_running_loop(), asyncio.Event()
-        try:
-            server = await asyncio.start_server(self._converse, "127.0.0.1", self.port, ssl=self._tls, backlog=1024)
-        except (OSError, OverflowError) as error:
-            started.set_exception(error)
-            return
-        self.port = server.sockets[0].getsockname()[1]
-        started.set_result(None)
-        await self._stop.wait()
-        server.close()
+    async def _serve(self, *, task_status: TaskStatus[int]) -> None:
+        async with await anyio.create_tcp_listener(local_host="127.0.0.1", local_port=self.port) as listener:
+            task_status.started(listener.extra(SocketAttribute.local_port))
+            await listener.serve(self._converse)
 
-    async def _converse(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+    async def _converse(self, stream: ByteStream) -> None:
         self.counts["connections"] += 1
-        with suppress(OSError, EOFError, ValueError, asyncio.LimitOverrunError, asyncio.CancelledError):
-            while await self._answer(await _read_request(reader), reader, writer):
-                await writer.drain()
-        writer.transport.abort()
+        async with stream:
+            with suppress(*_GONE, ValueError, anyio.DelimiterNotFound):
+                if self._tls:
+                    stream = await TLSStream.wrap(stream, ssl_context=self._tls, standard_compatible=False)
+                incoming = BufferedByteReceiveStream(stream)
+                while await self._answer(await _read_request(incoming), stream):
+                    pass
 
-    async def _answer(self, request: Received, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> bool:
+    async def _answer(self, request: Received, stream: ByteStream) -> bool:
         """Whether the connection stays open."""
         if request.path == "/stats":
-            writer.write(http_reply(200, self.counts))
+            await stream.send(http_reply(200, self.counts))
             return True
         self.counts.update(("requests", request.path))
         self.requests.append(request)
@@ -88,32 +89,33 @@ class FakeJev:
             behaviour = self._player.behaviour_for(payload["state"])
             reply = reply_to(payload, behaviour, request.headers.get("authorization", ""))
         except (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, StopIteration) as error:
-            writer.write(http_reply(400, {"detail": f"Not a System One request that the script fits: {error!r}"}))
+            await stream.send(http_reply(400, {"detail": f"Not a System One request that the script fits: {error!r}"}))
             return True
         if behaviour.delay_ms:
-            await asyncio.sleep(behaviour.delay_ms / 1000)
+            await anyio.sleep(behaviour.delay_ms / 1000)
         match behaviour.fault:
             case "reset":
                 return False
             case "hang":
-                await reader.read()
+                with suppress(*_GONE):
+                    async for _ in stream:
+                        pass
                 self.counts["abandoned"] += 1
                 return False
             case "truncated":
-                writer.write(reply[:-10])
+                await stream.send(reply[:-10])
                 return False
             case "drip":
                 for index in range(len(reply)):
-                    writer.write(reply[index : index + 1])
-                    await writer.drain()
-                    await asyncio.sleep(_DRIP_SECONDS)
+                    await stream.send(reply[index : index + 1])
+                    await anyio.sleep(_DRIP_SECONDS)
             case _:
-                writer.write(reply)
+                await stream.send(reply)
         return True
 
 
-async def _read_request(reader: asyncio.StreamReader) -> Received:
-    first, *lines = (await reader.readuntil(b"\r\n\r\n")).decode("latin-1").strip().split("\r\n")
+async def _read_request(reader: BufferedByteReceiveStream) -> Received:
+    first, *lines = (await reader.receive_until(b"\r\n\r\n", _LONGEST_HEAD)).decode("latin-1").strip().split("\r\n")
     headers = {name.lower(): value.strip() for name, _, value in (line.partition(":") for line in lines)}
     _, path, _ = first.split(" ")
-    return Received(path, headers, await reader.readexactly(int(headers.get("content-length", 0))))
+    return Received(path, headers, await reader.receive_exactly(int(headers.get("content-length", 0))))

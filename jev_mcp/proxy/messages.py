@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import IO, Any, NamedTuple
 
+from jev_mcp.compact import json_line
 from jev_mcp.hosts.hooks.dialects import Json
 from jev_mcp.hosts.hooks.events import MAX_EVENT_BYTES
 
@@ -25,7 +26,7 @@ class Message(NamedTuple):
 
     @classmethod
     def spelling(cls, fields: Json) -> "Message":
-        return cls(fields, line_of(fields))
+        return cls(fields, json_line(fields))
 
     @property
     def id(self) -> str:
@@ -77,7 +78,7 @@ def read(line: bytes) -> tuple[list[Message], bytes]:
 
     try:
         value = json.loads(text or "[]", object_pairs_hook=as_object)
-        line = line_of(value) if is_ambiguous else line
+        line = json_line(value) if is_ambiguous else line
         messages = list(map(Message.spelling, value)) if isinstance(value, list) else [Message(value, line)]
     except (ValueError, RecursionError):
         raise Unreadable("it is not JSON that can be read") from None
@@ -100,10 +101,6 @@ def id_in(unreadable: bytes) -> Any:
     """Where it is plain to see, so that nobody is left waiting for an answer."""
     found = re.search(_ID_FIRST_OR_LAST, unreadable[:_EDGE_BYTES] + b"\0" + unreadable[-_EDGE_BYTES:])
     return json.loads(found[1] or found[2]) if found else None
-
-
-def line_of(value: Any) -> bytes:
-    return json.dumps(value, separators=(",", ":")).encode() + b"\n"
 
 
 def table(value: Any, *keys: str) -> Json:

@@ -6,10 +6,11 @@ The judge and the masker load on first use, so that the handshake does not wait 
 import re
 from collections.abc import Callable
 
+from jev_mcp.compact import json_line
 from jev_mcp.proxy import confirming
 from jev_mcp.proxy.calls import Calls
 from jev_mcp.proxy.lane import Job, Lane
-from jev_mcp.proxy.messages import INVALID_REQUEST, Message, TooLong, Unreadable, error, id_in, line_of, read, table
+from jev_mcp.proxy.messages import INVALID_REQUEST, Message, TooLong, Unreadable, error, id_in, read, table
 from jev_mcp.proxy.server import Server
 
 # How the methods start whose results are masked.
@@ -149,4 +150,4 @@ def _pass_on(line: bytes, takes: Callable[[Message], bool], write: Write) -> Non
     if len(rest) == len(messages):
         write(line)
     elif rest:
-        write(line_of(rest))
+        write(json_line(rest))

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import IO, Any
 
+from jev_mcp.compact import json_line
 from jev_mcp.errors import InputError
 
 FORMAT = "jev-mcp answers"
@@ -22,7 +23,7 @@ class Ledger:
         self.path = path
         self._file = file
         self._end = 0  # of the last whole entry
-        self._opening: bytes | None = _line({"format": FORMAT, "v": FORMAT_VERSION})
+        self._opening: bytes | None = json_line({"format": FORMAT, "v": FORMAT_VERSION})
 
     def entries(self) -> Iterator[tuple[int, dict[str, Any]]]:
         """Each entry with its line number. A last line that was cut short is passed over."""
@@ -43,7 +44,7 @@ class Ledger:
     def append(self, entry: dict[str, Any]) -> None:
         if self._opening is not None:
             self._file.truncate(self._end)
-        self._file.write((self._opening or b"") + _line(entry))
+        self._file.write((self._opening or b"") + json_line(entry))
         self._file.flush()
         self._opening = None
 
@@ -91,10 +92,6 @@ def _lock(path: str, file: IO[bytes]) -> None:
             fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
     except (BlockingIOError, PermissionError):
         raise InputError(f"{path} is in use by another run. Wait for it, or name another file.") from None
-
-
-def _line(entry: dict[str, Any]) -> bytes:
-    return json.dumps(entry, separators=(",", ":")).encode() + b"\n"
 
 
 def _parsed(line: bytes) -> dict[str, Any] | None:

@@ -1,6 +1,5 @@
 """The MCP server object."""
 
-import json
 import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -12,6 +11,7 @@ from mcp.server import Server, ServerRequestContext
 
 from jev_mcp import __version__
 from jev_mcp.checks.judge import Judge
+from jev_mcp.compact import compact_json
 from jev_mcp.config.settings import Via
 from jev_mcp.errors import BackendError, JevError
 from jev_mcp.local.excerpts import head_and_tail
@@ -62,7 +62,7 @@ class JevServer(Server[None]):
             result = to_json(await tool.run(self.judge, given, context.session.report_progress))
         except Exception as error:
             return types.CallToolResult(content=[types.TextContent(text=self._explained(error))], is_error=True)
-        text = json.dumps(result, ensure_ascii=False, separators=(",", ":"))
+        text = compact_json(result)
         return types.CallToolResult(content=[types.TextContent(text=text)], structured_content=result)
 
     async def _list_resources(self, *_: object) -> types.ListResourcesResult:
@@ -79,7 +79,7 @@ class JevServer(Server[None]):
             content = await anyio.to_thread.run_sync(resource.read, self.judge.settings())
         except Exception as error:
             raise MCPError(types.INTERNAL_ERROR, self._explained(error)) from None
-        text = json.dumps(content, ensure_ascii=False)
+        text = compact_json(content)
         return types.ReadResourceResult(
             contents=[types.TextResourceContents(uri=resource.uri, mime_type=MIME_TYPE, text=text)]
         )

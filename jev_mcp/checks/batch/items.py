@@ -1,9 +1,9 @@
 """jev_batch: a short list of items in, and a result for each out."""
 
-import asyncio
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import aclosing
 from typing import TYPE_CHECKING, Any
+
+import anyio
 
 from jev_mcp.bounds import require_within
 from jev_mcp.checks.batch.result import MAX_ITEMS, BatchResult, ItemResult, Progress
@@ -23,14 +23,16 @@ if TYPE_CHECKING:
 async def evaluate_items(
     items: Sequence[Any], inquiry: Inquiry, settings: Settings, client: "Client", progress: Progress | None
 ) -> BatchResult:
-    inquiry, checked = await asyncio.to_thread(lambda: _masked(_states(items), inquiry, settings))
+    inquiry, checked = await anyio.to_thread.run_sync(lambda: _masked(_states(items), inquiry, settings))
     batch = Batch[str | int](inquiry, settings)
     done: list[tuple[str | int, Outcome]] = []
-    async with aclosing(batch.outcomes(checked, client)) as outcomes:
-        async for pair in outcomes:
-            done.append(pair)
-            if progress:
-                await progress(len(done), len(checked))
+
+    async def deliver(name: str | int, outcome: Outcome) -> None:
+        done.append((name, outcome))
+        if progress:
+            await progress(len(done), len(checked))
+
+    await batch.run_with(client, checked, deliver)
     answered = [outcome for _, outcome in done if isinstance(outcome, Evaluation)]
     # Answers that were paid for are returned even if the key gave out halfway.
     for _, outcome in () if answered else done:

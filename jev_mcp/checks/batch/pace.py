@@ -1,11 +1,13 @@
 """How fast a batch may ask: it waits for the cap, slows down for a 429 and sits out a short outage."""
 
-import asyncio
 import logging
 import math
 import time
 from typing import TYPE_CHECKING
 
+import anyio
+
+from jev_mcp.client.backoff import backoff
 from jev_mcp.config.settings import Settings
 from jev_mcp.errors import BackendError
 from jev_mcp.questions import Reply, Request
@@ -34,8 +36,8 @@ class Pacer:
         self._most = concurrency
         self._limit = float(concurrency)
         self._active = 0
-        self._line = asyncio.Lock()
-        self._freed = asyncio.Event()
+        self._line = anyio.Lock(fast_acquire=True)
+        self._freed = anyio.Event()
         self._resume_at = 0.0
         self._told: set[bool] = set()  # of our cap, and of the backend's
         self._quickest = 0.0  # reply so far, in seconds
@@ -62,7 +64,7 @@ class Pacer:
                 if not error.passing or tries >= TRIES:
                     raise
             if suspect:
-                await asyncio.sleep(FIRST_PAUSE_SECONDS)
+                await anyio.sleep(FIRST_PAUSE_SECONDS)
 
     async def _try(self, request: Request, settings: Settings, *, first: bool, suspect: bool) -> Reply:
         setbacks, began = self._setbacks, time.monotonic()
@@ -91,9 +93,9 @@ class Pacer:
         async with self._line:
             while not self.stopped:
                 if (pause := self._resume_at - time.monotonic()) > 0:
-                    await asyncio.sleep(pause)
+                    await anyio.sleep(pause)
                 elif self._active >= int(self._limit):
-                    self._freed.clear()
+                    self._freed = anyio.Event()
                     await self._freed.wait()
                 else:
                     self._active += 1
@@ -118,7 +120,7 @@ class Pacer:
                     _log.warning("jev-mcp: The batch is waiting. %s", error)
                 if not own:
                     raise
-                await asyncio.sleep(error.retry_after or 0)
+                await anyio.sleep(error.retry_after or 0)
 
     def _back_off(self, error: BackendError) -> None:
         limited = error.kind == "rate_limit"
@@ -128,7 +130,7 @@ class Pacer:
             self._streak_began = time.monotonic()
         # One failure among replies is no reason to hold everyone up.
         if error.retry_after is None and (self._streak or limited):
-            self._pause(min(FIRST_PAUSE_SECONDS * 2 ** min(self._streak - 1, 8), LONGEST_PAUSE_SECONDS))
+            self._pause(backoff(FIRST_PAUSE_SECONDS, self._streak - 1, LONGEST_PAUSE_SECONDS))
         elif self._streak:
             self._pause(FIRST_PAUSE_SECONDS)  # even if told to retry at once
         self._setbacks += 1

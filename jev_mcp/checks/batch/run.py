@@ -1,15 +1,20 @@
 """One inquiry on many states. The tool, the command line and calibration all run on this."""
 
-import asyncio
-import threading
-from collections.abc import AsyncGenerator, Callable, Iterable
-from contextlib import aclosing, suppress
+import math
+from collections.abc import Awaitable, Callable, Iterable
+from contextlib import aclosing
+from functools import partial
 from typing import TYPE_CHECKING, Generic, NamedTuple, Protocol, TypeVar
 
+import anyio
+from anyio.abc import TaskGroup
+
 from jev_mcp.checks.batch.pace import Pacer
+from jev_mcp.checks.batch.read_ahead import ReadAhead
 from jev_mcp.checks.batch.result import DEFAULT_CONCURRENCY
 from jev_mcp.checks.evaluate import Inquiry, ask_masked, require_backend
 from jev_mcp.checks.steps import Pending, settle
+from jev_mcp.client.flights import Flight, Flights
 from jev_mcp.config.settings import Settings
 from jev_mcp.errors import BackendError, InputError
 from jev_mcp.questions import Evaluation, Text, Usage, as_text
@@ -46,6 +51,12 @@ class _Job(NamedTuple):
     masked: int
 
 
+class _Entry(NamedTuple, Generic[T]):
+    tag: T
+    chars: int
+    job: _Job | InputError
+
+
 class Batch(Generic[T]):
     """One run, on states and an inquiry that were masked together.
 
@@ -67,64 +78,59 @@ class Batch(Generic[T]):
         self._concurrency = concurrency
         self._memory: Memory = {} if memory is None else memory
         self._on_answer = on_answer
-        self._asking: dict[str, asyncio.Task[Outcome]] = {}
+        self._asking = Flights[Outcome]()
 
     def run(self, items: Iterable[Item[T]], deliver: Callable[[T, Outcome], None]) -> None:
         """For a caller with no event loop. Raises the BackendError that ends a run early."""
-        from jev_mcp.client.client import with_client
+        from jev_mcp.client.client import Client
 
-        async def main(client: "Client") -> None:
-            async with aclosing(self.outcomes(items, client)) as outcomes:
-                async for tag, outcome in outcomes:
-                    if outcome is self._pacer.stopped:
-                        raise outcome
-                    deliver(tag, outcome)
+        async def unless_stopped(tag: T, outcome: Outcome) -> None:
+            if outcome is self._pacer.stopped:
+                raise outcome
+            deliver(tag, outcome)
 
-        with_client(main)
+        async def main() -> None:
+            async with aclosing(Client()) as client:
+                await self.run_with(client, items, unless_stopped)
 
-    async def outcomes(self, items: Iterable[Item[T]], client: "Client") -> AsyncGenerator[tuple[T, Outcome], None]:
-        """In the items' order, each as soon as it and those before it are ready. Items are read on a thread."""
+        anyio.run(main)
+
+    async def run_with(
+        self, client: "Client", items: Iterable[Item[T]], deliver: Callable[[T, Outcome], Awaitable[None]]
+    ) -> None:
+        """Delivers in the items' order, each as soon as it and those before it are ready."""
         self._pacer = Pacer(client, self._concurrency)
-        loop, closed = asyncio.get_running_loop(), threading.Event()
-        places = max(_FEWEST_PLACES, _PLACES_PER_REQUEST * self._concurrency)
-        room = threading.Semaphore(places)
-        line: asyncio.Queue[tuple[T, int, asyncio.Task[Outcome]] | Exception | None] = asyncio.Queue()
+        jobs = ReadAhead(
+            (_Entry(item.tag, item.chars, self._job(item.state, item.key)) for item in items),
+            max(_FEWEST_PLACES, _PLACES_PER_REQUEST * self._concurrency),
+            lambda entry: 1 + entry.chars // _CHARS_PER_PLACE,
+        )
+        back, front = anyio.create_memory_object_stream[tuple[_Entry[T], Flight[Outcome]] | Exception](math.inf)
 
-        def admit(tag: T, size: int, job: _Job | InputError) -> None:
-            if not closed.is_set():
-                line.put_nowait((tag, size, loop.create_task(self._outcome(tag, job))))
-
-        def read() -> None:
-            ending = None
+        async def start_each(tasks: TaskGroup) -> None:
             try:
-                for item in items:
-                    size = min(1 + item.chars // _CHARS_PER_PLACE, places)
-                    for _ in range(size):
-                        room.acquire()
-                    if closed.is_set():
-                        return
-                    loop.call_soon_threadsafe(admit, item.tag, size, self._job(item.state, item.key))
+                async for entry in jobs:
+                    flight = Flight[Outcome]()
+                    tasks.start_soon(flight.make, partial(self._outcome, entry.tag, entry.job))
+                    back.send_nowait((entry, flight))
             except Exception as error:
-                ending = error
-            with suppress(RuntimeError):  # the run is over and its loop has closed
-                loop.call_soon_threadsafe(line.put_nowait, ending)
+                back.send_nowait(error)  # the items before it are still delivered
+            back.close()
 
-        # A daemon, since it may be waiting on a pipe when the run ends.
-        threading.Thread(target=read, daemon=True).start()
         try:
-            while isinstance(entry := await line.get(), tuple):
-                tag, size, task = entry
-                yield tag, await task
-                room.release(size)
-            if entry:
-                raise entry
-        finally:
-            closed.set()
-            room.release(places)
-            left = [each[2] for _ in range(line.qsize()) if isinstance(each := line.get_nowait(), tuple)]
-            for task in left:
-                task.cancel()
-            await asyncio.gather(*left, return_exceptions=True)
+            with jobs, back, front:
+                async with anyio.create_task_group() as tasks:
+                    tasks.start_soon(start_each, tasks)
+                    async for started in front:
+                        if isinstance(started, Exception):
+                            raise started
+                        entry, flight = started
+                        if (outcome := await flight.wait()) is None:
+                            break  # its task raised, and the group passes that on
+                        await deliver(entry.tag, outcome)
+                        jobs.release(entry)
+        except BaseExceptionGroup as group:
+            raise group.exceptions[0] from None
 
     def _job(self, state: Text | InputError, key: str) -> _Job | InputError:
         if isinstance(state, InputError):
@@ -139,14 +145,12 @@ class Batch(Generic[T]):
     async def _outcome(self, tag: T, job: _Job | InputError) -> Outcome:
         if isinstance(job, InputError):
             return job
-        known = await self._asking[job.key] if job.key in self._asking else self._memory.get(job.key)
-        if known is not None:
-            return self._reused(known)._replace(masked=job.masked) if isinstance(known, Evaluation) else known
-        self._asking[job.key] = asyncio.create_task(self._ask(tag, job))
-        try:
-            return await self._asking[job.key]
-        finally:
-            del self._asking[job.key]
+        known: Outcome | None = self._memory.get(job.key)
+        if known is None:
+            known, shared = await self._asking.join(job.key, partial(self._ask, tag, job))
+            if not shared:
+                return known
+        return self._reused(known)._replace(masked=job.masked) if isinstance(known, Evaluation) else known
 
     async def _ask(self, tag: T, job: _Job) -> Outcome:
         try:

@@ -1,8 +1,8 @@
 """A choice among any number of options, as questions that each fit a backend's limits."""
 
-import json
 from typing import Any, NamedTuple
 
+from jev_mcp.compact import compact_json
 from jev_mcp.local.excerpts import size_in_bytes
 from jev_mcp.questions import Answer, Question
 
@@ -63,7 +63,4 @@ def size_of_questions(questions: list[Question]) -> int:
 
 
 def wire_size(value: Any) -> int:
-    return size_in_bytes(_encode(value))
-
-
-_encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+    return size_in_bytes(compact_json(value))
