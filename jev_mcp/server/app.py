@@ -42,6 +42,7 @@ class JevServer(Server[None]):
             on_list_resources=self._list_resources,
             on_list_resource_templates=self._list_templates,
             on_read_resource=self._read_resource,
+            on_list_prompts=self._list_prompts,
         )
         self.middleware.clear()  # tracing, which is not used
         self.judge = Judge(via=via)
@@ -70,6 +71,9 @@ class JevServer(Server[None]):
 
     async def _list_templates(self, *_: object) -> types.ListResourceTemplatesResult:
         return types.ListResourceTemplatesResult(resource_templates=[])
+
+    async def _list_prompts(self, *_: object) -> types.ListPromptsResult:
+        return types.ListPromptsResult(prompts=[])
 
     async def _read_resource(self, _: object, wanted: types.ReadResourceRequestParams) -> types.ReadResourceResult:
         if (resource := self._resources.get(wanted.uri)) is None:

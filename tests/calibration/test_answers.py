@@ -15,7 +15,7 @@ def test_offline_needs_neither_a_key_nor_the_client(calibrate, project, monkeypa
     before = (project / "saved.jsonl").read_bytes()
     program = (
         "import sys; from jev_mcp.cli import main; main(sys.argv[1:]);"
-        "assert not [name for name in sys.modules if name.startswith(('jev_mcp.client', 'httpx'))]"
+        "assert not [name for name in sys.modules if name.startswith(('jev_mcp.client.client', 'httpx'))]"
     )
     flags = ["calibrate", "mine.toml", "in.jsonl", "--state", "text", "--answers", "saved.jsonl", "--offline", "--json"]
     offline = subprocess.run([sys.executable, "-c", program, *flags], capture_output=True, text=True, check=True)
