@@ -3,9 +3,8 @@
 import os
 import stat
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from hashlib import blake2b
 from typing import BinaryIO
 
 from jev_mcp.config import places
@@ -16,10 +15,16 @@ _AT_FDCWD = -2  # macOS
 
 
 def digest_of(path: str) -> str:
-    digest = blake2b(digest_size=32)
     with _opened(path) as file:
-        for chunk in _chunks(file):
-            digest.update(chunk)
+        return blake2b(_chunks(file), 32)
+
+
+def blake2b(chunks: Iterable[bytes], size: int) -> str:
+    import hashlib  # slow to load, and most calls destroy nothing
+
+    digest = hashlib.blake2b(digest_size=size)
+    for chunk in chunks:
+        digest.update(chunk)
     return digest.hexdigest()
 
 

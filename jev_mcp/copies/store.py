@@ -11,11 +11,10 @@ import re
 import time
 from collections.abc import Iterator
 from contextlib import suppress
-from hashlib import blake2b
 from typing import Any, NamedTuple
 
 from jev_mcp.config import places
-from jev_mcp.copies.content import digest_of
+from jev_mcp.copies.content import blake2b, digest_of
 
 FORMAT_VERSION = 1
 DAYS = 14
@@ -98,7 +97,7 @@ def publish(draft: str, copy: Copy) -> Copy:
     entries = {part: [entry._asdict() for entry in getattr(copy, part)] for part in ("files", "folders")}
     record = json.dumps({"v": FORMAT_VERSION, "cwd": copy.cwd, "call": copy.call, **entries})
     places.write_atomically(os.path.join(draft, _RECORD), record)
-    digest = blake2b(record.encode(), digest_size=16).hexdigest()
+    digest = blake2b([record.encode()], 16)
     name = f"{time.time_ns()}-{sum(_room_by_file(draft).values())}-{digest}"
     try:
         os.rename(draft, _path(name))
@@ -169,7 +168,7 @@ def _drop_unused_content() -> None:
 def _read(name: str) -> Copy | None:
     with suppress(OSError, ValueError, TypeError, KeyError), open(_path(name, _RECORD), "rb") as file:
         data = file.read()
-        if blake2b(data, digest_size=16).hexdigest() == _digest_in(name):
+        if blake2b([data], 16) == _digest_in(name):
             record: dict[str, Any] = json.loads(data)
             if record["v"] == FORMAT_VERSION:
                 files, folders = (tuple(Entry(**each) for each in record[part]) for part in ("files", "folders"))
