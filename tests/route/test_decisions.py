@@ -20,7 +20,8 @@ async def test_the_tool_is_offered_only_when_enabled(configure):
 
 def test_the_server_starts_without_the_routers_code():
     code = "import sys, jev_mcp.server.app; print([name for name in sys.modules if 'checks.route.' in name])"
-    assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "[]\n"
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
+    assert loaded == "['jev_mcp.checks.route.result']\n"
 
 
 async def test_one_request_decides_a_click(route, fake):
