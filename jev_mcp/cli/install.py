@@ -10,10 +10,11 @@ from jev_mcp.cli.status import host_lines
 from jev_mcp.cli.terminal import complain, say, stdin_is_terminal
 from jev_mcp.config.keys import stored_keys
 from jev_mcp.errors import ConfigError
-from jev_mcp.hosts.setup import wrapping
+from jev_mcp.hosts.setup import versions, wrapping
 from jev_mcp.hosts.setup.catalog import HOSTS
 from jev_mcp.hosts.setup.files import Edit, SettingsFile, snippet
 from jev_mcp.hosts.setup.installer import installation, is_as_installed, repairs
+from jev_mcp.hosts.setup.probe import needs_shell
 from jev_mcp.hosts.setup.protection import protections
 
 
@@ -61,13 +62,15 @@ def _change(path: str, edit: Edit, dry_run: bool, *, adding: bool) -> bool:
     """Make one file's edit, and say how it went."""
     try:
         file = SettingsFile(path)
-        text = file.edited(edit)
+        text = file.edited(edit) if adding else file.undone(edit)
         if text is None:
             say(f"{path} needs no change.")
         elif dry_run:
             say(f"Would add to {path}:\n\n{snippet(path, edit)}" if adding else f"Would take jev-mcp out of {path}.")
+        elif adding:
+            say(file.save_installed(text))
         else:
-            say(file.save(text, disposable=is_as_installed(file.document)))
+            say(file.save_uninstalled(text, disposable=is_as_installed(file.document)))
     except ConfigError as error:
         complain(f"{error}, so it is left untouched.")
         say(f"Add this to {path}:\n\n{snippet(path, edit)}" if adding else f"Remove jev-mcp from {path} by hand.")
@@ -86,7 +89,7 @@ def _repair_all(args: argparse.Namespace, planned: dict[str, Edit]) -> bool:
         try:
             file = SettingsFile(path)
             if text := file.edited(edit):
-                say(f"Mended entries that could not start. {file.save(text)}")
+                say(f"Mended entries that could not start. {file.save_installed(text)}")
         except ConfigError as error:
             complain(f"{error}, so jev-mcp's entries in it are not mended.")
             mended = False
@@ -134,6 +137,8 @@ def _next_steps(args: argparse.Namespace) -> Iterator[str]:
         )
     elif host.hooks and host.hooks.advice:
         yield host.hooks.advice
+    elif not needs_shell(args.host, project=args.project):
+        yield from filter(None, [versions.doubt(args.host)])
     if args.project:
         yield "These files name paths on this machine, so keep them out of version control."
 

@@ -7,6 +7,7 @@ from jev_mcp.cli import exits
 from jev_mcp.cli.terminal import complain, say
 from jev_mcp.config import places
 from jev_mcp.config.settings import Mode
+from jev_mcp.hosts.setup import toml
 from jev_mcp.hosts.setup.files import SettingsFile
 
 MEANINGS: dict[Mode, str] = {
@@ -24,9 +25,9 @@ def arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     if args.mode:
-        file = SettingsFile(places.user_file(), is_toml=True)
+        file = SettingsFile(places.user_file(), kind=toml)
         if text := file.edited(lambda document: document.update(mode=args.mode)):
-            file.save(text, back_up=False)  # the file may hold a key, which is not to be left lying in a copy
+            file.write(text)  # the file may hold a key, which is not to be left lying in a copy
     settings = load_settings("cli")
     say(f"{settings.mode}: {MEANINGS[settings.mode]}")
     complain(*settings.problems)

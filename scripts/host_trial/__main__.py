@@ -148,6 +148,12 @@ class Trial:
         self.claim("the model gets advice on the failure", "missing or not running" in sent)
         return passing
 
+    def tools_error(self):
+        token = self.credential_in(".unused")
+        self.fill(self.project / f"report {token}")  # which the error suggests for the missing file
+        sent = self.converse(self.host.read(self.project / "report"))
+        self.claim("one in a tool's error does not either", token not in sent and "report [masked:" in sent)
+
     def editing(self):
         file, token = self.project / "deploy.conf", self.credential_in("deploy.conf")
         write_back = self.host.edit(file, "PORT=80", "PORT=80\nGITLAB_TOKEN=[masked:gitlab-token#1]")
@@ -181,6 +187,8 @@ class Trial:
         self.removal()
         self.discarding()
         token = self.leaks()
+        if self.host.name == "opencode":
+            self.tools_error()
         self.editing()
         self.jev()
         self.run("jev-mcp", "mode", "off").check_returncode()

@@ -1,11 +1,12 @@
 import json
 import os
+import shutil
 import subprocess
 
 import pytest
 
 from tests.hosts.events import Reply, stored
-from tests.support import JEV_MCP
+from tests.support import JEV_MCP, write
 
 
 @pytest.fixture(autouse=True)
@@ -13,6 +14,21 @@ def own_terminal(monkeypatch):
     """The tests may themselves be run from an agent's shell."""
     for name in ("CLAUDECODE", "CURSOR_AGENT"):
         monkeypatch.delenv(name, raising=False)
+
+
+@pytest.fixture(autouse=True)
+def agent_says(tmp_path_factory, monkeypatch):
+    """Puts a program on the PATH that prints this. One that prints nothing hides each real agent."""
+
+    def put(program, text):
+        name, script = (f"{program}.cmd", "@") if os.name == "nt" else (program, "#!/bin/sh\n")
+        path = write(tmp_path_factory.mktemp("bin") / name, f'{script}echo "{text}"\n')
+        path.chmod(0o755)
+        monkeypatch.setenv("PATH", str(path.parent), prepend=os.pathsep)
+
+    for program in filter(shutil.which, ("claude", "copilot")):
+        put(program, "")
+    return put
 
 
 def _encoded(event):

@@ -33,11 +33,12 @@ LAYOUTS = [
     '      {"hooks": [{"type": "command", "command": "echo jev-mcp hook"}]}\n    ]\n  }\n}\n',
     "{\n  // nothing yet\n}\n",
 ]
+OUR_OWN = ("backups", "installs")  # in the state folder
 linux_paths = pytest.mark.skipif(sys.platform != "linux", reason="the paths are Linux's")
 
 
 def contents(folder):
-    files = (path for path in folder.rglob("*") if path.is_file() and path.suffix != ".bak")
+    files = (path for path in folder.rglob("*") if path.is_file() and path.parent.name not in OUR_OWN)
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
 
 
@@ -269,6 +270,37 @@ DOCUMENTS = st.dictionaries(st.sampled_from("abc"), VALUES)
 @given(DOCUMENTS, DOCUMENTS, st.sampled_from([None, 2]), st.sampled_from(["\n", " // c\n", " /* c */ "]))
 def test_any_document_can_be_rewritten_as_any_other(old, new, indent, newline):
     assert jsonc.parse(jsonc.rewritten(json.dumps(old, indent=indent).replace("\n", newline), new)) == new
+
+
+@pytest.mark.parametrize(
+    ("host", "name", "text"),
+    [
+        ("gemini", ".gemini/settings.json", ""),
+        ("gemini", ".gemini/settings.json", '{"mcpServers": { }, "hooks": {"BeforeTool": [], "AfterTool": null}}'),
+        ("gemini", ".gemini/settings.json", '{"mcpServers": {"a": {"args": null, "command": "caf\\u00e9"}},}'),
+        ("cursor", ".cursor/hooks.json", '{"hooks": {}}\r\n'),
+        ("codex", ".codex/config.toml", "model = 'a'\n[mcp_servers]\n# none yet"),
+    ],
+)
+def test_uninstall_restores_every_byte_of_a_file_that_nobody_has_changed_since(cli, home, host, name, text):
+    path = put(home / name, text)
+    for _ in range(2):
+        assert [cli("install", host, *flags).code for flags in (["--no-hooks"], ["--wrap"], [])] == [0, 0, 0]
+        assert "jev_mcp" in path.read_text("utf-8") and cli("uninstall", host).code == 0
+        assert contents(home) == {name: text.encode()}
+
+
+def test_uninstall_keeps_what_was_changed_since_and_removes_a_file_made_in_two_steps(cli, home):
+    path = put(home / ".gemini/settings.json", '{"theme": "dark"}')
+    for steps in (["uninstall"], ["install", "uninstall"]):
+        cli("install", "gemini", "--no-hooks")
+        put(path, path.read_text("utf-8").replace("dark", "darker"))
+        assert not any(cli(step, "gemini").code for step in steps)
+    assert path.read_text("utf-8") == '{"theme": "darkerer"}'
+    path.unlink()
+    for words in ("install --no-hooks", "install", "uninstall"):
+        cli(*words.split(), "gemini")
+    assert not contents(home)
 
 
 def test_uninstall_keeps_a_copy_of_what_the_user_added_to_our_entry(cli, home):

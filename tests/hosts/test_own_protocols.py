@@ -78,8 +78,9 @@ def opencode(cli, home):
 
     def fire(name, tool, output, **more):
         cli("install", "opencode")
+        name = name if "." in name else f"tool.execute.{name}"
         plugin = write(home / "plugin.mjs", (home / ".config/opencode/plugins/jev-mcp.js").read_text())
-        event = json.dumps([plugin.as_uri(), f"tool.execute.{name}", {"tool": tool, "sessionID": "s", **more}, output])
+        event = json.dumps([plugin.as_uri(), name, {"tool": tool, "sessionID": "s", **more}, output])
         return json.loads(subprocess.check_output([node, "--input-type=module", "-e", OPENCODE, event]))
 
     return fire
@@ -107,6 +108,23 @@ def test_opencodes_plugin_passes_what_is_harmless_and_masks_both_kinds_of_result
     for tool, result in (("bash", {"output": token()}), ("my_files_get", blocks)):
         shown = json.dumps(opencode("after", tool, result, args={}))
         assert ("[masked:" in shown, token() in shown) == (True, False)
+
+
+def test_opencodes_plugin_masks_a_tools_error_on_its_way_to_the_model(opencode):
+    states = [
+        {"error": f"401 for {token()}"},
+        {"error": "Aborted", "metadata": {"interrupted": True, "output": f"so far {token()}"}},
+        {"error": "File not found"},
+    ]
+    parts = [
+        {"id": number, "sessionID": "s", "tool": "my_files_get", "state": {"status": "error", "input": {}, **state}}
+        for number, state in enumerate(states)
+    ]
+    shown = opencode("experimental.chat.messages.transform", "", {"messages": [{"parts": [{"type": "text"}, *parts]}]})
+    _, failed, interrupted, clean = shown["messages"][0]["parts"]
+    assert failed["state"]["error"] == "401 for [masked:github-token#1]"
+    assert interrupted["state"]["metadata"]["output"] == "so far [masked:github-token#1]"
+    assert clean == parts[2] and token() not in json.dumps(shown)
 
 
 def test_opencodes_plugin_sets_a_servers_name_apart_from_its_tools(cli, opencode):

@@ -6,6 +6,7 @@ import shlex
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -130,6 +131,27 @@ def test_hooks_need_no_shell_until_a_host_that_may_drop_args_is_there(cli, home)
     assert "Another agent here loads these hooks" in hosts(cli)["claude-code"]
     cli("install", "cursor")
     assert ("args" in handler(home), "-m jev_mcp hook" in handler(home)["command"]) == (False, True)
+
+
+@pytest.mark.parametrize(
+    ("host", "program", "new", "old"),
+    [
+        ("claude-code", "claude", "2.1.139 (Claude Code)", "2.1.99 (Claude Code)"),
+        ("copilot", "copilot", "GitHub Copilot CLI 1.0.102.", "GitHub Copilot CLI 1.0.9."),
+    ],
+)
+def test_a_host_that_is_too_old_for_args_gets_a_line_for_its_shell(cli, agent_says, host, program, new, old):
+    def has_args():
+        return '"args"' in Path(HOSTS[host].hooks_file()).read_text("utf-8")
+
+    doubt = f"`{program} --version` gives no version"
+    assert doubt in cli("install", host).out and doubt in hosts(cli)[host]
+    agent_says(program, new)
+    assert doubt not in cli("install", host).out and hosts(cli)[host].startswith("ok") and has_args()
+    agent_says(program, old)
+    assert hosts(cli)[host].startswith("not protected") and "too old" in hosts(cli)[host]
+    cli("install", host)
+    assert hosts(cli)[host].startswith("ok") and not has_args()
 
 
 def test_hooks_find_the_settings_that_the_server_was_given(cli, hook_process, home, monkeypatch):

@@ -69,8 +69,9 @@ def servers(host):
     return SettingsFile(HOSTS[host].server_file()).document[HOSTS[host].key]
 
 
+@pytest.mark.parametrize("added", ["", "\n"], ids=["untouched", "edited since"])
 @pytest.mark.parametrize("host", SETTINGS)
-def test_servers_are_wrapped_once_and_restored_byte_for_byte(cli, host):
+def test_servers_are_wrapped_once_and_restored_byte_for_byte(cli, host, added):
     file = put(Path(HOSTS[host].server_file()), SETTINGS[host])
     before = servers(host)
     assert "Would put behind the proxy: files" in cli("install", host, "--wrap", "--dry-run").out
@@ -86,8 +87,23 @@ def test_servers_are_wrapped_once_and_restored_byte_for_byte(cli, host):
         assert servers(host)[name].get("env") == entry.get("env")
     assert "proxy" not in command_of(servers(host)["jev-mcp"])
     assert cli("install", host, "--wrap").code == 0 and file.read_bytes() == once
+    added = added.replace("\n", "\r\n") if "\r" in SETTINGS[host] else added
+    put(file, added + once.decode())
     assert cli("uninstall", host).code == 0
-    assert file.read_bytes().decode() == SETTINGS[host]
+    assert file.read_bytes().decode() == added + SETTINGS[host]
+
+
+@pytest.mark.parametrize("arguments", [', "args": ["a", "b"]', ', "args": []', ""])
+def test_zeds_older_nested_command_is_wrapped_and_restored(cli, arguments):
+    text = '{"context_servers": {"old": {"command": {"path": "uvx"' + arguments + ', "env": {"A": "b"}}}}}'
+    file = put(Path(HOSTS["zed"].server_file()), text)
+    own = command_of(servers("zed")["old"])
+    assert "Put behind the proxy: old." in cli("install", "zed", "--wrap").out
+    nested = servers("zed")["old"]["command"]
+    assert (nested["path"], nested["env"]) == (sys.executable, {"A": "b"})
+    assert nested["args"][-len(own) - 1 :] == ["--", *own] and "are checked: old." in cli("status").out
+    put(file, f"// edited since\n{file.read_text('utf-8')}")
+    assert cli("uninstall", "zed").code == 0 and servers("zed") == json.loads(text)["context_servers"]
 
 
 def test_install_says_what_stays_unprotected(cli):

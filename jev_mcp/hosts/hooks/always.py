@@ -29,9 +29,10 @@ def offered(name: str) -> dict[str, Any]:
 
 def store_in_settings(rules: list[dict[str, str]]) -> str:
     """Adds those that the user's file lacks, and returns them as they are written there."""
+    from jev_mcp.hosts.setup import toml
     from jev_mcp.hosts.setup.files import SettingsFile
 
-    file = SettingsFile(places.user_file(), is_toml=True)
+    file = SettingsFile(places.user_file(), kind=toml)
     added: list[dict[str, str]] = []
 
     def add(document: dict[str, Any]) -> None:
@@ -42,5 +43,5 @@ def store_in_settings(rules: list[dict[str, str]]) -> str:
         present += added
 
     if text := file.edited(add):
-        file.save(text, back_up=False)  # the file may hold a key, which is not to be left lying in a copy
+        file.write(text)  # the file may hold a key, which is not to be left lying in a copy
     return "\n\n".join(map(as_toml, added))

@@ -1,10 +1,14 @@
 """Copies of a host's settings from before jev-mcp changed them. They may hold tokens, so none lies in a project."""
 
+import json
 import os
+from contextlib import suppress
 
 from jev_mcp.config import places
 from jev_mcp.hosts.hooks.store import digest
-from jev_mcp.hosts.setup.owners import make_folder
+from jev_mcp.hosts.setup.owners import make_file, make_folder
+
+FORMAT_VERSION = 1
 
 
 def exists_for(path: str) -> bool:
@@ -22,6 +26,34 @@ def keep(path: str, text: str) -> str:
     return backup
 
 
+def note_install(path: str, text: str, backup: str) -> None:
+    """Remember that jev-mcp alone made this text from that backup, or from nothing."""
+    with suppress(OSError):  # `uninstall` then restores the values, if not every byte
+        make_file(_note(path), json.dumps({"v": FORMAT_VERSION, "written": digest(text), "backup": backup}))
+
+
+def forget_install(path: str) -> None:
+    with suppress(OSError):
+        os.unlink(_note(path))
+
+
+def before_install(path: str, text: str) -> str | None:
+    """The backup that this text was made from, or "" if there was no file. None if anyone has changed it since."""
+    with suppress(OSError, ValueError):
+        note = json.loads(places.read_bytes(_note(path)))
+        for backup in ("", *filter(os.path.exists, (_place(path, "first"), _place(path, "latest")))):
+            if note == {"v": FORMAT_VERSION, "written": digest(text), "backup": backup}:
+                return backup
+    return None
+
+
 def _place(path: str, which: str) -> str:
-    name = f"{os.path.basename(path).lstrip('.')}-{digest(os.path.realpath(path))[:12]}.{which}.bak"
-    return os.path.join(places.state_folder(), "backups", name)
+    return os.path.join(places.state_folder(), "backups", f"{_name(path)}.{which}.bak")
+
+
+def _note(path: str) -> str:
+    return os.path.join(places.state_folder(), "installs", f"{_name(path)}.json")
+
+
+def _name(path: str) -> str:
+    return f"{os.path.basename(path).lstrip('.')}-{digest(os.path.realpath(path))[:12]}"

@@ -27,6 +27,7 @@ class Hooks(NamedTuple):
     nested: bool = True  # handlers stand in groups under a matcher
     versioned: bool = False
     program_key: str = ""  # where it takes a program with separate `args`, and so needs no shell
+    args_since: tuple[str, str] | None = None  # its program, and the first version that is known to take those
     borrowers: tuple[str, ...] = ()  # the hosts that load this file too, and may drop those `args`
     by_exit_code: bool = False  # how it learns of a denial
     switch: Switch | None = None
@@ -129,6 +130,7 @@ HOSTS = {
             ".claude/settings.json",
             _CLAUDE_EVENTS | {"PostToolUseFailure": _ALL, "PreSkillShellCommand": ""},
             program_key="command",
+            args_since=("claude", "2.1.139"),
             borrowers=("cursor", "vscode", "copilot"),
             switch=Switch("disableAllHooks", True, ("settings.json",), _CLAUDE_PROJECT_FILES),
         ),
@@ -168,6 +170,7 @@ HOSTS = {
             nested=False,
             versioned=True,
             program_key="exec",
+            args_since=("copilot", "1.0.102"),
             borrowers=("vscode",),
             switch=Switch(
                 "disableAllHooks",

@@ -23,10 +23,15 @@ def own_command() -> list[str]:
     return [sys.executable, "-EP", "-m", "jev_mcp"]
 
 
+def starter_of(entry: Document) -> tuple[Document, str]:
+    """The table that holds a program and its `args`, and the program's key. Older settings of Zed nest it."""
+    return (entry["command"], "path") if isinstance(entry.get("command"), dict) else (entry, "command")
+
+
 def command_of(entry: Any) -> list[str]:
     """The words that start a server, or a hook that needs no shell."""
-    entry = _of(entry, dict)
-    command = entry.get("exec") or entry.get("command", "")
+    entry, key = starter_of(_of(entry, dict))
+    command = entry.get("exec") or entry.get(key, "")
     return [*map(str, command if isinstance(command, list) else [command, *_of(entry.get("args"), list)])]
 
 
@@ -63,7 +68,8 @@ def add_server(document: Document, host: Host, command: list[str], environment: 
 def point_server(entry: Document, host: Host, command: list[str]) -> None:
     """Have it start this jev-mcp, with whatever arguments it has."""
     words = [*command, *(our_arguments(command_of(entry)) or ["serve"])]
-    entry.update({"command": words} if host.shape == "argv" else {"command": words[0], "args": words[1:]})
+    starter, key = starter_of(entry)
+    starter.update({key: words} if host.shape == "argv" else {key: words[0], "args": words[1:]})
 
 
 def remove_server(document: Document, host: Host) -> None:

@@ -5,7 +5,8 @@ import json
 import os
 import stat
 import tomllib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from types import ModuleType
 from typing import Any
 
@@ -23,9 +24,9 @@ _EMPTY = ("", "{}", '{"version":1}')
 class SettingsFile:
     """Raises ConfigError, with the cause, for a file that it could not put back as it found it."""
 
-    def __init__(self, path: str, *, is_toml: bool = False) -> None:
+    def __init__(self, path: str, *, kind: ModuleType | None = None) -> None:
         self.path = path
-        self._format = toml if is_toml else _format_of(path)
+        self._format = kind or _format_of(path)
         try:
             self._text = self._read()
             self.document: dict[str, Any] = self._format.parse(self._text.removeprefix(_BOM))
@@ -47,28 +48,65 @@ class SettingsFile:
         text: str = body.replace("\n", "\r\n") if windows_lines else body
         return _BOM + text if self._text.startswith(_BOM) else text
 
-    def save(self, text: str, *, back_up: bool = True, disposable: bool = False) -> str:
+    def undone(self, removal: Edit) -> str | None:
+        """As `edited`, but from the very text that it had before `install`, if nobody has changed it since."""
+        text = self.edited(removal)
+        if text is not None and (backup := backups.before_install(self.path, self._text)):
+            with suppress(ConfigError):  # a damaged backup must not keep jev-mcp in
+                earlier = SettingsFile(backup, kind=self._format)
+                return earlier._text if (cleared := earlier.edited(removal)) is None else cleared
+        return text
+
+    def write(self, text: str) -> None:
+        with self._about_to_change():
+            self._put(text)
+
+    def save_installed(self, text: str) -> str:
+        """Returns what was done, in a sentence."""
+        with self._about_to_change():
+            if is_there := os.path.exists(self.path):
+                backup = backups.before_install(self.path, self._text)
+                backup = backups.keep(self.path, self._text) if backup is None else backup
+            else:
+                backup = ""
+            self._put(text)
+        backups.note_install(self.path, text, backup)
+        return self._changed(backup) if is_there else f"Wrote {self.path}."
+
+    def save_uninstalled(self, text: str, *, disposable: bool) -> str:
         """Returns what was done, in a sentence. A `disposable` file that is left empty is removed."""
-        try:
-            if not os.path.exists(self.path):
-                owners.make_file(self.path, text)
-                return f"Wrote {self.path}."
-            status = os.stat(self.path)
-            if not status.st_mode & stat.S_IWUSR:
-                raise ValueError("it is read-only")
-            if self._read() != self._text:
-                raise ValueError("another program has just changed it")
-            # With no backup of it, the file began as ours.
-            ours = disposable and not (backups.exists_for(self.path) or os.path.islink(self.path))
+        with self._about_to_change():
+            began_as_ours = not backups.exists_for(self.path) or backups.before_install(self.path, self._text) == ""
+            ours = disposable and began_as_ours and not os.path.islink(self.path)
             ours |= self._format is plugin and FOREIGN not in self.document
+            backups.forget_install(self.path)
             if ours and "".join(text.split()) in _EMPTY:
                 os.unlink(self.path)
                 return f"Removed {self.path}, which held nothing else."
-            backup = backups.keep(self.path, self._text) if back_up else ""
-            places.write_atomically(self.path, text, stat.S_IMODE(status.st_mode), status)
+            backup = backups.keep(self.path, self._text)
+            self._put(text)
+        return self._changed(backup)
+
+    @contextmanager
+    def _about_to_change(self) -> Iterator[None]:
+        try:
+            if os.path.exists(self.path) and not os.stat(self.path).st_mode & stat.S_IWUSR:
+                raise ValueError("it is read-only")
+            if self._read() != self._text:
+                raise ValueError("another program has just changed it")
+            yield
         except (OSError, ValueError) as error:
             raise self._error(error) from None
-        return f"Changed {self.path}; the old one is {backup}." if back_up else f"Changed {self.path}."
+
+    def _put(self, text: str) -> None:
+        if os.path.exists(self.path):
+            status = os.stat(self.path)
+            places.write_atomically(self.path, text, stat.S_IMODE(status.st_mode), status)
+        else:
+            owners.make_file(self.path, text)
+
+    def _changed(self, backup: str) -> str:
+        return f"Changed {self.path}; the old one is {backup}." if backup else f"Changed {self.path}."
 
     def _read(self) -> str:
         if not os.path.exists(self.path):

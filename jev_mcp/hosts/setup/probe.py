@@ -8,7 +8,7 @@ from functools import cache
 from typing import NamedTuple
 
 from jev_mcp.errors import ConfigError
-from jev_mcp.hosts.setup import entries
+from jev_mcp.hosts.setup import entries, versions
 from jev_mcp.hosts.setup.catalog import HOSTS
 from jev_mcp.hosts.setup.entries import Document, table_at
 from jev_mcp.hosts.setup.files import SettingsFile
@@ -47,10 +47,13 @@ class Installation(NamedTuple):
         return entries.hook_locations(next(iter(self.hooks.values()), []))
 
     @property
+    def has_arguments(self) -> bool:
+        return any("args" in handler for _, handler in entries.our_hooks(self.settings))
+
+    @property
     def loses_arguments(self) -> bool:
-        """Whether another host may run its hooks without their `args`."""
-        has_arguments = any("args" in handler for _, handler in entries.our_hooks(self.settings))
-        return has_arguments and needs_shell(self.host, project=self.project)
+        """Whether this host or another may run its hooks without their `args`."""
+        return self.has_arguments and needs_shell(self.host, project=self.project)
 
 
 def installations(name: str) -> Iterator[Installation]:
@@ -77,7 +80,9 @@ def needs_shell(name: str, *, project: bool) -> bool:
     There is no telling which hosts will open a project.
     """
     hooks = HOSTS[name].hooks
-    return not (hooks and hooks.program_key) or any(project or HOSTS[each].is_present() for each in hooks.borrowers)
+    if not (hooks and hooks.program_key):
+        return True
+    return any(project or HOSTS[each].is_present() for each in hooks.borrowers) or versions.is_too_old(name)
 
 
 def is_dead(words: list[str], *, project: bool) -> bool:

@@ -11,7 +11,7 @@ from jev_mcp.config.layers import load_layers
 from jev_mcp.config.settings import Origin
 from jev_mcp.errors import ConfigError
 from jev_mcp.hosts.hooks import store
-from jev_mcp.hosts.setup import entries
+from jev_mcp.hosts.setup import entries, versions
 from jev_mcp.hosts.setup.catalog import HOSTS, Host
 from jev_mcp.hosts.setup.entries import table_at
 from jev_mcp.hosts.setup.files import SettingsFile
@@ -60,6 +60,8 @@ def _protection(found: Installation) -> Protection:
     elif level == "ok":
         since = f"They last saw a prompt at {heard}." if heard else "No hook has run this week: restart the agent."
         whys.insert(0, f"Hooks check every call{' in this project' * found.project}. {since}")
+        if found.has_arguments and not heard and (doubt := versions.doubt(found.host)):
+            whys.append(doubt)
     elif level == "not protected" and wrapped:
         level, whys = "partly protected", [f"Only calls to these servers are checked: {', '.join(wrapped)}.", *whys]
     elif not has_hooks and not found.unreadable:
@@ -98,7 +100,9 @@ def _faults(found: Installation) -> Iterator[_Fault]:
         yield _Fault("partly protected", f"{host.hooks_file(found.project)} is edited or out of date. {again}")
     if entries.server_locations(found.settings, host).keys() - found.hook_locations.keys():
         yield _Fault("partly protected", f"The hooks are not told where the server's settings are. {again}")
-    if found.loses_arguments:
+    if found.has_arguments and versions.is_too_old(found.host):
+        yield _Fault("not protected", f"This {host.title} is too old for hooks in that form. {again}")
+    elif found.loses_arguments:
         yield _Fault("ok", f"Another agent here loads these hooks, and may not be able to start them. {again}")
     if found.host == "codex" and not _trusted_by_codex(found):
         yield _Fault("not protected", host.hooks.advice)

@@ -4,7 +4,7 @@ import shutil
 from collections.abc import Mapping
 
 from jev_mcp.hosts.setup.catalog import Host
-from jev_mcp.hosts.setup.entries import Document, command_of, env_flags, our_arguments, table_at
+from jev_mcp.hosts.setup.entries import Document, command_of, env_flags, our_arguments, starter_of, table_at
 
 EMPTY_ARGS = "--empty-args"  # notes that the entry had `args` with nothing in it, so that it gets that back
 
@@ -22,7 +22,7 @@ def others(document: Document, host: Host) -> dict[str, str]:
 def wrap(document: Document, host: Host, command: list[str], locations: Mapping[str, str]) -> None:
     """The `locations` are flags, since the entry's environment is the server's."""
     for entry in (document[host.key][name] for name, obstacle in others(document, host).items() if not obstacle):
-        note = [EMPTY_ARGS] if entry.get("args") == [] else []
+        note = [EMPTY_ARGS] if starter_of(entry)[0].get("args") == [] else []
         _set_command(entry, [*command, "proxy", *env_flags(locations), *note, "--", *command_of(entry)])
 
 
@@ -32,16 +32,19 @@ def unwrap(document: Document, host: Host) -> None:
         if is_wrapped(words) and "--" in words[:-1]:
             end = words.index("--")
             _set_command(entry, words[end + 1 :])
-            if entry.get("args") == [] and EMPTY_ARGS not in words[:end]:
-                del entry["args"]
+            starter, _ = starter_of(entry)
+            if starter.get("args") == [] and EMPTY_ARGS not in words[:end]:
+                del starter["args"]
 
 
 def _set_command(entry: Document, words: list[str]) -> None:
-    entry.update({"command": words} if isinstance(entry["command"], list) else {"command": words[0], "args": words[1:]})
+    starter, key = starter_of(entry)
+    starter.update({key: words} if isinstance(starter[key], list) else {key: words[0], "args": words[1:]})
 
 
 def _obstacle(entry: Document) -> str:
-    command, arguments = entry.get("command"), entry.get("args", [])
+    starter, key = starter_of(entry)
+    command, arguments = starter.get(key), starter.get("args", [])
     if not command:
         return "it is remote, or has no command of its own"
     words = command_of(entry)

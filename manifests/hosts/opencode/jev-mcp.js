@@ -15,6 +15,7 @@ const runHook = (event) =>
 
 export const JevMcp = async ({ client, directory }) => {
   let servers = [];
+  const maskedErrors = new Map(); // by the id of their part
 
   // OpenCode calls a server's tool SERVER_TOOL, which does not show where the one name ends.
   const toolName = (tool) => {
@@ -36,6 +37,20 @@ export const JevMcp = async ({ client, directory }) => {
     "chat.message": async (input, { parts }) => {
       const typed = parts.filter((part) => part.type === "text" && !part.synthetic);
       await ask("chat.message", input, { prompt: typed.map((part) => part.text).join("\n") });
+    },
+    // A tool that throws gets no `tool.execute.after`, so its error is masked each time that it goes to the model.
+    "experimental.chat.messages.transform": async (_, { messages }) => {
+      const failed = messages.flatMap(({ parts }) => parts).filter((part) => part.state?.status === "error");
+      for (const part of failed) {
+        const { input, error, metadata } = part.state;
+        const output = metadata?.interrupted && metadata.output; // what a command had printed stands for its error
+        if (!maskedErrors.has(part.id)) {
+          const fields = { tool_input: input, tool_response: { output: output || error } };
+          maskedErrors.set(part.id, (await ask("tool.execute.after", part, fields)).output);
+        }
+        const masked = maskedErrors.get(part.id);
+        if (masked) part.state = { ...part.state, error: masked, metadata: { ...metadata, output: masked } };
+      }
     },
     "tool.execute.before": async (input, { args }) => {
       const { deny } = await ask("tool.execute.before", input, { tool_input: args });
