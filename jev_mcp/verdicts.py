@@ -15,6 +15,14 @@ class Reason(NamedTuple):
     message: str
 
 
+class Example(NamedTuple):
+    """A call that a rule must cover, or must not: a command, or a tool with its arguments."""
+
+    command: str = ""
+    tool: str = ""
+    arguments: str = "{}"  # as JSON
+
+
 class Rule(NamedTuple):
     """A team's rule or a user's exception: one `[[gate.rules]]` entry."""
 
@@ -26,6 +34,11 @@ class Rule(NamedTuple):
     folder: str = ""  # where a relative `path` starts: the folder of the project's file, or else the call's
     project: str = ""  # the folder in which alone it holds; a relative `path` then starts there
     call: str = ""  # the fingerprint of the one call that it allows
+    tool: str = ""  # a kind of tool, or a pattern for its name
+    access: Literal["", "read", "write"] = ""  # what is done to the `path`
+    match: tuple[Example, ...] = ()
+    not_match: tuple[Example, ...] = ()
+    source: str = ""  # its file and its place there, for messages
 
 
 def strictest(verdicts: Iterable[Verdict]) -> Verdict:

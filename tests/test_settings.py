@@ -52,8 +52,8 @@ async def test_a_file_saved_on_windows_and_named_in_the_environment_is_read(home
         ("[gate.cuts]\ndestroys = 0.5", "the questions of tool-call are destructive"),
         ('[gate]\npolicy = "none"', "There is no policy 'none'"),
         ('[[gate.rules]]\ncommand = "x"\nverdict = "deny"', "entry 1: verdict must be one of allow, ask, block"),
-        ('[[gate.rules]]\nverdict = "allow"', "a command, rule or path to match"),
-        ('[[gate.rules]]\nrule = "git.reset_hard"\nverdict = "block"', "rule must be a finding's id"),
+        ('[[gate.rules]]\nverdict = "allow"', "a command, rule, path or tool to match"),
+        ('[[gate.rules]]\nrule = "git reset --hard"\nverdict = "block"', "rule must be a finding's id"),
         ("[gate", "not valid TOML"),
     ],
 )

@@ -1,7 +1,7 @@
 """The settings for one call."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from jev_mcp.config.layers import load_layers
@@ -26,11 +26,21 @@ def load_settings(
             if binds and isinstance(error, ConfigError):
                 settings = settings._replace(rules_lost=True)
             settings = settings.with_problems((f"{settings.sources.get('gate.policy')}: gate.policy: {error}",), ())
+    settings = settings.with_problems((), tuple(_unknown_ids(settings)))
     if not settings.problems:
         return settings
     mask = Masker(settings.secrets).text
     errors, warnings = tuple(map(mask, settings.errors)), tuple(map(mask, settings.warnings))
     return settings._replace(errors=errors, warnings=warnings, why=mask(settings.why))
+
+
+def _unknown_ids(settings: Settings) -> Iterator[str]:
+    """Such a rule does nothing, and the others still hold."""
+    for rule in (each for each in settings.gate.rules if each.rule):
+        from jev_mcp.local.judge.rule_ids import names_a_rule, nearest_id
+
+        if not names_a_rule(rule.rule):
+            yield f"{rule.source}: no local rule has the id {rule.rule}; the nearest is {nearest_id(rule.rule)}"
 
 
 def _folder(cwd: str | None) -> str:

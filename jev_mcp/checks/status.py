@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from jev_mcp.checks.gate.examples import failed_examples
 from jev_mcp.config import places
 from jev_mcp.config.layers import SECTIONS
 from jev_mcp.config.schema import SCHEMA
@@ -27,7 +28,7 @@ def describe_settings(settings: Settings) -> dict[str, Any]:
             for key, value, _ in _values(settings)
         },
         "errors": list(settings.errors),
-        "warnings": list(settings.warnings),
+        "warnings": [*settings.warnings, *failed_examples(settings)],
     }
     return _masked(view, settings)
 
@@ -41,7 +42,9 @@ def _values(settings: Settings) -> Iterator[tuple[str, Any, Any]]:
     """Each key, with its value and its default."""
     for prefix, section in {"": settings, **{f"{name}.": getattr(settings, name) for name in SECTIONS}}.items():
         for key, value in section._asdict().items():
-            if prefix or key in SCHEMA:
+            if prefix + key == "gate.rules":
+                yield "gate.rules", [rule._replace(match=(), not_match=(), source="") for rule in value], ()
+            elif prefix or key in SCHEMA:
                 yield prefix + key, value, section._field_defaults.get(key)
 
 

@@ -36,8 +36,12 @@ def run(args: argparse.Namespace) -> int:
         say_json(view)
     else:
         say(*host_lines(hosts), *_lines(view, list(view["settings"]) if args.all else changed_settings(settings)))
-    complain(*settings.problems)
-    return exits.without_findings(None, settings) or next(filter(None, (each.exit_code for each in findings)), exits.OK)
+    faults = view["errors"] + view["warnings"]
+    examples = sum(len(rule.match + rule.not_match) for rule in settings.gate.rules)
+    if examples and not (faults or args.json):
+        say(f"\nThe rules agree with their examples ({examples} tried).")
+    complain(*faults)
+    return exits.USAGE if faults else next(filter(None, (each.exit_code for each in findings)), exits.OK)
 
 
 def host_lines(hosts: list[Protection]) -> Iterator[str]:

@@ -6,6 +6,7 @@ from typing import Any
 
 from jev_mcp.config.schema import Layer
 from jev_mcp.config.settings import GateSettings, OutputSettings
+from jev_mcp.verdicts import Rule
 
 _DEFAULTS: dict[str, Any] = {
     **{f"gate.{key}": value for key, value in GateSettings()._asdict().items()},
@@ -24,7 +25,7 @@ def tightened(project: Layer, above: Mapping[str, Any]) -> Layer:
         match key:
             case "gate.rules":
                 granted = tuple(rule for rule in wanted if rule.verdict != "allow")
-                values[key] = current + tuple(rule._replace(folder=folder) if rule.path else rule for rule in granted)
+                values[key] = current + tuple(_placed(rule, folder) for rule in granted)
             case "gate.cuts":
                 granted = wanted
                 values[key] = current + tuple(change._replace(lower_only=True) for change in wanted)
@@ -40,3 +41,8 @@ def tightened(project: Layer, above: Mapping[str, Any]) -> Layer:
     if {"gate.tools", "gate.argument_chars", "output.tools", "output.chars"} & {*project.rejected}:
         values |= {"gate.tools": (), "output.tools": ()}
     return project._replace(values=values, problems=tuple(problems))
+
+
+def _placed(rule: Rule, folder: str) -> Rule:
+    """Its path starts in the project's folder, and its examples run there."""
+    return rule._replace(folder=folder) if rule.path or rule.match or rule.not_match else rule

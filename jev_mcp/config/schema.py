@@ -1,5 +1,6 @@
 """What each setting may hold, and the reading of one settings file against that."""
 
+import json
 import re
 from collections.abc import Callable, Iterator, Mapping
 from functools import lru_cache
@@ -8,7 +9,7 @@ from typing import Any, NamedTuple, get_args
 from jev_mcp.config.settings import MAX_OPTIONS, CutChange, Key, Mode
 from jev_mcp.config.vendors import VENDORS
 from jev_mcp.errors import ConfigError
-from jev_mcp.verdicts import SEVERITY, Rule
+from jev_mcp.verdicts import SEVERITY, Example, Rule
 
 
 class Allowed(NamedTuple):
@@ -47,6 +48,19 @@ def _backend_names(value: Any) -> tuple[str, ...]:
 def _names_backends(value: Any) -> bool:
     names = _backend_names(value) if TEXT.holds(value) or _TEXTS.holds(value) else ()
     return names == ("auto",) or (bool(names) and set(names) <= VENDORS.keys())
+
+
+def _is_an_example(value: Any) -> bool:
+    if not isinstance(value, dict):
+        return TEXT.holds(value)
+    is_a_call = TEXT.holds(value.get("tool")) and isinstance(value.get("arguments", {}), dict)
+    return is_a_call and value.keys() <= {"tool", "arguments"}
+
+
+def _example(value: Any) -> Example:
+    if isinstance(value, str):
+        return Example(value)
+    return Example("", value["tool"], json.dumps(value.get("arguments", {}), ensure_ascii=False, default=str))
 
 
 TEXT = Allowed("text", lambda value: isinstance(value, str) and bool(value.strip()), str.strip)
@@ -94,14 +108,20 @@ SCHEMA: dict[str, Allowed] = {
 _TABLES = {"backends", *(key.rpartition(".")[0] for key in SCHEMA)}
 _RULE_ID = Allowed(
     "a finding's id, such as git.reset-hard",
-    lambda value: TEXT.holds(value) and bool(re.fullmatch(r"[a-z.*-]+", value)),
+    lambda value: TEXT.holds(value) and bool(re.fullmatch(r"[\w.*-]+", value)),
 )
 _FOLDER = Allowed(
     "a folder's whole path, such as ~/shop",
     lambda value: TEXT.holds(value) and bool(re.match(r"[~/\\]|\w:[/\\]", value)),
 )
+_EXAMPLES = Allowed(
+    'a list of commands, or of tables such as {tool = "Write", arguments = {file_path = "a.txt"}}',
+    lambda value: isinstance(value, list) and all(map(_is_an_example, value)),
+    lambda value: tuple(map(_example, value)),
+)
 _RULE_KEYS = {"verdict": _one_of(*SEVERITY), "rule": _RULE_ID, "project": _FOLDER}
-_RULE_KEYS |= dict.fromkeys(("command", "path", "message", "call"), TEXT)
+_RULE_KEYS |= dict.fromkeys(("command", "path", "message", "call", "tool"), TEXT)
+_RULE_KEYS |= {"access": _one_of("read", "write"), "match": _EXAMPLES, "not_match": _EXAMPLES}
 
 
 def parse_toml(path: str, text: str) -> dict[str, Any]:
@@ -122,7 +142,7 @@ def checked_layer(source: str, given: Mapping[str, Any]) -> Layer:
     problems: list[str] = []
     values = _checked(given, SCHEMA, problems)
     if "gate.rules" in values:
-        rules = (_rule(position, fields, problems) for position, fields in enumerate(values["gate.rules"], 1))
+        rules = (_rule(source, position, fields, problems) for position, fields in enumerate(values["gate.rules"], 1))
         values["gate.rules"] = tuple(filter(None, rules))
     if "gate.cuts" in values:
         values["gate.cuts"] = tuple(
@@ -163,15 +183,18 @@ def _unknown(key: str, schema: dict[str, Allowed]) -> str:
     return f"{key} is not a setting; the keys there are {', '.join(siblings)}"
 
 
-def _rule(position: int, fields: Any, problems: list[str]) -> Rule | None:
+def _rule(source: str, position: int, fields: Any, problems: list[str]) -> Rule | None:
     faults: list[str] = []
     values = _checked(fields if isinstance(fields, dict) else {}, _RULE_KEYS, faults)
-    complete = "verdict" in values and bool(values.keys() & {"command", "rule", "path"})
+    complete = "verdict" in values and bool(values.keys() & {"command", "rule", "path", "tool"})
     if "call" in values:
         complete = values.get("verdict") == "allow" and values.keys() - {"message"} == {"verdict", "call", "project"}
         faults += [] if complete else ['call goes with verdict = "allow", a project, and at most a message']
+    if "access" in values and ("path" not in values or "rule" in values or values.get("verdict") == "allow"):
+        faults.append("access goes with a path and the verdict ask or block, and with no rule")
     if not faults and not complete:
-        faults.append("it needs a verdict (allow, ask or block), and a command, rule or path to match")
+        faults.append("it needs a verdict (allow, ask or block), and a command, rule, path or tool to match")
     problems.extend(f"gate.rules entry {position}: {fault}" for fault in faults)
     # With a part missing, an exception would allow too much; a stricter rule is still worth keeping.
-    return Rule(**values) if complete and not (faults and values["verdict"] == "allow") else None
+    is_kept = complete and not (faults and values["verdict"] == "allow")
+    return Rule(**values, source=f"{source}: gate.rules entry {position}") if is_kept else None

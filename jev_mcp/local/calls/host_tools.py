@@ -70,3 +70,13 @@ def _keeps_to_todos(query: str) -> bool:
     if re.search(OTHER_TABLE, bare) or re.search(OTHER_FUNCTION, bare):
         return False
     return all(re.match(TODO_STATEMENT, each) and (not each.strip() or "todo" in each) for each in bare.split(";"))
+
+
+def names_tool(entry: str, tool: str) -> bool:
+    """An entry is a kind, any host's name for a tool of that kind, `mcp`, or a pattern for tools' names."""
+    kind = tool_kind(tool)
+    if kind != "other" and kind in (entry, tool_kind(entry)):
+        return True
+    from fnmatch import fnmatchcase
+
+    return fnmatchcase(tool.lower(), "mcp[_:]*" if entry.lower() == "mcp" else entry.lower())

@@ -8,6 +8,7 @@ from jev_mcp.local.judge.findings import FED, input_of
 from jev_mcp.local.notation import Command, Options, Program
 from jev_mcp.local.notation.patterns import leads
 from jev_mcp.local.programs import look_up
+from jev_mcp.local.programs.git_refspecs import plain_pushes
 from jev_mcp.local.syntax.words import names, readable
 from jev_mcp.verdicts import Rule
 
@@ -54,12 +55,21 @@ def starts_with(command: Command, rule: Rule) -> bool:
     whole = {flag.partition("=")[0] for flag in wanted if len(flag) > 4} | {
         f for each in levels for f in each.known_flags
     }
-    readings = ((Options(wanted, each, whole), Options(args, each, whole)) for each in _grammars(wanted, declared))
+    readings = [(Options(wanted, each, whole), Options(args, each, whole)) for each in _grammars(wanted, declared)]
+    if name == "git" and rule.verdict != "allow":
+        readings += [(asked, push) for asked, given in readings for push in _pushes(asked, given)]
     return any(
         _covers(asked, given, synonyms, exactly=rule.verdict == "allow")
         and not (is_whole and _says_more(given, asked, synonyms))
         for asked, given in readings
     )
+
+
+def _pushes(asked: Options, given: Options) -> Iterator[Options]:
+    for operands, implied in plain_pushes(given.operands, list(given.flags), "".join(asked.operands[2:3])):
+        push = Options([*operands, implied] if implied else operands)
+        push.flags |= given.flags
+        yield push
 
 
 def _levels(program: Program | None, args: Sequence[str]) -> Iterator[Program]:

@@ -3,29 +3,49 @@
 from collections.abc import Iterator
 from operator import eq
 
+from jev_mcp.local.calls.host_tools import names_tool
 from jev_mcp.local.judge.findings import Finding, finding, sender_of
 from jev_mcp.local.judge.production import is_aimed_at_production, is_production
+from jev_mcp.local.judge.rule_paths import path_fits, path_under
 from jev_mcp.local.judge.rule_words import starts_with, words_of
 from jev_mcp.local.notation import Command
-from jev_mcp.local.paths import in_project, resolved
-from jev_mcp.local.paths.spelling import absolute, is_absolute, is_under
+from jev_mcp.local.paths import resolved
+from jev_mcp.local.paths.spelling import is_under
 from jev_mcp.local.scene import Scene
 from jev_mcp.local.syntax.words import matches, quote
 from jev_mcp.verdicts import SEVERITY, Rule
 
 TEAM_RULE = "team.rule"
+DEEDS = {"": "", "read": "reading ", "write": "writing "}
 
 
 def under_rules(command: Command, found: list[Finding], scene: Scene) -> tuple[list[Finding], bool]:
     """The findings that stand, and whether an exception covers the command."""
     scene = scene._replace(rules=tuple(rule for rule in scene.rules if _holds_here(rule, command, scene)))
     standing = [ruled for each in found if (ruled := _ruled(each, command, scene))]
-    plain = (rule for rule in scene.rules if rule.verdict == "allow" and rule.command and not (rule.rule or rule.path))
-    allowed = not standing if found else any(_runs_under(command, rule) for rule in plain)
+    allowed = not standing if found else any(_excepts(rule, command) for rule in scene.rules)
     if standing and (note := _short_of(command, scene)):
         standing = [each._replace(message=f"{each.message} {note}") for each in standing]
     objections = (each for each in _objections(command, scene) if not _is_waived(each, command, scene))
     return [*objections, *standing], allowed
+
+
+def applies(rule: Rule, command: Command, found: list[Finding], scene: Scene) -> bool:
+    """Whether this one rule has a say on the command, whatever the others make of it."""
+    if not _holds_here(rule, command, scene):
+        return False
+    if rule.verdict != "allow" and not rule.rule:
+        return any(_objections(command, scene._replace(rules=(rule,))))
+    if rule.rule == TEAM_RULE:
+        found = list(_objections(command, scene))
+    open_to_it = (each for each in found if rule.verdict != "allow" or each.verdict != "block")
+    return any(_fits(rule, each, command, scene) for each in open_to_it) if found else _excepts(rule, command)
+
+
+def _excepts(rule: Rule, command: Command) -> bool:
+    """Whether it allows a command in which nothing was found, so that Jev is not asked."""
+    is_plain = rule.verdict == "allow" and not (rule.rule or rule.path)
+    return is_plain and (_runs_under(command, rule) if rule.command else bool(rule.tool))
 
 
 def _is_waived(objection: Finding, command: Command, scene: Scene) -> bool:
@@ -36,6 +56,8 @@ def _is_waived(objection: Finding, command: Command, scene: Scene) -> bool:
 
 def _holds_here(rule: Rule, command: Command, scene: Scene) -> bool:
     """A project's exception holds in its folder, and on another machine or in production only if it says so."""
+    if rule.tool and not names_tool(rule.tool, command.tool):
+        return False
     if not rule.project:
         return True
     sender = sender_of(command)
@@ -74,21 +96,22 @@ def _ruled(found: Finding, command: Command, scene: Scene) -> Finding | None:
 
 def _fits(rule: Rule, found: Finding, command: Command, scene: Scene) -> bool:
     return (
-        bool(rule.command or rule.rule or rule.path)
+        bool(rule.command or rule.rule or rule.path or rule.tool)
         and (not rule.rule or matches(found.rule, rule.rule))
-        and (not rule.path or _path_fits(found.path, rule, scene))
+        and (not rule.path or path_fits(found.path, rule, scene))
         and (not rule.command or _runs_under(command, rule))
     )
 
 
 def _objections(command: Command, scene: Scene) -> Iterator[Finding]:
     for rule in scene.rules:
-        if rule.verdict == "allow" or rule.rule or not (rule.command or rule.path):
+        is_about_it = rule.command or rule.path or (rule.tool and not command.parent)
+        if rule.verdict == "allow" or rule.rule or not is_about_it:
             continue
-        paths = map(command.resolve, command.words[1:]) if rule.path else [""]
-        path = next((path for path in paths if not rule.path or _path_fits(path, rule, scene)), None)
+        path = path_under(rule, command, scene) if rule.path else ""
         if path is not None and (not rule.command or starts_with(command, rule)):
-            consequence = f"goes against the settings' rule for {quote(rule.command or rule.path)}. {rule.message}"
+            subject = DEEDS[rule.access] + quote(rule.command or rule.path or rule.tool)
+            consequence = f"goes against the settings' rule for {subject}. {rule.message}"
             yield finding(command, TEAM_RULE, rule.verdict, consequence.strip(), path)
 
 
@@ -101,27 +124,3 @@ def _runs_under(command: Command, rule: Rule) -> bool:
             return True
         step = step.parent
     return False
-
-
-def _path_fits(path: str, rule: Rule, scene: Scene) -> bool:
-    glob, folder = rule.path.replace("\\", "/"), rule.project or rule.folder
-    if not folder or glob.startswith("*") or (is_absolute(glob) and not glob.endswith("/")):
-        spellings, globs = [path, absolute(path, "", scene.home), in_project(path, scene)], [glob.removeprefix("./")]
-    else:
-        # As in .gitignore: `db/*` starts at the rule's folder, `db/` covers all in it, and `db` counts at any depth.
-        globs = [glob, f"{glob}*"] if glob.endswith("/") else [glob] if "/" in glob else [glob, f"*/{glob}"]
-        start = resolved(folder, "", scene).replace("[", "[[]")
-        spellings, globs = (
-            [resolved(path, scene.cwd or folder, scene)],
-            [resolved(each, start, scene) for each in globs],
-        )
-    return bool(path) and any(
-        matches(_comparable(each, scene), _comparable(glob, scene)) for each in spellings if each for glob in globs
-    )
-
-
-def _comparable(path: str, scene: Scene) -> str:
-    """An accent is a character of its own in names copied from macOS, and part of its letter in typed ones."""
-    from unicodedata import normalize
-
-    return scene.fold(normalize("NFC", path))

@@ -26,6 +26,8 @@ class Command:
         self.cwd, self.other_cwds = shell.cwd, shell.other_cwds
         self.in_turn = True  # it runs once, after the commands that were traced before it, and before the others
         self.missing = ""  # a file that is not there whenever this runs, since a test before it says so
+        self.tool = ""  # the one whose call this is a part of
+        self.is_a_wrapper = False  # its last words are those of the command that it starts
         self.stdin = Stream()
         self.carried: Mapping[str, Marks] = {}  # where the data in each argument has been
         self.sought: Sequence[str] = ()  # the words that it only searches for, and does not print

@@ -49,7 +49,12 @@ def trace_call(call: Call, scene: Scene, deadline: float) -> list[Command]:
             break
     if runs and call.kind == "other":
         aim(call, commands[1:])
-    return commands or [Command([call.tool], [call.tool], Shell(scene, budget))]
+    commands = commands or [Command([call.tool], [call.tool], Shell(scene, budget))]
+    for command in commands:
+        command.tool = call.tool
+        if command.parent and command.parent.words[-1] == command.words[-1]:
+            command.parent.is_a_wrapper = True
+    return commands
 
 
 def _shell_in(folder: str, scene: Scene, budget: Budget, dialect: Dialect = "sh") -> Shell:
