@@ -2,7 +2,8 @@
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from jev_mcp.api import evaluate, gate_check, output_check
+    from jev_mcp.api import batch, evaluate, gate_check, output_check
+    from jev_mcp.checks.batch.result import BatchResult
     from jev_mcp.checks.judge import Judge
     from jev_mcp.checks.route.result import RouteResult
     from jev_mcp.errors import BackendError, ConfigError, InputError, JevError
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 __all__ = [
     "BackendError",
+    "BatchResult",
     "ConfigError",
     "Evaluation",
     "GateResult",
@@ -22,6 +24,7 @@ __all__ = [
     "OutputResult",
     "RouteResult",
     "Router",
+    "batch",
     "evaluate",
     "gate_check",
     "output_check",

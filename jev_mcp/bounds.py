@@ -21,6 +21,8 @@ def size_of(value: Any, name: str = "the input", depth: int = 0) -> int:
     if depth >= MAX_NESTING:
         raise InputError(f"{name} is nested deeper than the limit of {MAX_NESTING} levels.")
     if isinstance(value, dict):
+        if not all(isinstance(key, str | int | float | None) for key in value):
+            raise InputError(f"{name} has a key that JSON cannot carry.")
         return sum(len(str(key)) + size_of(item, name, depth + 1) + 4 for key, item in value.items())
     if isinstance(value, list | tuple):
         return sum(size_of(item, name, depth + 1) + 2 for item in value)

@@ -1,4 +1,7 @@
 import ast
+import re
+import sys
+import tomllib
 
 from tests.support import ROOT
 
@@ -31,6 +34,7 @@ LOCAL_LAYERS = [  # here a part imports only from the layers below its own
 ]
 DEPTH = {name: depth for depth, names in enumerate(LAYERS) for name in names}
 SOURCES = sorted((ROOT / "jev_mcp").rglob("*.py"))
+TESTS = sorted((ROOT / "tests").rglob("*.py"))
 
 
 def imports(path):
@@ -99,3 +103,47 @@ def test_no_module_needs_posix_to_load():
     loaded = {alias.name for node in top_level if isinstance(node, ast.Import) for alias in node.names}
     loaded |= {node.module for node in top_level if isinstance(node, ast.ImportFrom)}
     assert "os" in loaded and not loaded & {"fcntl", "pwd", "grp", "termios", "tty", "pty", "resource", "posix"}
+
+
+def is_private(name):
+    return name.startswith("_") and not name.endswith("__")
+
+
+def test_no_private_name_is_imported():
+    private = {
+        f"{path.relative_to(ROOT).as_posix()}: {'.'.join(name)}"
+        for path in SOURCES + TESTS
+        for name in imports(path)
+        if any(map(is_private, name))
+    }
+    assert not private - {"jev_mcp/hosts/hooks/store.py: _blake2.blake2b"}
+
+
+def test_concurrency_is_anyios():
+    assert [str(path) for path in SOURCES for name in imports(path) if name[0] == "asyncio"] == []
+
+
+def test_what_is_declared_is_what_is_imported():
+    def spelled(name):
+        return re.match(r"[\w.-]+", name)[0].lower().replace("_", "-")
+
+    declared = set(map(spelled, tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["dependencies"]))
+    modules = {name[0] for path in SOURCES for name in imports(path)} - sys.stdlib_module_names - {"jev_mcp"}
+    assert declared - {"httptools", "sniffio"} == set(map(spelled, modules))  # our libraries look for those two
+
+
+def test_the_tests_import_nothing_from_the_benchmarks():
+    benchmarks = {"benchmarks"} | {path.stem for path in (ROOT / "benchmarks").rglob("*.py")}
+    assert [str(path) for path in TESTS for name in imports(path) if name[0] in benchmarks] == []
+
+
+def test_the_tests_patch_no_private_name():
+    patched = [
+        (str(path), argument.value)
+        for path in TESTS
+        for node in ast.walk(ast.parse(path.read_text("utf-8")))
+        if isinstance(node, ast.Call) and re.search(r"\b(setattr|delattr|patch|patch\.object)$", ast.unparse(node.func))
+        for argument in node.args[:2]
+        if isinstance(argument, ast.Constant) and isinstance(argument.value, str)
+    ]
+    assert patched and [each for each in patched if any(map(is_private, each[1].split(".")))] == []

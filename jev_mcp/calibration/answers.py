@@ -13,8 +13,7 @@ from jev_mcp.policies.policy import Policy
 from jev_mcp.questions import Evaluation, Usage
 from jev_mcp.records.ledger import Ledger
 from jev_mcp.records.record import listed
-from jev_mcp.records.saved import Saved, changed_questions
-from jev_mcp.results import to_json
+from jev_mcp.records.saved import AnswerStore, Saved, changed_questions
 
 Run = list[tuple[Case, Saved]]
 
@@ -38,13 +37,13 @@ class Answers:
     """The answers in one file. With no `models`, any will do. Of each backend, only its latest model counts."""
 
     def __init__(self, ledger: Ledger, models: Sequence[Model] = ()) -> None:
-        self._ledger = ledger
+        self._store = AnswerStore(ledger)
         self._models = models
         self._by_state: defaultdict[str, list[Saved]] = defaultdict(list)
         self._ids: set[str] = set()
         self._latest: dict[str, str] = {}  # each backend's model
-        for line, entry in ledger.entries():
-            self._add(Saved.read(entry, ledger, line))
+        for saved in self._store.answers():
+            self._add(saved)
 
     def run(self, cases: Sequence[Case]) -> Run:
         """The cases that have an answer that holds, each with it."""
@@ -62,8 +61,8 @@ class Answers:
 
     def require(self, cases: Sequence[Case]) -> Run:
         if stale := self.stale(cases):
-            opening = f"{self._ledger.path} has no current answer for {len(stale)} of {len(cases)} records."
-            closing = f"\nRun with --answers {self._ledger.path} and without --offline to ask for those alone."
+            opening = f"{self._store.path} has no current answer for {len(stale)} of {len(cases)} records."
+            closing = f"\nRun with --answers {self._store.path} and without --offline to ask for those alone."
             raise InputError("\n  ".join([opening, *self.explain(stale)]) + closing)
         return self.run(cases)
 
@@ -80,9 +79,7 @@ class Answers:
 
         def save(position: int, _: str, result: Evaluation) -> None:
             case = cases[position]
-            saved = Saved.of(case.id, case.key, case.questions, result, settings)
-            self._ledger.append(to_json(saved))
-            self._add(saved)
+            self._add(self._store.save(case.id, case.key, case.questions, result, settings))
 
         def deliver(position: int, outcome: Outcome) -> None:
             if isinstance(outcome, JevError):

@@ -13,7 +13,7 @@ from jev_mcp.local.secrets.clock import time_limit
 from jev_mcp.policies.library import find_policy
 from jev_mcp.policies.masking import masked_with
 from jev_mcp.policies.policy import Policy
-from jev_mcp.questions import Evaluation, Question, Reply, Request, Text, as_text, parse_questions, total_usage
+from jev_mcp.questions import Evaluation, Question, Reply, Request, Text, as_text, decoded, parse_questions, total_usage
 
 # Jev reads 32,000 tokens of state and one question. Its tokenizer is not public; this allows two bytes to a token.
 STATE_BYTES = 64_000
@@ -29,13 +29,15 @@ class Inquiry(NamedTuple):
 
 
 def make_inquiry(questions: object, policy: str | None, settings: Settings) -> Inquiry:
+    if not isinstance(policy, str | None):
+        raise InputError(f"policy must be a name, not {type(policy).__name__}.")
+    require_within("questions", questions := decoded(questions), MAX_QUESTION_CHARS)
     if bool(questions) == bool(policy):
         raise InputError("Give either questions (at least one) or the name of a policy, and not both.")
     if policy:
         found = find_policy(policy, settings)
         _require_room([criterion.question for criterion in found.criteria.values()], settings)
         return Inquiry(found)
-    require_within("questions", questions, MAX_QUESTION_CHARS)
     _require_room(parsed := parse_questions(questions), settings)
     return Inquiry(None, parsed)
 

@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar
 import anyio
 
 from jev_mcp.bounds import size_of
+from jev_mcp.checks import starts
 from jev_mcp.checks.batch.result import BatchResult, Progress
 from jev_mcp.checks.evaluate import make_inquiry, start_evaluation
-from jev_mcp.checks.gate.check import make_call, start_gate
-from jev_mcp.checks.output.check import start_output_check
 from jev_mcp.checks.route.result import RouteResult
 from jev_mcp.checks.setup import load_settings
 from jev_mcp.checks.steps import Pending, settle
 from jev_mcp.config.settings import Settings, Via
+from jev_mcp.errors import InputError
 from jev_mcp.questions import Evaluation, Text
 from jev_mcp.results import GateResult, OutputResult
 
@@ -30,6 +30,8 @@ class Judge:
     """Use as `async with Judge() as judge`. `settings` overrides the user's, by dotted key."""
 
     def __init__(self, settings: Mapping[str, Any] | None = None, *, via: Via = "api") -> None:
+        if not isinstance(settings, Mapping | None):
+            raise InputError('settings must be a dict, such as {"gate.on_error": "ask"}.')
         self._flags = settings
         self.via = via
 
@@ -48,14 +50,14 @@ class Judge:
         command: str | None = None,
         *,
         tool: str | None = None,
-        arguments: dict[str, Any] | None = None,
+        arguments: starts.Arguments = None,
         request: str | None = None,
-        cwd: str | None = None,
+        cwd: starts.Folder = None,
     ) -> GateResult:
         """Judge a shell command, or any tool's call, before it runs."""
         return await self.run(
-            lambda: start_gate(make_call(command, tool, arguments), self.settings(cwd), request or "", cwd or ""),
-            size_of(arguments, "arguments") + len(command or "") + len(request or ""),
+            lambda: starts.gate(self.settings, command, tool, arguments, request, cwd),
+            _size(command=command, arguments=arguments, request=request),
         )
 
     async def output_check(
@@ -63,8 +65,8 @@ class Judge:
     ) -> OutputResult:
         """Look for credentials in a tool's output, and class its failure."""
         return await self.run(
-            lambda: start_output_check(output, self.settings(), command or "", exit_code, untrusted),
-            len(output) + len(command or ""),
+            lambda: starts.output(self.settings(), output, command, exit_code, untrusted),
+            _size(output=output, command=command),
         )
 
     async def evaluate(self, state: Text, questions: object = None, *, policy: str | None = None) -> Evaluation:
@@ -111,3 +113,7 @@ class Judge:
         """Take a check from its start to its result."""
         step = start() if size <= _INLINE_CHARS else await anyio.to_thread.run_sync(start, abandon_on_cancel=True)
         return await settle(step, self.client) if isinstance(step, Pending) else step
+
+
+def _size(**given: object) -> int:
+    return sum(size_of(value, name) for name, value in given.items())

@@ -12,7 +12,7 @@ from jev_mcp.questions import Evaluation, Usage
 from jev_mcp.verdicts import SEVERITY
 
 _BAR_WIDTH = 24
-_SECONDS_BETWEEN_DRAWS = 0.1
+SECONDS_BETWEEN_DRAWS = 0.1
 
 
 class Progress(logging.Handler):
@@ -64,7 +64,7 @@ class Progress(logging.Handler):
         return "; ".join([*parts, f"{sum(usage):,} tokens ({usage.input_tokens:,} in, {usage.output_tokens:,} out)."])
 
     def _draw(self, share: float | None) -> None:
-        self._next_draw = time.monotonic() + _SECONDS_BETWEEN_DRAWS
+        self._next_draw = time.monotonic() + SECONDS_BETWEEN_DRAWS
         if not self._bar:
             return
         rate = self.counts["asked"] / max(time.monotonic() - self._began, 0.001)

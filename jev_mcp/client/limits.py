@@ -1,6 +1,7 @@
 """When a request may not be sent: the cap on requests, and the rest given to a backend that keeps failing."""
 
 import math
+import threading
 import time
 from collections import deque
 from typing import NamedTuple
@@ -26,6 +27,7 @@ class Limits:
 
     def __init__(self) -> None:
         self._sent: deque[float] = deque()
+        self._counting = threading.Lock()  # the plain functions share these limits between threads
         self._outages: dict[str, Outage | None] = {}
 
     def spend(self, cap: int) -> None:
@@ -58,13 +60,14 @@ class Limits:
 
     def take_turn(self, cap: int) -> float:
         """Seconds until there is room under the cap; 0 when this request has been counted."""
-        now = time.monotonic()
-        while self._sent and self._sent[0] <= now - 60:
-            self._sent.popleft()
-        if len(self._sent) >= cap:
-            return self._sent[-cap] + 60 - now
-        self._sent.append(now)
-        return 0
+        with self._counting:
+            now = time.monotonic()
+            while self._sent and self._sent[0] <= now - 60:
+                self._sent.popleft()
+            if len(self._sent) >= cap:
+                return self._sent[-cap] + 60 - now
+            self._sent.append(now)
+            return 0
 
     def outage(self, backend: Backend) -> Outage | None:
         return self._outages.get(backend.url)

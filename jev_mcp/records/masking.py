@@ -13,9 +13,9 @@ from jev_mcp.records.record import Record, folded
 
 Block = list[Record]
 
-_BLOCK_RECORDS = 1000
+BLOCK_RECORDS = 1000
 _BLOCK_CHARS = 1 << 20
-_RECORDS_ABOVE = 200  # read again with the next block: more than the lines of any private key
+RECORDS_ABOVE = 200  # read again with the next block: more than the lines of any private key
 _HEADINGS_ABOVE = 20
 _CHARS_ABOVE = 1 << 17
 _AS_ID = "\u2063id"  # added to a name while it is read; no name of a user's ends in this invisible separator
@@ -71,7 +71,7 @@ def in_blocks(records: Iterable[Record]) -> Iterator[Block]:
     for record in records:
         block.append(record)
         chars += size_of(_content(record))
-        if len(block) == _BLOCK_RECORDS or chars >= _BLOCK_CHARS:
+        if len(block) == BLOCK_RECORDS or chars >= _BLOCK_CHARS:
             yield block
             block, chars = [], 0
     if block:
@@ -119,7 +119,7 @@ def _context(records: Block, read: list[object], masked: list[object]) -> Block:
     """What the next block is read below: the last records, and the headings that may explain their credentials."""
     clean = [before == after for before, after in zip(read, masked, strict=True)]
     start, chars = len(records), 0
-    while start > max(0, len(records) - _RECORDS_ABOVE):
+    while start > max(0, len(records) - RECORDS_ABOVE):
         if (chars := chars + size_of(_content(records[start - 1]))) > _CHARS_ABOVE:
             break
         start -= 1

@@ -13,9 +13,8 @@ from jev_mcp.config.settings import Settings
 from jev_mcp.errors import InputError
 from jev_mcp.questions import Evaluation
 from jev_mcp.records.ledger import Ledger, open_ledger
-from jev_mcp.records.saved import Saved, changed_questions, digest, named_model
+from jev_mcp.records.saved import AnswerStore, Saved, changed_questions, digest, named_model
 from jev_mcp.records.temporary_table import TemporaryTable
-from jev_mcp.results import to_json
 
 LEDGER_SUFFIX = ".answers"
 
@@ -30,7 +29,7 @@ class ResumableFile:
         settings: Settings,
     ) -> None:
         self._file = file
-        self._ledger = ledger
+        self._store = AnswerStore(ledger)
         self._written = written  # each line that any run wrote, by which the file is known to be ours
         self._questions = questions
         self._settings = settings
@@ -39,12 +38,13 @@ class ResumableFile:
     def resume(self, memory: TemporaryTable[Evaluation]) -> None:
         """Load the saved answers. Raises InputError if they, or the rows, are not this run's to go on with."""
         begun = 0  # lines; one past these was never a batch's to cut short
-        for line, entry in self._ledger.entries():
-            if "wrote" in entry:
-                begun += 1
-                self._written[str(entry["wrote"])] = True
-                continue
-            saved = Saved.read(entry, self._ledger, line)
+
+        def on_row(mark: str) -> None:
+            nonlocal begun
+            begun += 1
+            self._written[mark] = True
+
+        for saved in self._store.answers(on_row):
             self._require_same_inquiry(saved)
             memory[saved.state] = Evaluation(saved.answers, saved.backend, saved.model, elided_chars=saved.elided_chars)
         for number, row in enumerate(self._file, 1):
@@ -52,12 +52,12 @@ class ResumableFile:
             if not torn and not self._written.get(_mark(row)):
                 raise InputError(
                     f"{self._file.name} is left alone, since its line {number} is not one that a batch wrote. "
-                    f"Move it away and run again; the answers in {self._ledger.path} are kept."
+                    f"Move it away and run again; the answers in {self._store.path} are kept."
                 )
         self._file.seek(0)
 
     def save(self, id: str | int, state: str, result: Evaluation) -> None:
-        self._ledger.append(to_json(Saved.of(id, state, self._questions, result, self._settings)))
+        self._store.save(id, state, self._questions, result, self._settings)
 
     def write(self, data: bytes) -> None:
         if self._retracing:
@@ -69,7 +69,7 @@ class ResumableFile:
             self._file.truncate()
         for mark in map(_mark, data.removesuffix(b"\n").split(b"\n")):
             if not self._written.get(mark):
-                self._ledger.append({"wrote": mark})
+                self._store.note_row(mark)
         self._file.write(data)
         self._file.flush()
 
@@ -84,7 +84,7 @@ class ResumableFile:
         if changes:
             raise InputError(
                 f"{self._file.name} was made for other questions or another model: {'; '.join(changes)}. "
-                f"Name another file, or delete it and {self._ledger.path}."
+                f"Name another file, or delete it and {self._store.path}."
             )
 
 

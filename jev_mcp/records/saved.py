@@ -1,14 +1,16 @@
-"""A saved answer, with the fingerprints that say whether it still holds."""
+"""Saved answers, with the fingerprints that say whether each still holds."""
 
 import hashlib
 import json
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from jev_mcp.config.settings import Settings
 from jev_mcp.local.secrets import renumbered
 from jev_mcp.questions import Answer, Evaluation, Question
 from jev_mcp.records.ledger import Ledger
+from jev_mcp.results import to_json
 
 
 class Saved(NamedTuple):
@@ -21,25 +23,34 @@ class Saved(NamedTuple):
     answers: dict[str, Answer]
     elided_chars: int = 0
 
-    @classmethod
-    def of(
-        cls, id: str | int, state: str, questions: dict[str, str], result: Evaluation, settings: Settings
-    ) -> "Saved":
-        asked = next(backend.model for backend in settings.backends if backend.name == result.backend)
-        return cls(id, state, questions, result.backend, asked, result.model, result.answers, result.elided_chars)
 
-    @classmethod
-    def read(cls, entry: dict[str, Any], ledger: Ledger, line: int) -> "Saved":
-        try:
-            answers = {name: Answer(**fields) for name, fields in entry["answers"].items()}
-            saved = cls(**entry)._replace(answers=answers)
-            texts = (saved.state, saved.backend, saved.asked, saved.model, *saved.questions.values())
-            typed = isinstance(saved.id, str | int) and all(isinstance(text, str) for text in texts)
-            if typed and answers and answers.keys() <= saved.questions.keys() and all(map(_whole, answers.values())):
-                return saved
-        except (KeyError, TypeError, AttributeError):
-            pass
-        raise ledger.damaged(line)
+class AnswerStore:
+    """The answers that a batch or a calibration has saved in a ledger. Read `answers` to the end before `save`."""
+
+    def __init__(self, ledger: Ledger) -> None:
+        self.path = ledger.path
+        self._ledger = ledger
+
+    def answers(self, on_row: Callable[[str], None] = lambda _: None) -> Iterator[Saved]:
+        """`on_row` gets the mark of each row that a batch wrote."""
+        for line, entry in self._ledger.entries():
+            if "wrote" in entry:
+                on_row(str(entry["wrote"]))
+            elif saved := _read(entry):
+                yield saved
+            else:
+                raise self._ledger.damaged(line)
+
+    def save(
+        self, id: str | int, state: str, questions: dict[str, str], result: Evaluation, settings: Settings
+    ) -> Saved:
+        asked = next(backend.model for backend in settings.backends if backend.name == result.backend)
+        saved = Saved(id, state, questions, result.backend, asked, result.model, result.answers, result.elided_chars)
+        self._ledger.append(to_json(saved))
+        return saved
+
+    def note_row(self, mark: str) -> None:
+        self._ledger.append({"wrote": mark})
 
 
 def digest(value: Any) -> str:
@@ -72,6 +83,17 @@ def named_model(settings: Settings) -> str | None:
     """The model that the user chose, if they chose one."""
     first = settings.backends[0] if settings.backends else None
     return first.model if first and {"model", f"backends.{first.name}.model"} & settings.sources.keys() else None
+
+
+def _read(entry: dict[str, Any]) -> Saved | None:
+    with suppress(KeyError, TypeError, AttributeError):
+        answers = {name: Answer(**fields) for name, fields in entry["answers"].items()}
+        saved = Saved(**entry)._replace(answers=answers)
+        texts = (saved.state, saved.backend, saved.asked, saved.model, *saved.questions.values())
+        typed = isinstance(saved.id, str | int) and all(isinstance(text, str) for text in texts)
+        if typed and answers and answers.keys() <= saved.questions.keys() and all(map(_whole, answers.values())):
+            return saved
+    return None
 
 
 def _whole(answer: Answer) -> bool:

@@ -153,7 +153,7 @@ def test_no_credential_is_sent_printed_or_stored(cli, fake, project, out):
 
 
 def test_a_terminal_gets_a_progress_bar(batch, project, monkeypatch):
-    monkeypatch.setattr("jev_mcp.cli.batch_progress._SECONDS_BETWEEN_DRAWS", 0)
+    monkeypatch.setattr("jev_mcp.cli.batch_progress.SECONDS_BETWEEN_DRAWS", 0)
     write(project / "in.txt", "a\nb\n")
     assert "\r" not in batch("in.txt").err
     monkeypatch.setattr("sys.stderr.isatty", lambda: True)

@@ -23,8 +23,8 @@ TEXTS = {
 
 @pytest.fixture(autouse=True)
 def small_blocks(monkeypatch):
-    monkeypatch.setattr(masking, "_BLOCK_RECORDS", 3)
-    monkeypatch.setattr(masking, "_RECORDS_ABOVE", 12)
+    monkeypatch.setattr(masking, "BLOCK_RECORDS", 3)
+    monkeypatch.setattr(masking, "RECORDS_ABOVE", 12)
 
 
 @pytest.mark.parametrize("piped", [False, True])

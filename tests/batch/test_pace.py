@@ -101,8 +101,7 @@ def test_a_rate_limit_behind_a_dead_first_backend_is_waited_out(batch, fake, mon
 def test_many_bad_records_among_good_ones_are_not_taken_for_a_dead_backend(batch, fake, monkeypatch):
     monkeypatch.setattr(batch_pace, "OUTAGE_PATIENCE_SECONDS", -1)
     monkeypatch.setattr(batch_pace, "WITNESSES", 2)
-    monkeypatch.setattr(batch_pace.Pacer, "_pause", lambda _, seconds: pauses.append(seconds))
-    monkeypatch.setattr(batch_pace, "FIRST_PAUSE_SECONDS", 0.001)
+    monkeypatch.setattr(batch_pace, "backoff", lambda *terms: pauses.append(terms) or 0)
     pauses = []
     fake.play({"cases": [{"contains": "bad", "fault": 500}]})
     ran = batch("-j", 1, stdin="".join(f"bad {number}\ngood {number}\n" for number in range(12)))

@@ -1,4 +1,4 @@
-"""jev_batch: a short list of items in, and a result for each out."""
+"""A list of items in, and a result for each out."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
@@ -8,7 +8,7 @@ import anyio
 from jev_mcp.bounds import require_within
 from jev_mcp.checks.batch.result import MAX_ITEMS, BatchResult, ItemResult, Progress
 from jev_mcp.checks.batch.run import Batch, Item, Outcome
-from jev_mcp.checks.evaluate import Inquiry
+from jev_mcp.checks.evaluate import Inquiry, require_backend
 from jev_mcp.config.settings import Settings
 from jev_mcp.errors import BackendError, InputError
 from jev_mcp.local.secrets import Document, Masker
@@ -23,7 +23,24 @@ if TYPE_CHECKING:
 async def evaluate_items(
     items: Sequence[Any], inquiry: Inquiry, settings: Settings, client: "Client", progress: Progress | None
 ) -> BatchResult:
-    inquiry, checked = await anyio.to_thread.run_sync(lambda: _masked(_states(items), inquiry, settings))
+    def masked() -> tuple[Inquiry, list[Item[str | int]]]:
+        with time_limit():
+            return _masked(list(_states(items).items()), inquiry, settings)
+
+    return await _results(*await anyio.to_thread.run_sync(masked), settings, client, progress)
+
+
+async def evaluate_plain(
+    states: Sequence[tuple[str | int, Any]], inquiry: Inquiry, settings: Settings, client: "Client"
+) -> BatchResult:
+    """For any number of items, so with no limit on their size together or on the time to mask them."""
+    require_backend(settings)
+    return await _results(*_masked(states, inquiry, settings), settings, client, None)
+
+
+async def _results(
+    inquiry: Inquiry, checked: list[Item[str | int]], settings: Settings, client: "Client", progress: Progress | None
+) -> BatchResult:
     batch = Batch[str | int](inquiry, settings)
     done: list[tuple[str | int, Outcome]] = []
 
@@ -48,6 +65,8 @@ async def evaluate_items(
 
 
 def _states(items: Sequence[Any]) -> dict[str | int, Any]:
+    if not isinstance(items, list | tuple):
+        raise InputError(f"items must be a list, not {type(items).__name__}.")
     if not 1 <= len(items) <= MAX_ITEMS:
         raise InputError(f"items holds {len(items)}, and a batch takes 1 to {MAX_ITEMS}. `jev-mcp batch` takes any.")
     require_within("items", items)
@@ -64,14 +83,17 @@ def _states(items: Sequence[Any]) -> dict[str | int, Any]:
     return states
 
 
-@time_limit()
 def _masked(
-    states: dict[str | int, Any], inquiry: Inquiry, settings: Settings
+    states: Sequence[tuple[str | int, Any]], inquiry: Inquiry, settings: Settings
 ) -> tuple[Inquiry, list[Item[str | int]]]:
     # Each under a key, since in a bare list one item may name the next.
-    parts = Document([{"state": state} for state in states.values()], printed_by=""), [{"id": id} for id in states]
+    readable = [{"state": None if isinstance(state, InputError) else state} for _, state in states]
+    parts = Document(readable, printed_by=""), [{"id": id} for id, _ in states]
     questions, masked = masked_with(inquiry.questions, Masker(settings.secrets), *parts)
-    items = [Item(name["id"], state["state"]) for state, name in zip(*masked, strict=True)]
+    items = [
+        Item(name["id"], given if isinstance(given, InputError) else state["state"])
+        for (_, given), state, name in zip(states, *masked, strict=True)
+    ]
     return inquiry._replace(questions=questions), items
 
 
