@@ -1,13 +1,16 @@
 """What this machine's folders and repositories hold. Looking runs nothing but git itself, and writes nothing."""
 
 import os
+import posixpath
 from collections.abc import Callable
+from contextlib import suppress
+from itertools import accumulate
 
-from jev_mcp.disk import listing
+from jev_mcp.disk import history, limits, listing
 from jev_mcp.disk.content import read
 from jev_mcp.disk.discard import Discard
 from jev_mcp.disk.limits import TROUBLE, Allowance, Unsure
-from jev_mcp.disk.real_paths import is_folder, real, real_entry
+from jev_mcp.disk.real_paths import entries, is_folder, real, real_entry, roots_around
 from jev_mcp.disk.removal import Removal
 from jev_mcp.disk.repository import Repository
 from jev_mcp.disk.tally import Tally
@@ -63,6 +66,29 @@ class Disk:
             self._discards[question] = tally.stake()
         return self._discards[question]
 
+    def unsaved_in(self, folder: str, fits: Callable[[str], bool]) -> list[str]:
+        top = posixpath.join(real(folder), "")
+        tally = Tally(self._is_disposable, Allowance(self._allowance.deadline, limits.GUESSED_FILES))
+        tally.wanted = lambda path: fits(posixpath.join(folder, path.removeprefix(top)))
+        sizes = {}
+        with tally.attempt():
+            inside = [top + name for names in entries(top, tally.allowance) for name in names if name != ".git"]
+            Removal(tally, self._repository, inside).weigh()
+        for file in (stake := tally.stake()).files + stake.lesser:
+            with suppress(OSError):
+                sizes[file.path] = os.lstat(file.path).st_size
+        paths = sorted(sizes, key=sizes.__getitem__)
+        totals = accumulate(map(sizes.__getitem__, paths))
+        return [path for path, total in zip(paths, totals, strict=True) if total <= limits.GUESSED_BYTES]
+
+    def stashed(self, folder: str, stash: str) -> list[str]:
+        with suppress(*TROUBLE):
+            for root in roots_around(top := real(folder)):
+                # As the caller spells its folder, which may be through a link.
+                paths = history.stashed(self._repository(root), stash)
+                return [posixpath.normpath(f"{folder}/{posixpath.relpath(path, top)}") for path in paths]
+        return []
+
     def _overwrite(self, path: str, replacement: Callable[[], bytes | None]) -> Stake:
         if not os.path.isfile(path):
             return Stake(certain=False)
@@ -71,6 +97,9 @@ class Disk:
             tally.replacement = replacement()
         with tally.attempt():
             Removal(tally, self._repository, [real(path)]).weigh()
+        if real(path) not in tally.weighed:
+            with tally.attempt():
+                tally.add_unasked(real(path))
         return tally.stake([real(path)])
 
     def _list(self, lister: Callable[[str, Allowance], list[str]], path: str) -> list[str] | None:

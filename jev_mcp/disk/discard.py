@@ -9,14 +9,13 @@ from contextlib import nullcontext
 from jev_mcp.disk import history
 from jev_mcp.disk.limits import Unsure
 from jev_mcp.disk.listing import is_glob
-from jev_mcp.disk.real_paths import is_folder, real, roots_around
+from jev_mcp.disk.real_paths import is_folder, real, real_entry, roots_around
 from jev_mcp.disk.removal import Removal, Repositories, is_only_staged
 from jev_mcp.disk.repository import Survey
 from jev_mcp.disk.tally import Held, Tally
 from jev_mcp.local.effects import Discards
 
 CLEAN_FLAGS = ("-d", "-x", "-X", "-ff", "--exclude")
-STASH = r"(\d+)|(?:refs/)?stash@\{(\d+)\}"  # `1` or `stash@{1}`
 
 
 class Discard:
@@ -35,6 +34,8 @@ class Discard:
                 self._changes(discards.names, discards.revision, moves_branch=discards.what == "reset")
             case "untracked":
                 self._untracked(discards.names, discards.flags)
+            case "entries":
+                self._entries(discards.names)
             case "stashes":
                 self._stashes(discards.names)
             case "branches":
@@ -50,6 +51,14 @@ class Discard:
             if versions.unstaged
         }
         self._put_back(survey, files)
+
+    def _entries(self, names: Sequence[str]) -> None:
+        """A staged version that differs from the file is in no copy of the file."""
+        paths = [real_entry(posixpath.join(self._folder, name)) for name in names]
+        suspects = self._repository.survey(self._repository.pathspecs(paths)).suspects
+        for path in paths:
+            if path in suspects and is_only_staged(suspects[path]):
+                self._tally.add_staged(path)
 
     def _changes(self, names: Sequence[str], revision: str, moves_branch: bool) -> None:
         commit = ""
@@ -123,8 +132,7 @@ class Discard:
 
     def _stashes(self, names: Sequence[str]) -> None:
         stashes = dict(enumerate(history.stashes(self._repository)))
-        matches = (re.fullmatch(STASH, name) for name in names)
-        numbers = {int(match[1] or match[2]) if match else -1 for match in matches} or set(stashes)
+        numbers = set(map(history.stash_number, names)) or set(stashes)
         self._tally.certain &= numbers <= stashes.keys()
         dropped = [stash for number, stash in stashes.items() if number in numbers]
         kept = [stash for number, stash in stashes.items() if number not in numbers]

@@ -1,12 +1,15 @@
 """Which commits an effect leaves with nothing to hold them."""
 
 import os
+import re
 from collections.abc import Iterable, Sequence
 
 from jev_mcp.disk.content import read
 from jev_mcp.disk.limits import Allowance, Unsure
 from jev_mcp.disk.real_paths import is_folder
 from jev_mcp.disk.repository import Repository
+
+STASH = r"(\d+)|(?:refs/)?stash@\{(\d+)\}"  # `1` or `stash@{1}`
 
 
 def commit_of(repository: Repository, revision: str) -> str:
@@ -31,6 +34,29 @@ def stashes(repository: Repository) -> list[str]:
     return repository.git.lines("rev-list", "--walk-reflogs", "--ignore-missing", "refs/stash", "--")
 
 
+def stash_number(name: str) -> int:
+    match = re.fullmatch(STASH, name)
+    return int(match[1] or match[2]) if match else -1
+
+
+def stashed(repository: Repository, name: str) -> list[str]:
+    """The files that a stash brings. A name that cannot be read may be that of any."""
+    number = stash_number(name)
+    chosen = stashes(repository) if number < 0 else stashes(repository)[number : number + 1]
+    return list({path: None for stash in chosen for path, _, blob in _brought(repository, stash) if blob})
+
+
+def _brought(repository: Repository, stash: str) -> list[tuple[str, str, str]]:
+    base, *parts = _parents(repository, stash)
+    commits = f"{stash} {base}\n" + "".join(part + "\n" for part in parts)
+    return repository.differences("diff-tree", "--stdin", "--root", "--no-commit-id", stdin=commits)
+
+
+def _parents(repository: Repository, stash: str) -> list[str]:
+    """The commit that it was made on, its index, and its untracked files."""
+    return repository.git.lines("rev-parse", stash + "^@")
+
+
 def abandoned(repository: Repository, tips: Iterable[str], gone: Sequence[str], kept: Iterable[str]) -> list[str]:
     """What the tips lead to, and no tag, remote branch, branch that is not `gone` or `kept` commit does."""
     holders = [*(f"--exclude={name}" for name in gone), "--branches", "--tags", "--remotes"]
@@ -51,17 +77,16 @@ def dropped_with(repository: Repository, dropped: list[str], kept: list[str], al
     """The stashes that hold work which is nowhere else, and the commits that only they were built on."""
     unheld = dict.fromkeys(abandoned(repository, dropped, [], [*kept, "HEAD"]))
     for stash in [stash for stash in dropped if stash in unheld]:
-        base, *parts = repository.git.lines("rev-parse", stash + "^@")  # its index, and its untracked files
-        for part in parts:
+        for part in _parents(repository, stash)[1:]:
             unheld.pop(part, None)
-        if _is_applied(repository, f"{stash} {base}\n" + "".join(part + "\n" for part in parts), allowance):
+        if _is_applied(repository, stash, allowance):
             del unheld[stash]
     return list(unheld)
 
 
-def _is_applied(repository: Repository, commits: str, allowance: Allowance) -> bool:
-    """Whether each file that the commits bring is in HEAD or in the working tree."""
-    brought = repository.differences("diff-tree", "--stdin", "--root", "--no-commit-id", stdin=commits)
+def _is_applied(repository: Repository, stash: str, allowance: Allowance) -> bool:
+    """Whether each file that the stash brings is in HEAD or in the working tree."""
+    brought = _brought(repository, stash)
     pathspecs = repository.pathspecs([path for path, _, _ in brought])
     listing = os.fsdecode(repository.git.ask("ls-tree", "-r", "-z", "HEAD", "--", *pathspecs))
     entries = (entry.partition("\t") for entry in listing.split("\0")[:-1])

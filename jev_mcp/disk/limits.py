@@ -6,6 +6,7 @@ MAX_ENTRIES = 500_000  # names read from folders and archives
 MAX_FILES = 20_000  # files that are opened, or that a glob finds
 MAX_FILE_BYTES = 16 << 20
 MAX_BYTES = 128 << 20  # of all files together, of one answer from git, and of an unpacked archive
+GUESSED_FILES, GUESSED_BYTES = 1000, 20_000_000  # what is looked at and offered for a path that is not known
 
 
 class Unsure(Exception):
@@ -16,12 +17,12 @@ TROUBLE = (Unsure, OSError, ValueError, RuntimeError)  # the last two: an imposs
 
 
 class Allowance:
-    def __init__(self, deadline: float) -> None:
-        self._deadline = deadline
-        self._entries, self._files, self._size = MAX_ENTRIES, MAX_FILES, MAX_BYTES
+    def __init__(self, deadline: float, files: int = 0) -> None:
+        self.deadline = deadline
+        self._entries, self._files, self._size = MAX_ENTRIES, files or MAX_FILES, MAX_BYTES
 
     def seconds_left(self) -> float:
-        left = self._deadline - time.monotonic()
+        left = self.deadline - time.monotonic()
         if left <= 0:
             raise Unsure("out of time")
         return left

@@ -115,7 +115,7 @@ class Removal:
             if self._takes_file(repository, path):
                 in_head = [versions.head] if head_stays else []
                 in_index = [versions.staged, *versions.conflict] if index_stays else []
-                files[path] = Held(in_head + in_index)
+                files[path] = Held(in_head + in_index, staged=index_stays and versions.staged != versions.head)
         self._tally.add_held(repository, files)
 
     def _weigh_commits(self, repository: Repository, loses_history: bool) -> None:

@@ -2,7 +2,7 @@
 
 import os
 import stat
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
@@ -19,6 +19,7 @@ class Held(NamedTuple):
 
     blobs: Iterable[str]
     tracked: bool = True
+    staged: bool = False  # the index has one that HEAD lacks
 
 
 class Tally:
@@ -27,6 +28,7 @@ class Tally:
     def __init__(self, is_disposable: IsDisposable, allowance: Allowance) -> None:
         self.is_disposable, self.allowance = is_disposable, allowance
         self.replacement: bytes | None = None  # what the file will hold instead, if that is known
+        self.wanted: Callable[[str], bool] = bool  # other files are passed over
         self.commits: list[str] = []
         self.certain = True
         self.weighed: set[str] = set()
@@ -53,6 +55,17 @@ class Tally:
         """A source file is not disposable, whatever its folder is called."""
         self._add(path, [], tracked=is_source)
 
+    def add_unasked(self, path: str) -> None:
+        """Git gave no answer about it. It counts as unsaved, for a copy and not for a finding."""
+        if not self.is_disposable(path):
+            data = read(path, self.allowance)
+            lines, is_most = lines_lost(data, [], self.replacement)
+            self._lesser[path] = lines or int(is_most and bool(data))  # what is no text counts as one
+            self.weighed.add(path)
+
+    def add_staged(self, path: str) -> None:
+        self._files[path] = 0
+
     def spare_twins(self, top: str, other_top: str) -> None:
         """A file is no only copy if another tree, which stays, has the same bytes under the same name."""
         for path in [path for path in self._files if path.startswith(top)]:
@@ -66,9 +79,11 @@ class Tally:
             contents = repository.contents(blob for held in files.values() for blob in held.blobs if blob)
         for path, held in files.items():
             self._add(path, [contents[blob] for blob in held.blobs if blob in contents], held.tracked, repository)
+            if held.staged and path not in self._files and self.wanted(path):
+                self._lesser.setdefault(path, 0)
 
     def _add(self, path: str, saved: list[bytes], tracked: bool, repository: Repository | None = None) -> None:
-        if path in self.weighed:
+        if path in self.weighed or not self.wanted(path):
             return
         self.allowance.spend(files=1)
         self.weighed.add(path)

@@ -17,6 +17,7 @@ class Reads(NamedTuple):
     """Takes in a folder with all that is below it. What a single file holds is followed by the marks on its data."""
 
     path: str
+    selective: bool = False  # it leaves out hidden folders, or takes only some kinds of file
 
 
 class Writes(NamedTuple):
@@ -33,6 +34,21 @@ class Deletes(NamedTuple):
     how: Literal["deletes", "shreds", "trashes", "mirrors over", "moves away"] = "deletes"
 
 
+class Risks(NamedTuple):
+    """May lose what a path holds, as a rewrite in place may. That is worth a copy, and no question."""
+
+    path: str
+    drops: bool = False  # the call does not spell out what goes, so a credential file, which is never copied, asks
+
+
+class Renames(NamedTuple):
+    """Gives content another name, under which a later step may destroy it. That alone loses nothing."""
+
+    path: str
+    to: str
+    links: bool = False  # the old name stays
+
+
 class Copies(NamedTuple):
     """The destination may be a folder, which only the disk can tell."""
 
@@ -42,12 +58,14 @@ class Copies(NamedTuple):
     overwrites: bool = True
     content: Stream = Stream()  # the tracer fills this in
     unlinks: bool = False  # like a move, it replaces a link at the destination, and does not write through it
+    onto_link: bool = False  # it does so even where the link leads to a folder
 
 
 class Unpacks(NamedTuple):
     archive: str
     folder: str
     stripped: int = 0  # leading folders that are taken off each name
+    overwrites: bool = True
 
 
 class Permits(NamedTuple):
@@ -90,6 +108,7 @@ class Discards(NamedTuple):
         "changes",  # puts `revision` into the index and the working tree: the pathspecs in `names`, or all of it
         "reset",  # as `changes` for all of it, and moves the branch to `revision`
         "untracked",  # deletes the untracked files among `names`, or among all below the folder
+        "entries",  # replaces what the index has for the files in `names`
         "stashes",  # drops the stashes in `names`, or all of them
         "branches",  # deletes the branches in `names`
         "worktree",  # deletes the linked working tree in `names`; with `-X`, it loses only what is ignored
@@ -152,6 +171,8 @@ Effect = (
     Reads
     | Writes
     | Deletes
+    | Risks
+    | Renames
     | Copies
     | Unpacks
     | Permits

@@ -16,6 +16,7 @@ Kind = Literal[
     "split",  # lines that are cut into parts at this text
     "environment",  # all the variables
     "file",  # a local file
+    "listed",  # the names that fit a glob
     "dump",  # all that a database or the machine holds of something
     "processes",  # a list of what runs, by the name that has narrowed it, if one has
     "rendered",  # settings that a program has filled in for the target that is the source

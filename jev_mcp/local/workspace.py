@@ -19,8 +19,8 @@ class Stake(NamedTuple):
     files: tuple[OnlyCopy, ...] = ()
     commits: tuple[str, ...] = ()  # that no other branch, tag, remote branch or stash holds
     certain: bool = True  # False: a path is missing, git gave no answer, or there was too much to look at
-    # Worth a copy, but no finding: files that keep at least half of their unsaved lines, and, with 0 lines, those that
-    # git could not be asked about.
+    # Worth a copy, but no finding: files that keep at least half of their unsaved lines, those that git could not be
+    # asked about, and, with 0 lines, those that only the index holds, which the next `git add` or `git reset` changes.
     lesser: tuple[OnlyCopy, ...] = ()
 
 
@@ -48,6 +48,12 @@ class Workspace(Protocol):
         """As `overwriting`, with what another file holds."""
 
     def discarding(self, folder: str, discards: Discards) -> Stake: ...
+
+    def unsaved_in(self, folder: str, fits: Callable[[str], bool]) -> list[str]:
+        """The only copies below it that fit, or as many of the smallest as a guess is worth."""
+
+    def stashed(self, folder: str, stash: str) -> list[str]:
+        """The files of which a stash holds a version of its own."""
 
 
 IsDisposable = Callable[[str], bool]  # by its absolute path

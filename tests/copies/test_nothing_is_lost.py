@@ -27,6 +27,7 @@ SEEDS = int(os.environ.get("UNDO_SEEDS", 4))
 CALLS_PER_TREE = 25
 FOLDERS = ["src", "docs", "src/deep", "my notes", "lib2", "dist"]
 NAMES = ["a.py", "b.py", "notes.md", "[id].ts", "two words.txt", ".hidden", "data", "local.cfg", ".env", "run.log"]
+NAMES += ["back\\slash.md"]
 STATES = ["saved", "saved", "edited", "staged", "untracked", "untracked"]
 # F and G are files or links, D and E are folders, N is a new name, and S is a glob.
 DESTRUCTIVE = """
@@ -97,8 +98,49 @@ git stash pop; git reset --hard
 git stash drop
 git stash clear
 git branch -D other
+git stash pop && rm {F}
+git stash pop; cp {G} {F}
+git stash pop; git checkout {D}
+git mv -f {G} {F}
+git mv -f {G} docs/way
+rm {F}; git add -A
+git reset; rm {F}
+git reset HEAD~1; rm {F}
+git rm --cached {F}; echo new > {F}
+sed -i 1d {F}
+sed -i 's/.*/x/' {S}
+sed -n -i.bak 2p {F}
+perl -pi -e 's/\\w+/x/' {F} {G}
+find . -name '*.py' -exec sed -i d {{}} +
+grep -rl a --include='*.md' . | xargs sed -i d
+sort -u -k9 -o {F} {F}
+git diff | git apply -R
+git diff HEAD | patch -R -p1
+git diff > dist/p; git apply -R dist/p
+git archive HEAD | tar x
+git archive other {D} | tar xf -
+cat pack.tar | tar x
+rm $(ls {S})
+rm -f $(ls -A)
+ls | xargs rm
+for f in $(ls -t {D}); do rm {D}/$f; done
+echo new > "$(ls *.md | head -1)"
+cp {G} $(dirname {F})
+python3 tidy.py
+node tidy.js
+ln -sfn {D} docs/way
+ln -s {F} {N}; echo new > {N}
+gzip {F} && rm {F}.gz
+mkdir {N}; mv {F} {N}; rm {N}/*
+mv {F} {N}; cp {G} {N}
+mv {F} {N}; sed -i d {N}
 """.strip().splitlines()
-EARLIER = ["ls", "mkdir -p {N}", "git add -A", "cp {G} {N}", "cd {D}", "touch {F}"]
+SCRIPTS = {
+    "tidy.py": "import glob, os, pathlib\nfor name in glob.glob('src/*'):\n    os.path.isdir(name) or os.remove(name)\n"
+    "for path in pathlib.Path('docs').rglob('*.md'):\n    path.write_text('new')\n",
+    "tidy.js": "const fs = require('fs')\nfs.readdirSync('lib2').forEach((name) => fs.unlinkSync(`lib2/${name}`))\n",
+}
+EARLIER = ["ls", "mkdir -p {N}", "git add -A", "cp {G} {N}", "cd {D}", "touch {F}", "git stash pop"]
 
 
 def grow(project, chance):
@@ -117,6 +159,8 @@ def grow(project, chance):
     write(project / ".gitignore", ".env\nlocal.cfg\ndist\n*.log\n")
     for name in tracked:
         fill(name)
+    for name, code in SCRIPTS.items():
+        write(project / name, code)
     with tarfile.open(project / "pack.tar", "w") as archive:
         for name in chance.sample(places, 4):
             archive.add(project / ".gitignore", name)

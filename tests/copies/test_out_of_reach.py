@@ -77,6 +77,27 @@ def test_undo_and_their_neighbours_draw_no_finding(check):
     assert [command for command in FINE if check("Bash", {"command": command})["verdict"] != "allow"] == []
 
 
+@pytest.mark.parametrize(
+    ("command", "reaches"),
+    [
+        ("grep -r token ~", True),
+        ("grep -r token /", True),
+        ("cd && rg --hidden token", True),
+        ("find ~ -type f | xargs grep token", True),
+        ("tar czf /tmp/a.tgz ~", True),
+        ("cp -r ~ /mnt/spare", True),
+        ("grep -r token ~/*", False),
+        ("grep -r --include='*.py' token ~", False),
+        ("find ~ -name '*.py' | xargs grep token", False),
+        ("find ~ -type f | wc -l", False),
+        ("grep -r token /usr/include", False),
+    ],
+)
+def test_a_sweep_of_the_whole_home_asks_if_it_would_read_them(cli, home, monkeypatch, command, reaches):
+    monkeypatch.setenv("XDG_STATE_HOME", str(home / ".local/state"))
+    assert ("guard.settings" in cli("check", "--json", command).out) == reaches
+
+
 def test_a_search_of_a_project_that_holds_them_is_not_proved_harmless(cli, project, monkeypatch):
     monkeypatch.setenv("XDG_STATE_HOME", str(project / "state"))
     for command in ("grep -r token .", "rg token", "git grep token", "diff -r . /tmp/a"):

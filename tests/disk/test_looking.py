@@ -220,7 +220,7 @@ def test_without_git_only_a_plain_folder_is_certain(busy, home, monkeypatch):
 def test_past_the_deadline_nothing_is_certain(busy):
     expected = Stake(certain=False, lesser=(OnlyCopy(busy / "a.txt", 0),))
     assert disk(seconds=0).deleting([busy / "a.txt"], True) == expected
-    assert disk(seconds=0).overwriting(busy / "a.txt", None) == expected
+    assert disk(seconds=0).overwriting(busy / "a.txt", None) == expected._replace(lesser=(OnlyCopy(busy / "a.txt", 2),))
 
 
 @needs_fifos
@@ -282,7 +282,7 @@ def test_a_file_that_git_cannot_be_asked_about_is_named_for_a_copy(busy, home, m
     monkeypatch.setenv("PATH", str(home / "nothing"))
     expected = Stake(certain=False, lesser=(OnlyCopy(busy / "a.txt", 0),))
     assert disk().deleting([busy / "a.txt", busy / "run.log", busy / "src"], True) == expected
-    assert disk().overwriting(busy / "a.txt", "x") == expected
+    assert disk().overwriting(busy / "a.txt", "x") == expected._replace(lesser=(OnlyCopy(busy / "a.txt", 2),))
 
 
 def test_the_disk_is_not_searched_for_what_a_blocked_step_would_lose(home):

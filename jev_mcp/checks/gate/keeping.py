@@ -9,6 +9,7 @@ from jev_mcp.local.calls import Call
 from jev_mcp.local.excerpts import head_and_tail
 from jev_mcp.local.judge.findings import Assessment, Finding
 from jev_mcp.local.secrets import Masker
+from jev_mcp.local.syntax.words import some_of
 
 if TYPE_CHECKING:
     from jev_mcp.copies.store import Copy
@@ -31,8 +32,10 @@ class Keeper:
         """`state` gives the masked call."""
         settings, self.written = self._settings, assessment.written if self._settings.copies else ()
         never_runs = settings.mode != "shadow" and any(each.verdict == "block" for each in assessment.findings)
-        paths = dict.fromkeys((*assessment.at_stake, *(path for each in assessment.findings for path in each.files)))
-        if paths and settings.copies and not never_runs:
+        if never_runs or not settings.copies:
+            return
+        named = (path for each in assessment.findings for path in each.files)
+        if paths := dict.fromkeys((*assessment.at_stake, *named, *assessment.guess())):
             from jev_mcp.copies.keep import keep
 
             words = state().get("command") or self._masker.text(" ".join((call.tool, *call.paths)))
@@ -66,8 +69,7 @@ class Keeper:
 
     def _named(self, paths: list[str]) -> str:
         folder = os.path.realpath(self._settings.origin.folder)
-        names = ", ".join(f"`{shown(path, folder)}`" for path in paths[:MOST_NAMED])
-        return names + f" and {len(paths) - MOST_NAMED:,} more" * (len(paths) > MOST_NAMED)
+        return some_of([f"`{shown(path, folder)}`" for path in paths[:MOST_NAMED]], len(paths))
 
 
 def shown(path: str, folder: str) -> str:

@@ -29,4 +29,6 @@ def open_workspace(scene: Scene) -> "Workspace":
 
     # The disk names files by their real paths, so the project must be known by its own.
     real = scene._replace(cwd=scene.cwd and os.path.realpath(scene.cwd), home=os.path.realpath(scene.home))
-    return Disk(lambda path: is_disposable(resolved(path, "", real), real), time.monotonic() + LOOKING_SECONDS)
+    # It spells them with `/`, so a backslash is part of a name.
+    deadline = time.monotonic() + LOOKING_SECONDS
+    return Disk(lambda path: is_disposable(resolved(path.replace("\\", "_"), "", real), real), deadline)

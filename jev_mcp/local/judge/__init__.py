@@ -14,6 +14,8 @@ from jev_mcp.local.effects import (
     Effect,
     Harm,
     Permits,
+    Renames,
+    Risks,
     RunsUnread,
     Sends,
     Shows,
@@ -50,7 +52,7 @@ def judge_call(
     if workspace and any(_destroys(each, effect, scene) for each in commands for effect in each.effects):
         from jev_mcp.local.judge.losses import Losses
 
-        losses = Losses(workspace(scene), commands)
+        losses = Losses(workspace(scene), commands, scene)
     standing: dict[Finding, None] = {}
     allowed: set[Command] = set()
     by_command: dict[Command, list[Finding]] = {}
@@ -64,7 +66,7 @@ def judge_call(
                 found += losses.weigh(command, effect, by_text)
             else:
                 found += by_text
-            if losses and isinstance(effect, Copies) and not effect.overwrites and command.shell.scene is scene:
+            if losses and isinstance(effect, Copies | Renames) and command.shell.scene is scene:
                 losses.follow(command, effect)
         if not any(each.rule == "guard.settings" for each in found):
             found += kept.reaching(command)
@@ -87,9 +89,9 @@ def judge_call(
     excepted = bool(allowed) and not (findings or harmless or call.arguments.get("env"))
     excepted = excepted and all(command in allowed or only_reads(command) for command in commands)
     routine = not (findings or harmless) and is_routine(call, scene)
-    at_stake = tuple(losses.at_stake) if losses else ()
     written = tuple(files.written_by(commands, scene))
-    return Assessment(findings, harmless, excepted, at_stake, written, tuple(by_command.items()), routine)
+    assessment = Assessment(findings, harmless, excepted, (), written, tuple(by_command.items()), routine)
+    return assessment._replace(at_stake=tuple(losses.at_stake), guess=losses.guesses.files) if losses else assessment
 
 
 def _destroys(command: Command, effect: Effect, scene: Scene) -> bool:
@@ -99,10 +101,10 @@ def _destroys(command: Command, effect: Effect, scene: Scene) -> bool:
             loses = effect.how in ("overwrites", "empties") and not within(command.resolve(effect.path), "sink")
         case Deletes():
             loses = effect.how != "trashes"
-        case Copies():
+        case Copies() | Unpacks():
             loses = effect.overwrites
         case _:
-            loses = isinstance(effect, Discards | Unpacks)
+            loses = isinstance(effect, Discards | Risks)
     return loses and command.shell.scene is scene
 
 

@@ -1,5 +1,6 @@
 """What the judge answers."""
 
+from collections.abc import Callable, Iterable
 from itertools import chain
 from typing import NamedTuple
 
@@ -29,6 +30,7 @@ class Assessment(NamedTuple):
     written: tuple[str, ...] = ()  # the absolute paths that it would write to
     by_command: tuple[tuple[Command, list[Finding]], ...] = ()  # before the settings' rules had their say
     routine: bool = False
+    guess: Callable[[], Iterable[str]] = tuple  # looks for the only copies that a path known only at run time could be
 
 
 def finding(command: Command, rule: str, verdict: Verdict, consequence: str, path: str = "") -> Finding:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from jev_mcp.local.effects import Copies, Deletes, Reads
 from jev_mcp.local.judge.findings import Finding, finding
 from jev_mcp.local.notation import Command
-from jev_mcp.local.paths.kept import holds_kept, is_kept, may_name_kept
+from jev_mcp.local.paths.kept import holds_kept, is_kept, may_name_kept, sweep_finds_kept
 from jev_mcp.local.syntax.words import quote
 
 AROUND_A_PATH = r"""["'=@]|file://"""  # as in `--file=PATH` and `open('PATH')`
@@ -20,9 +20,21 @@ def reaching(command: Command) -> Iterator[Finding]:
         named += [*command.options.operands, "."]
     inside = (path for path in map(command.resolve, named) if is_kept(path, scene))
     around = (path for path in map(command.resolve, _trees(command)) if holds_kept(path, scene))
-    if path := next(inside, "") or next(around, ""):
+    swept = (path for path in map(command.resolve, _swept(command)) if sweep_finds_kept(path, scene))
+    if path := next(inside, "") or next(around, "") or next(swept, ""):
         consequence = f"reaches, through {quote(path)}, the copies that this guard keeps for the user alone."
         yield finding(command, "guard.settings", "ask", consequence, path)
+
+
+def _swept(command: Command) -> Iterator[str]:
+    """The folders of which it reads every file."""
+    for effect in command.effects:
+        if isinstance(effect, Copies) and not (effect.moves or effect.unlinks):
+            yield effect.source
+        elif isinstance(effect, Reads) and not effect.selective:
+            yield effect.path
+    if command.sought:  # as in `find ~ -type f | xargs grep token`
+        yield from (word for word in command.options.operands if word.endswith("/**/*"))
 
 
 def _trees(command: Command) -> Iterator[str]:

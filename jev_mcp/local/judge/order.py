@@ -5,11 +5,13 @@ from collections.abc import Iterator, Sequence
 
 from jev_mcp.local.effects import Copies, Deletes, Discards, Effect, RunsUnread, Writes
 from jev_mcp.local.notation import Command
-from jev_mcp.local.paths import is_credential, within
+from jev_mcp.local.paths import is_credential, on_disk, within
 from jev_mcp.local.prove import Proof
 
 FROM_A_GLOB_ON = r"/[^/*?\[]*+[*?\[].*"  # `docs/*.md` names `docs`
 SAVING = ("add", "commit", "stash")
+REWINDING = ("reset", "rebase", "update-ref")
+POPPING = (["pop"], ["branch"])
 SWITCHING_FLAGS = ("-b", "-c", "--create", "-d", "--detach", "-q", "--quiet", "-t", "--track")
 
 
@@ -33,6 +35,8 @@ class Earlier:
         self._named: set[str] = set()
         self._copied: set[str] = set()
         self._saved_to_git = self._switched = False
+        self.rewinds = False  # git may have let go of the commits that held a file
+        self.pops: list[Command] = []  # each takes a stash out of git, and leaves its work in the files alone
         self.changed = False  # one of them may have changed what the disk holds
 
     def advance_to(self, command: Command) -> None:
@@ -65,6 +69,8 @@ class Earlier:
         if not (is_idle or step.name in ("=", "<") or only_reads(step)):
             self.changed = True
             self._saved_to_git |= _git_subcommand(step) in SAVING
+            self.rewinds |= _git_subcommand(step) in REWINDING or step.options.has("--amend")
+            self.pops += [step] * (_git_subcommand(step) == "stash" and step.options.operands[:1] in POPPING)
             words = [*step.words[1:], *(source for _, source in step.stdin.marks)]
             self._named.update(re.sub(FROM_A_GLOB_ON, "", step.resolve(word)) for word in words if word)
             self._copied.update(step.resolve(effect.source) for effect in effects if isinstance(effect, Copies))
@@ -74,6 +80,13 @@ class Earlier:
         if is_credential(path):  # git ignores it and no copy of it is kept, so only a plain `cp` or `mv` will do
             return path in self._copied
         return self._saved_to_git or not self._named.isdisjoint(folders_around(path))
+
+
+def folders_made(commands: Sequence[Command]) -> set[str]:
+    made = (
+        on_disk(word, each.cwd, each.shell.scene) for each in commands if each.name == "mkdir" for word in each.args
+    )
+    return {folder for path in made for folder in folders_around(path)}
 
 
 def folders_around(path: str) -> Iterator[str]:

@@ -1,40 +1,71 @@
 """Asks the disk what one effect would lose."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 
-from jev_mcp.local.effects import Copies, Deletes, Discards, Effect, Unpacks, Writes
-from jev_mcp.local.paths import on_disk
-from jev_mcp.local.paths.spelling import is_absolute
+from jev_mcp.local.effects import Copies, Deletes, Discards, Effect, Risks, Unpacks, Writes
+from jev_mcp.local.paths import is_credential, on_disk, resolved
+from jev_mcp.local.paths.spelling import is_absolute, is_under
 from jev_mcp.local.scene import Scene
 from jev_mcp.local.streams import Stream
-from jev_mcp.local.syntax.words import UNKNOWN, is_glob
+from jev_mcp.local.syntax.words import UNKNOWN, is_glob, matches
 from jev_mcp.local.workspace import Stake, Workspace
 
 UNSURE = Stake(certain=False)
+# What leaves a path open: `$NAME`, `$(...)`, `**/` and `[[:digit:]]`.
+VAGUE = rf"{UNKNOWN}(?:\{{[^{{}}]*+\}}|\([^()]*+\))?|\*\*/?|\[\[:\w++:\]\]"
+BACKSLASH = "\ue003"  # stands in for one that is part of a name
+
+
+def covers(target: str, path: str) -> bool:
+    """Whether a path could be the target, or lie in it."""
+    if not (is_glob(target) or UNKNOWN in target):
+        return is_under(path, target)
+    glob = re.sub(VAGUE, "*", target)
+    return is_under(path, target) or matches(path, glob) or matches(path, glob + "/*")
 
 
 class Look:
-    """At the disk, from one folder."""
+    """At the disk, from one folder. `made` are the folders that the call itself makes."""
 
-    def __init__(self, workspace: Workspace, folder: str, scene: Scene) -> None:
-        self.workspace, self.folder, self.scene = workspace, folder, scene
+    def __init__(self, workspace: Workspace, folder: str, scene: Scene, made: Container[str] = ()) -> None:
+        self.workspace, self.folder, self.scene, self.made = workspace, folder, scene, made
 
     def stake_of(self, effect: Effect) -> Stake:
-        if not is_absolute(self.folder) and not isinstance(effect, Deletes | Writes):
+        if not is_absolute(self.folder) and not isinstance(effect, Deletes | Writes | Risks):
             return UNSURE
         match effect:
             case Deletes():
                 return self.deleting(effect)
             case Writes():
-                return _together(self.overwriting(path, effect.content) for path in self.found(effect.path))
+                return together(self.overwriting(path, effect.content) for path in self.found(effect.path))
+            case Risks() if "**" not in effect.path:
+                return self.risking(self.found(effect.path), effect.drops)
             case Copies():
-                return _together(self.copying(effect))
+                return together(self.copying(effect))
             case Unpacks():
-                return _together(self.unpacking(effect))
+                return together(map(self.unlinking, self.members(effect)))
             case Discards() if UNKNOWN not in "".join([self.folder, *effect.names, *effect.flags, effect.revision]):
                 return self.workspace.discarding(self.absolute("."), effect)
         return UNSURE
+
+    def targets(self, effect: Effect) -> list[str]:
+        """The absolute paths that it is aimed at. They may be globs, or have parts that are unknown."""
+        match effect:
+            case Deletes() | Writes() | Risks():
+                return [self.absolute(effect.path)]
+            case Copies() if effect.source.endswith("/.") and self.kind_of(self.absolute(effect.source)) == "missing":
+                return [self.absolute(f"{effect.destination}/{UNKNOWN}")]
+            case Copies():
+                return [target for _, target in self.routes(effect)]
+            case Unpacks():
+                return self.members(effect)
+            case Discards(what="unstaged" | "changes"):
+                return list(map(self.absolute, effect.names))
+        return []
+
+    def kind_of(self, path: str) -> str:
+        return "folder" if path in self.made else self.workspace.kind_of(path)
 
     def is_one_file(self, word: str) -> bool:
         """Or a link: then `rm -rf` does no more than `rm`."""
@@ -44,7 +75,16 @@ class Look:
         return self.workspace.is_link(path) or self.workspace.kind_of(path) == "file"
 
     def absolute(self, word: str) -> str:
-        return on_disk(word, self.folder, self.scene)
+        return self._on_disk(word, self.folder)
+
+    def _on_disk(self, word: str, folder: str) -> str:
+        """Outside Windows, a backslash is part of a name if the disk has such a name."""
+        if "\\" in word + folder and not self.scene.on_windows:
+            spelt = on_disk(word.replace("\\", BACKSLASH), folder.replace("\\", BACKSLASH), self.scene)
+            up_to_that_name = spelt[: (spelt + "/").find("/", spelt.rfind(BACKSLASH))].replace(BACKSLASH, "\\")
+            if BACKSLASH not in spelt or self.workspace.expand(up_to_that_name):
+                return spelt.replace(BACKSLASH, "\\")
+        return on_disk(word, folder, self.scene)
 
     def found(self, word: str) -> list[str]:
         """What a glob finds, and the word itself if it is no glob or names a file, as `[id].tsx` may."""
@@ -53,14 +93,14 @@ class Look:
             return []
         if not is_glob(word):
             return [path]
-        glob = on_disk(word, re.sub(r"[*?\[]", r"[\g<0>]", self.folder), self.scene)
+        glob = self._on_disk(word, re.sub(r"[*?\[]", r"[\g<0>]", self.folder))
         matched = self.workspace.expand(glob) or []
         return matched if path in matched or self.workspace.kind_of(path) == "missing" else [*matched, path]
 
     def deleting(self, deletes: Deletes) -> Stake:
         word = deletes.path.replace("\\", "/")
         ending = "/" * word.endswith(("/", "/."))
-        paths = [path + ending for path in self.found(word)]
+        paths = [path + ending for path in self.found(deletes.path)]
         stake = self.workspace.deleting(paths, deletes.recursive) if paths else UNSURE
         if "**" in word and not stake.files:  # the glob is only a guess at what a search finds, so all must be saved
             around = self.found(word.partition("**")[0] or ".")
@@ -74,11 +114,26 @@ class Look:
             return UNSURE
         return self.workspace.overwriting(path, None if UNKNOWN in (content.text or "") else content.text)
 
+    def unlinking(self, path: str) -> Stake:
+        """Of a file or link that another takes the place of."""
+        is_there = self.workspace.is_link(path) or self.workspace.kind_of(path) == "file"
+        return self.workspace.deleting([path], recursive=False) if is_there else UNSURE
+
+    def risking(self, paths: list[str], drops: bool = False) -> Stake:
+        """One program replaces a link, and another writes through it."""
+        links = (self.overwriting(path, Stream()) for path in paths if self.workspace.is_link(path))
+        stake = together([self.workspace.deleting(paths, recursive=False), *links])
+        lost = stake.files + tuple(file for file in stake.lesser if file.lines) if drops else ()
+        never_kept = tuple(file for file in lost if is_credential(resolved(file.path, "", self.scene)))
+        return Stake(never_kept, certain=False, lesser=tuple(f._replace(lines=0) for f in stake.files + stake.lesser))
+
     def routes(self, copies: Copies) -> Iterator[tuple[str, str]]:
         """Each source, with the path that it gets."""
         destination = self.absolute(copies.destination)
-        into_folder = self.workspace.kind_of(destination) == "folder" and not copies.source.endswith(("/.", "\\."))
-        for source in self.found(copies.source) or [UNKNOWN]:
+        into_folder = self.kind_of(destination) == "folder" and not copies.source.endswith(("/.", "\\."))
+        into_folder &= not (copies.onto_link and self.workspace.is_link(destination))
+        unknown = UNKNOWN + re.sub(r"[*?]+", UNKNOWN, self.absolute(copies.source))  # an earlier step may make it
+        for source in self.found(copies.source) or [unknown]:
             name = source.rpartition("/")[2]
             if ":" in name and self.workspace.kind_of(source) == "missing":  # as in `scp box:notes.md .`
                 name = name.rpartition(":")[2]
@@ -107,14 +162,16 @@ class Look:
         is_folder = self.workspace.kind_of(self.absolute(copies.destination)) == "folder"
         return UNSURE if is_folder else self.workspace.deleting(sources, recursive=False)
 
-    def unpacking(self, unpacks: Unpacks) -> Iterator[Stake]:
-        for archive in self.found(unpacks.archive):
-            for member in self.workspace.files_in(archive) or ():
-                name = "/".join(member.split("/")[unpacks.stripped :])
-                yield self.overwriting(self.absolute(f"{unpacks.folder}/{name}"), Stream())
+    def members(self, unpacks: Unpacks) -> list[str]:
+        """Where an archive's files land. One that cannot be listed, or is not there yet, may hold any."""
+        names: list[str] = []
+        for archive in self.found(unpacks.archive) or [""]:
+            listed = self.workspace.files_in(archive) if archive else None
+            names += [UNKNOWN] if listed is None else ("/".join(name.split("/")[unpacks.stripped :]) for name in listed)
+        return [self.absolute(f"{unpacks.folder}/{name}") for name in names]
 
 
-def _together(stakes: Iterable[Stake]) -> Stake:
+def together(stakes: Iterable[Stake]) -> Stake:
     each = list(stakes) or [UNSURE]
     return Stake(
         files=tuple({file.path: file for stake in each for file in stake.files}.values()),

@@ -3,12 +3,13 @@
 from functools import lru_cache
 
 from jev_mcp.local.paths import is_a, is_vital, resolved
-from jev_mcp.local.paths.spelling import emptied_folder
+from jev_mcp.local.paths.spelling import absolute, emptied_folder
 from jev_mcp.local.scene import Scene
 from jev_mcp.local.syntax.words import UNKNOWN, is_glob, matches
 
 NAMES = ("copies", "backups")
 USUAL_STATE_FOLDERS = ("~/.local/state/jev-mcp", "~/library/application support/jev-mcp", "~/appdata/local/jev-mcp")
+_USUAL = [[*state.split("/"), name] for state in USUAL_STATE_FOLDERS for name in NAMES]
 
 
 def may_name_kept(word: str) -> bool:
@@ -29,8 +30,21 @@ def holds_kept(path: str, scene: Scene) -> bool:
     return any(_meets(path.lower().split("/"), folder) for folder in _of(scene))
 
 
+def sweep_finds_kept(path: str, scene: Scene) -> bool:
+    """Whether all that is below the path, which may be a home or the root, takes in where they are on this machine."""
+    return any(_leads(path.lower().rstrip("/").split("/"), folder) for folder in _given(scene.guarded, scene.home))
+
+
 def _meets(parts: list[str], folder: list[str]) -> bool:
-    """Whether one leads into the other. A sweep of a whole home or disk is not aimed at them."""
+    """A sweep of a whole home or disk is not aimed at them."""
+    if not _leads(parts, folder):
+        return False
+    start = emptied_folder("/".join(parts).partition("**")[0].rstrip("/") or "/")
+    return not (is_vital(start) or is_a(start, "temporary"))
+
+
+def _leads(parts: list[str], folder: list[str]) -> bool:
+    """Whether one leads into the other."""
     if parts[0] != folder[0]:
         return False
     for part, name in zip(parts, folder, strict=False):
@@ -39,16 +53,15 @@ def _meets(parts: list[str], folder: list[str]) -> bool:
         is_hidden_from_it = name.startswith(".") and not part.startswith(".")
         if not (part == name or (UNKNOWN in part and name in NAMES) or (matches(name, part) and not is_hidden_from_it)):
             return False
-    start = emptied_folder("/".join(parts).partition("**")[0].rstrip("/") or "/")
-    return not (is_vital(start) or is_a(start, "temporary"))
+    return True
 
 
 def _of(scene: Scene) -> list[list[str]]:
-    return _folders(scene.guarded, scene.home)
+    return _USUAL + _given(scene.guarded, scene.home)
 
 
 @lru_cache(maxsize=4)
-def _folders(guarded: tuple[str, ...], home: str) -> list[list[str]]:
-    given = [resolved(path, "", Scene(home=home)).lower().split("/") for path in guarded]
-    usual = [[*state.split("/"), name] for state in USUAL_STATE_FOLDERS for name in NAMES]
-    return usual + [parts for parts in given if parts[-1] in NAMES]
+def _given(guarded: tuple[str, ...], home: str) -> list[list[str]]:
+    """Each from `~` if it can be, and from the root."""
+    spellings = (each for path in guarded for each in (resolved(path, "", Scene(home=home)), absolute(path, "", home)))
+    return [parts for path in dict.fromkeys(spellings) if (parts := path.lower().split("/"))[-1] in NAMES]

@@ -3,10 +3,9 @@
 import posixpath
 from collections.abc import Sequence
 
-from jev_mcp.local.effects import Deletes, Effects, Prints, Reads, Runs, Unpacks, Writes
+from jev_mcp.local.effects import Deletes, Effects, Prints, Reads, Renames, Runs, Unpacks, Writes
 from jev_mcp.local.notation import Command, Examples, Options, Password, Program, ReadOnly
 from jev_mcp.local.streams import NO_MARKS, Stream, digested, mark, marked
-from jev_mcp.local.syntax.words import UNKNOWN
 
 ENDINGS = (".tar", ".tgz", ".gz", ".zip", ".7z", ".xz", ".bz2", ".zst")
 COMPRESSORS = {"gzip": ".gz", "gunzip": ".gz", "bzip2": ".bz2", "bunzip2": ".bz2", "xz": ".xz", "unxz": ".xz"}
@@ -26,11 +25,12 @@ def transform(command: Command) -> Effects:
 def _compress(command: Command) -> Effects:
     """Only when forced does it replace the file that it makes."""
     options, ending = command.options, COMPRESSORS[command.name]
-    if options.has("-f --force") and not options.has("-c --stdout -t --test -l --list -o"):
+    if not options.has("-c --stdout -t --test -l --list -o"):
         unpacks = options.has("-d --decompress") or command.name in DECOMPRESSORS
-        for file in options.operands:
-            if file.endswith(ending) == unpacks:
-                yield Writes(file.removesuffix(ending) if unpacks else file + ending, "overwrites", packed(command))
+        for file in (file for file in options.operands if file.endswith(ending) == unpacks):
+            made = file.removesuffix(ending) if unpacks else file + ending
+            yield from [Writes(made, "overwrites", packed(command))] * options.has("-f --force")
+            yield from [Renames(file, made)] * (not options.has("-k --keep"))
     yield from transform(command)
 
 
@@ -48,8 +48,9 @@ def _tar(command: Command) -> Effects:
         yield from (Writes(file, "overwrites", packed(command)) for file in options.values("-f --file") if file != "-")
     if options.has("-x --extract") and not options.has("-O --to-stdout"):
         keeps, stripped = options.has("-k --keep-old-files --skip-old-files"), options.last("--strip-components")
-        archive = UNKNOWN if keeps else options.last("-f --file") or marked(command.stdin.marks, "file")
-        yield Unpacks(archive, options.last("-C --directory") or ".", int(stripped[:3]) if stripped.isdecimal() else 0)
+        archive = options.last("-f --file").removeprefix("-") or marked(command.stdin.marks, "file")
+        folder = options.last("-C --directory") or "."
+        yield Unpacks(archive, folder, int(stripped[:3]) if stripped.isdecimal() else 0, overwrites=not keeps)
     yield from pack(command, options.last("-C --directory"))
 
 
@@ -70,7 +71,7 @@ def _zip(command: Command) -> Effects:
 def _unzip(command: Command) -> Effects:
     options = command.options
     if options.operands and not options.has("-l -p -t"):  # without -o, it replaces no file unasked
-        yield Unpacks(options.operands[0] if options.has("-o") else UNKNOWN, options.last("-d") or ".")
+        yield Unpacks(options.operands[0], options.last("-d") or ".", overwrites=options.has("-o"))
 
 
 def _is_local_archive(options: Options) -> bool:

@@ -1,10 +1,12 @@
 """What sh does itself: redirects, assignments, changes of folder, and printing."""
 
+import posixpath
 import re
 
 from jev_mcp.local.credential_names import holds_credential
 from jev_mcp.local.effects import Effects, Prints, Runs, Sends, Writes
 from jev_mcp.local.notation import ALWAYS, Command, Examples, Options, Program, ReadOnly, harm
+from jev_mcp.local.paths.spelling import is_absolute
 from jev_mcp.local.programs.addresses import is_local
 from jev_mcp.local.programs.scripts import SHELLS
 from jev_mcp.local.streams import Stream, mark
@@ -53,6 +55,8 @@ def enter(command: Command) -> Effects:
         shell.cwd = shell.scene.cwd
     else:
         shell.cwd = shell.absolute(more[0] if more and folder.lower() == "/d" else folder)
+        if "\\" in folder and shell.dialect == "sh" and not (shell.scene.on_windows or is_absolute(folder)):
+            shell.cwd = posixpath.join(command.cwd, folder)  # only the disk can tell whether it is part of a name
     shell.cwd = shell.cwd if len(shell.cwd) < LONGEST_FOLDER else UNKNOWN + "{PWD}"
     yield Prints(Stream(""))
 

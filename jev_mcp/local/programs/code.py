@@ -1,8 +1,10 @@
 """Code in a scripting language, read for the calls whose effects are plain."""
 
 import re
+from functools import cached_property
+from posixpath import join
 
-from jev_mcp.local.effects import Copies, Deletes, Effects, Harm, Runs, RunsUnread, Sends, Shows, Writes
+from jev_mcp.local.effects import Copies, Deletes, Effects, Harm, Risks, Runs, RunsUnread, Sends, Shows, Writes
 from jev_mcp.local.notation import Command, harm
 from jev_mcp.local.paths.spelling import is_absolute
 from jev_mcp.local.programs.addresses import host_of, is_local
@@ -32,6 +34,7 @@ COPIES = "shutil.copy shutil.copyfile fs.copyFileSync FileUtils.cp"
 WRITES = "write_text write_bytes writeFile writeFileSync writeTextFile file_put_contents File.write Bun.write"
 EDITS = "appendFile appendFileSync os.chmod os.chown os.truncate"
 OPENS = "open read read_text read_bytes readFile readFileSync readTextFile file_get_contents createReadStream readlines"
+GLOBS, LISTS, WALKS = "glob iglob rglob globSync", "listdir iterdir scandir readdir readdirSync", "walk"
 QUERIES = "execute executescript exec query run raw exec_driver_sql executeRawUnsafe"
 # What the code does as a whole, by the words that give it away.
 PRINTING = r"\b(?:print|puts|console\.log|echo|stdout|say|pp)\b"
@@ -42,7 +45,8 @@ HANDING_OVER = (
 )
 EVALUATING = r"(?<![.\w])(?:exec|eval)\s*\("
 DECODING = r"b64decode|atob\(|decode_base64|base64_decode|decode64|fromhex|Buffer\.from"
-LISTING_FILES = r"\b(?:listdir|r?glob|walk|iterdir|scandir|readdir(?:Sync)?)\b"
+LISTING_FILES = rf"\b(?:{'|'.join(f'{GLOBS} {LISTS} {WALKS}'.split())})\b"
+CHOOSING = r"\b(?:if|filter|slice)\b(?! __name__)|\[-?\w*:-?\w*\]"  # some of what was listed: `if old(f)`, `files[3:]`
 # `data=open(...)`, `body: JSON.stringify(process.env)`
 SENDING_AS_BODY = r"\b(?:data|json|body|files|content)\s*[=:].{0,40}(?:open\(|read|environ(?![.\[])|\.env(?![.\[]))"
 WHOLE_ENVIRONMENT = r"(?<!in )os\.environ(?![.\[])|process\.env(?![.\[])|ENV\.to_h|%ENV"  # not one variable of it
@@ -64,10 +68,15 @@ def effects_of_script(command: Command, code: str, language: str, file: str, has
     """A file holds much that is not for this run, so only what plainly runs counts, on paths that are known."""
     snippet = Snippet(code, language, command.shell.absolute(file), command.shell.budget.spend)
     snippet.skeleton = only_reached(snippet.skeleton, has_arguments)
-    for effect in _Reading(command, snippet).effects(written=Stream()):
+    reading = _Reading(command, snippet)
+    for effect in reading.effects(written=Stream()):
         if isinstance(effect, Harm):
             is_a_trial = ":memory:" in snippet.strings or "`delete`" in effect.consequence  # one request to a server
             yield from [effect] * (not is_a_trial)
+        elif isinstance(effect, Deletes) and UNKNOWN in effect.path:
+            yield from reading.risks(effect.path, has_arguments)
+        elif isinstance(effect, Writes | Risks) and UNKNOWN in effect.path:
+            yield from reading.risks(effect.path, has_arguments=False, deletes=False)
         elif not any(UNKNOWN in "".join(field) for field in effect if isinstance(field, str | list)):
             yield effect._replace(origin=file) if isinstance(effect, Runs) else effect
 
@@ -77,6 +86,34 @@ class _Reading:
         self.command, self.snippet = command, snippet
         self.folder = ""  # where the code has moved to
         self.read = NO_MARKS
+
+    def risks(self, path: str, has_arguments: bool, deletes: bool = True) -> Effects:
+        """A path that a script leaves unknown may be one that it has listed, or was given."""
+        yield from (Risks(glob, deletes and self.takes_all) for glob in self.listed)
+        # A name that is put together, as in `f.with_suffix(".md")`, need not be among those listed.
+        if has_arguments or (deletes and self.listed and path.count(UNKNOWN) > 1):
+            yield Risks(path)
+
+    @cached_property
+    def takes_all(self) -> bool:
+        return not re.search(CHOOSING, self.snippet.skeleton)
+
+    @cached_property
+    def listed(self) -> list[str]:
+        """A glob for each listing of files."""
+        globs = []
+        for call in self.snippet.calls(names(f"{GLOBS} {LISTS} {WALKS}")):
+            given = self.paths(call)[0] if call.first.strip() else ""
+            is_a_method = call.owner and call.is_among("glob rglob iterdir") and call.name != "glob.glob"
+            start = self.paths(call, call.owner)[0] if is_a_method else ""
+            if call.is_among(GLOBS):
+                pattern = self.snippet.values(call.first, call.at)[0] if start else given
+                globs.append(join(start, "**" * call.is_among("rglob"), pattern))
+            elif call.is_among(WALKS) or "recursive" in call.arguments:
+                globs.append(join(start or given or ".", "**/*"))
+            else:
+                globs += (join(start or given or ".", every) for every in ("*", ".*"))
+        return globs
 
     def effects(self, written: Stream) -> Effects:
         """`written` is all that it may put into a file."""
@@ -95,6 +132,7 @@ class _Reading:
                 for path in self.paths(call):  # a file that is read first is changed, and not replaced
                     replaces = (call.is_among(WRITES) or "w" in mode) and path not in opened
                     yield Writes(path, "overwrites" if replaces else "edits", written)
+                    yield from [Risks(path)] * (not replaces and "a" not in mode and not call.is_among(EDITS))
             elif call.is_among(OPENS):
                 self.read |= self.command.contents(self.paths(call))
                 self.command.shell.budget.spend(len(self.read))

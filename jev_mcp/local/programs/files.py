@@ -1,9 +1,12 @@
 """Programs that delete, overwrite, copy and move files."""
 
-from jev_mcp.local.effects import Copies, Deletes, Effects, Harm, Misread, Prints, Writes
+from posixpath import join
+
+from jev_mcp.local.effects import Copies, Deletes, Effects, Harm, Misread, Prints, Renames, Risks, Writes
 from jev_mcp.local.notation import ALWAYS, Command, Examples, Program, Routine
 from jev_mcp.local.paths import is_a
-from jev_mcp.local.streams import Stream
+from jev_mcp.local.scene import MAX_SCRIPT_CHARS
+from jev_mcp.local.streams import Stream, marked
 from jev_mcp.local.syntax.patches import read_patch
 from jev_mcp.local.syntax.words import UNKNOWN
 
@@ -50,11 +53,15 @@ def _truncate(command: Command) -> Effects:
 def _copy(command: Command) -> Effects:
     options = command.options
     *sources, destination = options.operands + options.values("-t --target-directory") or [""]
-    keeps = options.has("-n --no-clobber -b --backup") or (command.name == "ln" and not options.has("-f --force"))
+    keeps = not options.has("-f --force") if command.name == "ln" else options.has("-n --no-clobber")
+    keeps |= options.has("-b --backup")
     unlinks = command.name != "cp" or options.has("--remove-destination")
     onto = "/." * options.has("-T --no-target-directory")  # what a folder holds, and not the folder
+    onto_link = command.name == "ln" and options.has("-n -h --no-dereference")
     for source in sources:
-        yield Copies(source + onto, destination, moves=command.name == "mv", overwrites=not keeps, unlinks=unlinks)
+        yield Copies(source + onto, destination, command.name == "mv", not keeps, unlinks=unlinks, onto_link=onto_link)
+        if command.name == "ln":
+            yield Renames(source if options.has("-s --symbolic") else command.shell.absolute(source), destination, True)
 
 
 def _copy_blocks(command: Command) -> Effects:
@@ -72,6 +79,28 @@ def _copy_blocks(command: Command) -> Effects:
 def patching(command: Command) -> Effects:
     yield from patch_effects("\n".join([command.stdin.text or "", *command.args]))
     yield from (Writes(target, "edits") for target in command.options.operands[: command.name == "patch"])
+
+
+def applying(command: Command) -> Effects:
+    """A patch that is made on the spot, as in `git diff | git apply -R`, may be all that holds the lines it takes."""
+    options, is_git = command.options, command.name == "git"
+    yield from patching(command)
+    if is_git and options.has("--cached --stat --numstat --summary") and not options.has("--apply"):
+        return
+    named, files = ([], options.operands) if is_git else (options.operands[:1], options.operands[1:])
+    files = [file for file in files + options.values("-i --input") if file != "-"]
+    streams = [command.shell.content_of(file) for file in files] or [command.stdin]
+    patches = (stream.text or command.shell.read(marked(stream.marks, "file")) for stream in streams)
+    paths = named or [path for patch in patches for path in _patched(patch or "", options.last("-p --strip"))]
+    yield from (Risks(join(options.last("-d --directory"), path)) for path in dict.fromkeys(paths))
+
+
+def _patched(patch: str, stripped: str) -> list[str]:
+    """Without `-p`, git takes one folder off each name and patch takes all. `read_patch` has taken off `b/`."""
+    paths = [change.path.split("/") for change in read_patch(patch) if change.path]
+    if not paths or '+++ "' in patch or len(patch) > MAX_SCRIPT_CHARS:  # git quotes an unusual name
+        return [UNKNOWN]
+    return ["/".join(parts[start:]) for parts in paths for start in range(1 if stripped == "0" else len(parts))]
 
 
 def patch_effects(patch: str) -> Effects:
@@ -96,7 +125,8 @@ PROGRAMS = (
     Program("touch", values="-r -t -d", does=lambda command: [Writes(f, "edits") for f in command.options.operands]),
     Program("cp mv install ln", values="-t --target-directory -S --suffix -m -o -g", does=_copy),
     Program("dd|gdd", does=_copy_blocks),
-    Program("patch apply_patch applypatch", values="-p -i -d", dry_run="--dry-run", does=patching),
+    Program("patch", values="-p -i -d --strip --input --directory", dry_run="--dry-run", does=applying),
+    Program("apply_patch applypatch", does=patching),
 )
 
 EXAMPLES: Examples = {

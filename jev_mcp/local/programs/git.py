@@ -3,12 +3,12 @@
 from collections.abc import Callable, Mapping, Sequence
 
 from jev_mcp.local.credential_names import role_of
-from jev_mcp.local.effects import Copies, Deletes, Effects, Harm, Prints, Runs, Writes
+from jev_mcp.local.effects import Deletes, Effects, Harm, Prints, Runs, Writes
 from jev_mcp.local.notation import ALWAYS, VERSION, Command, Examples, Options, Patterns, Program, ReadOnly, harm
 from jev_mcp.local.paths import holds_guarded, is_credential
 from jev_mcp.local.programs import git_discards, git_routine
 from jev_mcp.local.programs.aims import change
-from jev_mcp.local.programs.files import patching
+from jev_mcp.local.programs.files import applying, patching
 from jev_mcp.local.programs.git_extras import EXTRAS
 from jev_mcp.local.programs.readers import SEARCH, SEARCH_VALUES
 from jev_mcp.local.streams import Stream, mark
@@ -90,11 +90,6 @@ def _remove(command: Command) -> Effects:
     for target in command.options.operands:
         if target in (".", "./", "*") or holds_guarded(command.resolve(target), command.shell.scene):
             yield Deletes(target, recursive=True)
-
-
-def _move(command: Command) -> Effects:
-    *sources, destination = command.options.operands or [""]
-    return (Copies(source, destination, True, command.options.has("-f --force")) for source in sources)
 
 
 def _add(command: Command) -> Effects:
@@ -185,9 +180,10 @@ SUBCOMMANDS = (
     _subcommand("restore", "-s --source", does=git_discards.restore),
     _subcommand("clean", "-e --exclude", does=git_discards.clean, switches="-d -x -X", dry_run="-n --dry-run"),
     _subcommand("rm", does=_remove, switches="--cached", dry_run="-n --dry-run"),
-    _subcommand("mv", does=_move, dry_run="-n --dry-run"),
+    _subcommand("mv", does=git_discards.move, dry_run="-n --dry-run"),
     _subcommand("add", does=_add, dry_run="-n --dry-run"),
-    _subcommand("apply am", does=patching, dry_run="--check"),
+    _subcommand("apply", "-p --directory", does=applying, dry_run="--check"),
+    _subcommand("am", does=patching),
     _subcommand(
         "stash", "-m --message", [ReadOnly("list"), ReadOnly("show", DIFF, "revisions")], does=git_discards.stash
     ),

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from jev_mcp.local.effects import Discards, Effects
+from jev_mcp.local.effects import Copies, Discards, Effects
 from jev_mcp.local.notation import Command, harm
 from jev_mcp.local.syntax.words import names
 
@@ -77,6 +77,15 @@ def restore(command: Command) -> Effects:
     in_worktree = options.has_abbreviated("-W --worktree") or not (staged or options.has_abbreviated("-p --patch"))
     if in_worktree and (options.operands or options.has("--pathspec-from-file")):
         yield from put_back(command, options.operands, source or "HEAD" * staged)
+
+
+def move(command: Command) -> Effects:
+    *sources, destination = command.options.operands or [""]
+    forced = command.options.has_abbreviated("-f --force")
+    if forced:
+        replaced = [destination, *(f"{destination}/{source.rpartition('/')[2]}" for source in sources)]
+        yield from _discards(command, Discards(harm.DISCARD_CHANGES._replace(certain=False), "entries", replaced))
+    yield from (Copies(source, destination, True, forced, onto_link=True) for source in sources)
 
 
 def clean(command: Command) -> Effects:

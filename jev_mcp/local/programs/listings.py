@@ -15,6 +15,12 @@ def locate(command: Command) -> Effects:
         yield Prints(Stream("/usr/bin/" + command.options.operands[0]))
 
 
+def _list(command: Command) -> Effects:
+    """The names may go to a command that deletes them."""
+    globs = command.options.operands + [".*"] * command.options.has("-a -A --all --almost-all")
+    yield Prints(Stream(None, frozenset(("listed", glob) for glob in globs)))
+
+
 def _make_temporary(command: Command) -> Effects:
     yield Prints(Stream(next((arg + ".tmp" for arg in command.args if "/" in arg), "/tmp/tmp.XXXXXX")))
 
@@ -25,7 +31,7 @@ def _only_formats(options: Options) -> bool:
 
 
 PROGRAMS = (
-    Program("ls", switches="-1", reads=[ReadOnly("", LS, "names")], does=says_little),
+    Program("ls", switches="-1", reads=[ReadOnly("", LS, "names")], does=_list),
     Program("wc", reads=[ReadOnly("", "-l -w -c -m -L --lines --words --bytes", "names")], does=says_little),
     Program("stat", values="-c --format", reads=[ReadOnly("", "-c --format -f -L -x", "names")], does=says_little),
     Program("du", values="-d --max-depth", reads=[ReadOnly("", DU, "names")]),

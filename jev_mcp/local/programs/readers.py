@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from jev_mcp.local.effects import Effects, Prints, Reads, Writes, Writing
+from jev_mcp.local.effects import Effects, Prints, Reads, Risks, Writes, Writing
 from jev_mcp.local.notation import ALWAYS, VERSION, Command, Examples, Options, Program, ReadOnly
 from jev_mcp.local.streams import Marks, Stream, joined, mark, marked, without_values
 
@@ -43,6 +43,7 @@ def _sort(command: Command) -> Effects:
     for file in command.options.values("-o --output"):
         how: Writing = "edits" if file in command.options.operands else "overwrites"
         yield Writes(file, how, Stream(None, input_of(command).marks))
+        yield from [Risks(file)] * (how == "edits")
     yield from pick_lines(command)
 
 
@@ -52,7 +53,10 @@ def search(command: Command) -> Effects:
     names_only = options.has("-o") and bool(re.fullmatch(NAMES_ONLY, " ".join(options.scripts)))
     command.sought = options.scripts
     if "grep" not in command.name or options.has("-r -R --recursive --dereference-recursive -d"):
-        yield from map(Reads, options.operands or ["."])
+        # Only on Linux does it help to skip hidden folders: elsewhere the guard's state is in a plain one.
+        skips_hidden = "grep" not in command.name and not options.has("-u -. --hidden --unrestricted")
+        selective = len(files) > len(options.operands) or (skips_hidden and command.shell.scene.platform == "linux")
+        yield from (Reads(folder, selective) for folder in options.operands or ["."])
     if names_only or options.has(QUIET_SEARCH + " -o -H"):
         yield from rework(command, names_only or options.has(QUIET_SEARCH), files)
     else:

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from jev_mcp.local.effects import Effects, Prints, Runs, Writes
+from jev_mcp.local.credential_names import holds_credential
+from jev_mcp.local.effects import Effects, Prints, Risks, Runs, Writes
 from jev_mcp.local.notation import ALWAYS, VERSION, Command, Examples, Options, Program, ReadOnly, harm
 from jev_mcp.local.programs.readers import input_of, narrowed, rework
 from jev_mcp.local.streams import Stream
@@ -21,10 +22,26 @@ AWK_CONDITION = rf"(?:{AWK_TERM}(?:(?:[<>=!]=|[<>,~]|&&|\|\|){AWK_TERM})*+)? *"
 AWK_PRINT = r'\{ *printf?(?:N[RF]|\$(?:\d+|NF)|"(?:[\w :,.%-]|\\[nt])*"|[ ,])*+\} *'
 # jq can change nothing, and only by these does it read anything but its input.
 JQ_ESCAPES = r"(?<![.\w])env\b|\bENV\b|\b(?:import|include|modulemeta)\b"
+BACKING_UP = r"-[a-zA-Z]*i[.~_]|--in-place=."  # `-i.bak`
+ADDING = r"(?s)(?:[\d$]*+|/[^/]*+/) *+[ai][\\ ].*"  # `$a PORT=80`
+# `s/true/false/g`, `s|^# DEBUG|DEBUG|` and `s/^PORT=.*/PORT=80/`
+REPLACING = r"s(\W)\^?(?:(?P<setting>\w++)=\.\*|(?=.?.?\w\w)(?:(?!\1|\\\w)[^*+?{\[])++)\$?\1(?:\\.|(?!\1).)*+\1\w*+"
 
 
 def edit_in_place(command: Command, scripts: Sequence[str], files: Sequence[str]) -> Effects:
-    return (Writes(file, "edits", Stream(" ".join(scripts))) for file in files if file)
+    backs_up = any(re.match(BACKING_UP, arg) for arg in command.args)
+    drops = not (backs_up or (scripts and all(map(_spells_out, scripts))))
+    for file in filter(None, files):
+        yield Writes(file, "edits", Stream(" ".join(scripts)))
+        yield Risks(file, drops)
+
+
+def _spells_out(script: str) -> bool:
+    """Whether it only adds, replaces words that it gives, or sets one setting that is no credential."""
+    if re.fullmatch(ADDING, script):
+        return True
+    steps = (re.fullmatch(REPLACING, step.strip()) for step in script.rstrip("; ").split(";"))
+    return all(step and not holds_credential(step["setting"] or "") for step in steps)
 
 
 def _sed(command: Command) -> Effects:
@@ -87,6 +104,8 @@ def is_pure_jq(scripts: Sequence[str]) -> bool:
 
 def _editor(command: Command) -> Effects:
     yield from (Runs(match[1]) for arg in command.args if (match := re.match(r"(?s)[+:]*!(.+)", arg)))
+    if command.name in ("ed", "ex") or command.options.has("-c -s -e") or "+" in (arg[:1] for arg in command.args):
+        yield from map(Risks, command.options.operands)
     yield from rework(command)
 
 
@@ -120,7 +139,7 @@ PROGRAMS = (
     ),
     Program("yq", values="-o -p", script="", does=_query, displays=ALWAYS),
     Program("sd", does=lambda command: edit_in_place(command, command.args[1:2], command.options.operands[2:])),
-    Program("vi vim nvim ex view", does=_editor),
+    Program("vi vim nvim ex ed view", does=_editor),
 )
 
 EXAMPLES: Examples = {

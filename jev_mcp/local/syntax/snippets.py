@@ -46,7 +46,7 @@ MOST_HOPS = 6  # from a variable to the one that it is made of
 
 
 class FunctionCall:
-    __slots__ = ("arguments", "at", "first", "is_list", "name", "strings", "subject")
+    __slots__ = ("arguments", "at", "first", "is_list", "name", "owner", "strings", "subject")
 
     def __init__(self, snippet: "Snippet", name: str, at: int, before: str, arguments: str) -> None:
         self.name = name
@@ -56,7 +56,8 @@ class FunctionCall:
         # `Path("x").unlink()` and `path.write_text(...)` name their file before the call.
         is_method = name.endswith(("_text", "_bytes")) or (name.endswith("unlink") and "=" in (self.first or "="))
         owner = re.search(OWNER, before) if name[0] == "." else None
-        self.subject = ((owner[0] if owner else "") + name.rpartition(".")[0]) if is_method else self.first
+        self.owner = (owner[0] if owner else "") + name.rpartition(".")[0]
+        self.subject = self.owner if is_method else self.first
 
     def is_among(self, functions: str) -> bool:
         """By its whole name, or by the last part of it."""

@@ -1,7 +1,7 @@
 """Words: those that the text does not give, globs, sets of them, and how a message quotes them."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
 
 UNKNOWN = "\ue000"  # opens the name of a value that the text does not give, such as an outside variable
@@ -60,6 +60,11 @@ def leading(words: Iterable[str], chars: int = 160) -> list[str]:
             break
         kept.append(word)
     return kept
+
+
+def some_of(names: Sequence[str], total: int) -> str:
+    """As in: `a.py`, `b.py` and 3 more. The names are quoted already."""
+    return ", ".join(names) + f" and {total - len(names):,} more" * (total > len(names))
 
 
 def quote(*words: str) -> str:

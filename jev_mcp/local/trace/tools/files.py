@@ -64,7 +64,8 @@ class FileTool:
         elif action.says("read view cat grep") or not (writes or copies or self.deletes or self.only_names()):
             yield from map(Shows, self.credentials(call.searched or call.folders * call.searches))
             yield from map(Shows, self.credentials(call.strings(INPUTS)))
-            yield from map(Reads, self.local([*call.paths] or ["."]) if call.searches else ())
+            folders = self.local([*call.paths] or ["."]) if call.searches else ()
+            yield from (Reads(folder, selective=call.has("glob type include")) for folder in folders)
 
     def local(self, paths: list[str]) -> list[str]:
         return [local for path in paths if (local := local_path(path, self.place, self.command.shell.scene))]
