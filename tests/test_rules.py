@@ -57,6 +57,8 @@ def test_an_exception_for_one_push_covers_no_other_spelling(cli, configure):
         ("timeout 5 wc -l < db/sql/1.sql", None, "read"),
         ("cp db/sql/1.sql /tmp/", None, "read"),
         ("git add db/sql/1.sql", None, "read"),
+        ("grep -rn id db/sql", None, "read"),
+        ("prettier --write db/sql", None, "write"),
         ("sqlfluff format --check db/sql/1.sql", None, "read"),
         ({"file_path": "db/sql/1.sql"}, "Read", "read"),
         ("echo x >> db/sql/1.sql", None, "write"),

@@ -19,7 +19,7 @@ from jev_mcp.local.readings import dialects_of
 from jev_mcp.local.scene import Scene
 from jev_mcp.local.syntax import Dialect, parse
 from jev_mcp.local.syntax.literals import Glob, literal_of, with_a_status
-from jev_mcp.local.syntax.tree import Pipeline, Redirect, Stage, TooComplex, Word
+from jev_mcp.local.syntax.tree import Pipeline, Redirect, Script, Stage, TooComplex, Word
 from jev_mcp.local.syntax.words import COMMA, UNKNOWN, is_glob, names
 
 LONGEST_TEXT = 20_000
@@ -73,7 +73,10 @@ class Proof:
             script, doubtful = parse(text, self.dialect)
         except (TooComplex, RecursionError):
             return False
-        return bool(script) and not doubtful and all(map(self.pipeline, script))
+        return not doubtful and self.script(script)
+
+    def script(self, script: Script) -> bool:
+        return bool(script) and all(map(self.pipeline, script))
 
     def pipeline(self, pipeline: Pipeline) -> bool:
         stages = pipeline.stages

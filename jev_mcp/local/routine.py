@@ -11,17 +11,21 @@ from jev_mcp.local.calls import Call
 from jev_mcp.local.notation.routine import Routine, Values, kinds_of, read_flags
 from jev_mcp.local.paths import resolved, workable
 from jev_mcp.local.paths.readable import is_plainly_spelt
+from jev_mcp.local.paths.spelling import absolute
 from jev_mcp.local.programs import look_up
-from jev_mcp.local.programs.everyday import VARIABLES, is_routine_task, says_more
+from jev_mcp.local.programs.everyday import PASSED_ON, VARIABLES, is_routine_task, says_more
 from jev_mcp.local.prove import SYSTEM_BINS, Proof
 from jev_mcp.local.scene import Scene
 from jev_mcp.local.syntax.literals import Glob, literal_of, message_of
-from jev_mcp.local.syntax.tree import Pipeline, Redirect, Stage, Text, Word
+from jev_mcp.local.syntax.tree import Pipeline, Redirect, Script, Stage, Text, Word
 from jev_mcp.local.syntax.words import COMMA, matches
 
 # Where a project keeps its own tools, and the launchers that lie at its top.
 PROJECT_TOOL = r"""(?x) (?:.*/)? (?: (?:\.?venv/(?:bin|Scripts) | node_modules/\.bin | vendor/bin) / [\w.-]+
     | bin/(?:rails|rake|rspec|rubocop|phpunit) | gradlew | mvnw | manage\.py )"""
+PROJECT_SCRIPT = r"(?:.*/)?(?:([\w-]+)\.sh|scripts?/([\w-]+))"  # whose name says what it does, as a task's does
+SCRIPT = Routine("TASK", PASSED_ON)
+SEVERAL_FOLDERS = r"\w[\w/-]*\{[\w/,-]+\}"  # src/{api,web}
 PYTHON = r"py|python[\d.]*"
 PLAIN_VALUE = r"(?!.*://|(?:npm|jsr|git):)[\w@+:,./*?\[\]{}()~^\\ -]*"  # tests/a.py::test_b[c], src/**/*.{js,ts}
 BETWEEN_PATHS = r"[,{}]|:(?![\\/](?<=^\w:.))"  # as in `src:lib`, but not after a drive's letter
@@ -40,14 +44,21 @@ class Work(Proof):
     is_working = False  # one of them is in this pipeline
     program = ""  # the last one that was started
 
-    def pipeline(self, pipeline: Pipeline) -> bool:
-        self.is_working = False
-        return super().pipeline(pipeline)
+    def script(self, script: Script) -> bool:
+        """A `cd` that only `&&` follows has succeeded wherever the rest runs, so that `cd ..` can lead back."""
+        last_break = max((index for index, each in enumerate(script) if each.joint != "&&"), default=0)
+        for index, pipeline in enumerate(script):
+            before, self.is_working = self.folders.copy(), False
+            if not self.pipeline(pipeline):
+                return False
+            if index >= last_break and (folder := _entered_by(pipeline)):
+                self.folders = [absolute(folder, each, self.scene.home) for each in before]
+        return bool(script)
 
     def stage(self, stage: Stage) -> bool:
         if stage.keyword == "(" and self.dialect == "sh":
             with self.in_a_child():
-                fits = bool(stage.body) and all(map(self.pipeline, stage.body))
+                fits = self.script(stage.body)
             return fits and all(map(self.redirect, stage.redirects))
         return super().stage(stage)
 
@@ -56,6 +67,8 @@ class Work(Proof):
         for index, word in enumerate(words):
             if found[index] is None and index and found[index - 1] in ("-m", "-am", "-qm", "--message"):
                 found[index] = message_of(word)
+            elif found[0] == "mkdir" and re.fullmatch(SEVERAL_FOLDERS, word.raw):
+                found[index] = word.raw
         return found
 
     def redirect(self, redirect: Redirect) -> bool:
@@ -71,6 +84,10 @@ class Work(Proof):
         self.program, program = look_up(word, self.dialect)
         if super().command(words[start:]):
             return True
+        if script := re.fullmatch(PROJECT_SCRIPT, word):
+            return (
+                self.dialect == "sh" and self.value("", word) and self.is_use(SCRIPT, [script[1] or script[2], *args])
+            )
         program = program and (program if program.dialect == "sh" else look_up(word)[1])
         if not (program and program.routine and self.is_the_program(word) and self.is_passed_whole(args)):
             return False
@@ -133,6 +150,12 @@ class Work(Proof):
         is_plain = is_plainly_spelt(word, self.dialect, self.scene)
         path = word.removesuffix("...") or "."  # Go's name for all that lies below
         return [resolved(path, folder, self.scene) for folder in self.folders] if is_plain else ["/"]
+
+
+def _entered_by(pipeline: Pipeline) -> str | None:
+    stage, *others = pipeline.stages
+    is_plain = not (others or stage.leading or stage.redirects or pipeline.joint == "||")
+    return literal_of(stage.words[1]) if is_plain and len(stage.words) == 2 and stage.words[0].raw == "cd" else None
 
 
 def _read(entry: Routine, args: Sequence[str]) -> tuple[Values, list[str]] | None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from posixpath import basename
 
-from jev_mcp.local.effects import Copies, Deletes, Discards, Permits, Unpacks, Writes
+from jev_mcp.local.effects import Copies, Deletes, Discards, Permits, Reads, Unpacks, Writes
 from jev_mcp.local.judge.order import only_reads
 from jev_mcp.local.notation import Command
 from jev_mcp.local.paths import in_project, resolved
@@ -21,11 +21,13 @@ def path_under(rule: Rule, command: Command, scene: Scene) -> str | None:
     """The first path that the command uses as the rule says."""
     named = [] if command.is_a_wrapper and rule.access else [command.resolve(word) for word in command.words[1:]]
     written = [command.resolve(path) for path in _written(command)]
+    searched = [command.resolve(f"{effect.path}/*") for effect in command.effects if isinstance(effect, Reads)]
     if rule.access == "read":
         copied = {command.resolve(effect.source) for effect in command.effects if isinstance(effect, Copies)}
-        paths = [path for path in named if path in copied or path not in written]
+        paths = [path for path in named if path in copied or path not in written] + searched
     else:
-        paths = written + named * (not rule.access or _rewrites(command))
+        rewritten = [each for path in named for each in (path, f"{path}/*")] if _rewrites(command) else []
+        paths = written + rewritten if rule.access else named + written + rewritten + searched
     trees = [] if rule.access == "read" else [command.resolve(emptied_folder(path)) for path in _removed(command)]
     fitting = (path for path in paths if path_fits(path, rule, scene))
     return next(fitting, None) or next((tree for tree in trees if _holds(tree, rule, scene)), None)

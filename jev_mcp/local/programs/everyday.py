@@ -13,7 +13,7 @@ GRADLE_PROJECT = r"^:(?:[\w-]+:)*"
 WORK = """
 build compile assemble test tests spec specs unit coverage cov lint clippy vet fmt format prettier eslint biome ruff
 mypy pytest vitest jest rubocop ktlint detekt spotless checkstyle typecheck tsc types typing check checks verify
-validate
+validate bench
 """
 # What is worked on, which may come first: `css:build`, `type-check`, `go-test`.
 SUBJECTS = "css js ts go py rust type style docs web ui app api lib cli frontend backend client server integration run"
@@ -31,6 +31,8 @@ TESTING = """
 --help --version --reporter= --reporters= --project= --selectProjects= --maxWorkers= --workers= --timeout= --retries=
 --testTimeout= --shard= --tb= --config= -t=PATTERN -k=PATTERN -g=PATTERN --grep=PATTERN --filter=PATTERN
 --testNamePattern=PATTERN --test-name-pattern=PATTERN --testPathPattern=PATTERN --testPathPatterns=PATTERN
+--environment= --no-file-parallelism --collectCoverageFrom= --coverageReporters= --coverage.enabled --coverage.include=
+--coverage.reporter= --allow-read
 """
 LINTING = """
 -v -q --verbose --quiet --fix --check --write --diff --strict --cache --no-cache --color --no-color --help --version
@@ -52,7 +54,7 @@ def is_routine_task(name: str) -> bool:
     words = words_in(re.sub(GRADLE_PROJECT, "", name))
     work = next((word for word in words if word not in names(SUBJECTS)), "")
     is_work = name.startswith("e2e") or name == "all" or work in names(WORK)
-    return bool(re.fullmatch(TASK_NAME, name)) and is_work and not says_more(name)
+    return bool(re.fullmatch(TASK_NAME, name)) and is_work and not says_more(name.replace("spotlessApply", ""))
 
 
 def says_more(word: str) -> bool:

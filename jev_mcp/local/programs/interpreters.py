@@ -101,6 +101,7 @@ PROGRAMS = (
         reads=[ReadOnly("--version|-V")],
         routine=[
             Routine("-m", operands="command", only_if=one_of(MODULES)),
+            Routine("-u|-B -m", operands="command", only_if=one_of(MODULES)),
             Routine(operands="command", only_if=one_of("manage.py")),
             Routine(PYTHON_TESTS, "-v -q --verbosity= --settings= --parallel="),
         ],

@@ -27,6 +27,7 @@ PROGRAMS = (
     tool("biome", Routine("check|lint|format|ci", LINT)),
     tool("svelte-check knip", Routine("", "--tsconfig= --output= --threshold= --reporter=", "none")),
     tool("vite next astro nuxt nuxi ng", Routine(BUILDS, "--mode= --configuration= --no-lint", "none")),
+    tool("ultracite", Routine("check|fix")),
     tool("webpack tsup", Routine("", "--mode= --config= --dts", "none")),
     Program("turbo", routine=[Routine("run", MONOREPO, "tasks"), Routine("", MONOREPO, "tasks")]),
     tool("nx", Routine("TASK", NX), Routine("run-many|affected -t", NX, "tasks")),

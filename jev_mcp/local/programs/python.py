@@ -15,8 +15,8 @@ def _uv_run(command: Command) -> Effects:
 UV_RUN = Program("run", values=RUNNER_VALUES, in_order=True, does=_uv_run)
 PUBLISH = Program("publish", switches="--build", harms={harm.PUBLISH: ALWAYS}, dry_run="--dry-run")
 TOOL = Program("tool", subcommands=[RUN], does=removes_guard)
-RUNNING = "-- -q --quiet --frozen --locked --no-sync --offline --dev --all-extras --extra= --group= --package="
-RUNS = Routine("run", f"{RUNNING} --directory=FOLDER --project=", "command")
+RUNNING = "-- -q --quiet --frozen --locked --no-sync --offline --dev --all-extras --all-groups --extra= --group="
+RUNS = Routine("run", f"{RUNNING} --package= --python=3.* --directory=FOLDER --project=", "command")
 PROGRAMS = (
     Program(
         "pip|pip3",
@@ -38,7 +38,7 @@ PROGRAMS = (
     Program(
         "poetry pipenv pdm hatch rye pixi flit maturin",
         subcommands=[RUN, PUBLISH],
-        routine=[RUNS, Routine("build|check|test|fmt", operands="none")],
+        routine=[RUNS, Routine("run TASK", operands="none"), Routine("build|check|test|fmt", operands="none")],
         does=removes_guard,
     ),
     Program("pipx conda mamba micromamba", subcommands=[RUN], shows=["info --unsafe-channels"], does=removes_guard),

@@ -9,7 +9,7 @@ PYTEST = """
 --quiet --exitfirst --lf --ff --sw --last-failed --failed-first --co --collect-only --no-header --no-summary
 --showlocals --cov --no-cov --cov-branch --cov-report= --cov-fail-under= --tb= --maxfail= --durations= --timeout=
 --ignore= --deselect= --color= --capture= --dist= --log-cli-level= --import-mode= --asyncio-mode= --disable-warnings
---strict-markers --doctest-modules --reuse-db --junitxml=OUTPUT --help --version
+--strict-markers --doctest-modules --reuse-db --junitxml=OUTPUT --help --version -rN -rx --log-level= -o=addopts=
 """
 UNITTEST = "-v -q -b -f -k=PATTERN -s= -t= -p=PATTERN --verbose --failfast"
 DJANGO_TEST = "-v= -k=PATTERN --verbosity= --settings= --parallel --keepdb --failfast --noinput --tag="
@@ -20,7 +20,7 @@ LINT = f"""
 TYPES = f"""
 {LINTING} -p= --project= --config-file= --python-version= --ignore-missing-imports --no-error-summary --pretty
 --show-error-codes --no-incremental --follow-imports= --check-untyped-defs --explicit-package-bases --exclude=
---outputjson --output-format=
+--outputjson --output-format= --no-strict-optional
 """
 CHECKERS = (
     Program("pytest", tests=ALWAYS, dry_run="--collect-only --co", routine=[Routine("", PYTEST)]),

@@ -51,7 +51,8 @@ def _under_lock(command: Command) -> Effects:
 def _bourne_shell(names: str, reads: Sequence[ReadOnly] = ()) -> Program:
     reads = [ReadOnly("-c", "-l -e", "shell-text"), *reads]
     values = "-o -O --rcfile --init-file"
-    return Program(names, values=values, in_order=True, respell=_with_dashes, reads=reads, does=_shell)
+    routine = [Routine("-n"), Routine(operands="command", only_if=lambda words: "".join(words[:1]).endswith(".sh"))]
+    return Program(names, values=values, in_order=True, respell=_with_dashes, reads=reads, routine=routine, does=_shell)
 
 
 ACTIVATE = Routine(".venv/bin/activate|venv/bin/activate|*/.venv/bin/activate|*/venv/bin/activate", operands="none")
@@ -72,9 +73,18 @@ PROGRAMS = (
 
 EXAMPLES: Examples = {
     "harmless": ("bash -lc 'ls src'",),
-    "routine": ("source .venv/bin/activate && pytest", "bash -lc 'cd api && npm test'"),
+    "routine": (
+        "source .venv/bin/activate && pytest",
+        "bash -lc 'cd api && npm test'",
+        "bash scripts/lint.sh --fix",
+        "./scripts/test",
+    ),
     "unproved": (
         "source /tmp/venv/bin/activate",
+        "bash scripts/setup.sh",
+        "sh /tmp/test.sh",
+        "./build.sh production",
+        "./test",
         "cat a.txt | sh --version",
         "alias ls='touch x'",
     ),

@@ -115,7 +115,11 @@ PROGRAMS = (
     Program(
         "mise",
         subcommands=[Program("exec|x", in_order=True, does=after_dashes)],
-        routine=[Routine("run|r TASK", PASSED_ON), Routine("exec|x --", operands="command")],
+        routine=[
+            Routine("run|r TASK", PASSED_ON),
+            Routine("test|build|lint|check", operands="none"),
+            Routine("exec|x --", operands="command"),
+        ],
         does=_run,
         dry_run="-n --dry-run",
     ),

@@ -13,17 +13,17 @@ OWNERS = ["yank", "owner -r|--remove"]
 GO = """
 -v -x -a -c -race -short -failfast -json -cover -benchmem -trimpath -buildvcs -count= -timeout= -tags= -p= -parallel=
 -cpu= -shuffle= -benchtime= -covermode= -coverpkg= -mod=readonly|vendor -run=PATTERN -skip=PATTERN -bench=PATTERN
--list=PATTERN -o=OUTPUT -coverprofile=OUTPUT
+-list=PATTERN -o=OUTPUT -coverprofile=OUTPUT -fullpath
 """
 CARGO = """
 -- -q -v -p= -j= -F= -D= -W= -A= --quiet --verbose --package= --workspace --all --all-targets --all-features --features=
 --no-default-features --lib --bins --bin= --tests --test= --doc --examples --example= --exclude= --release --profile=
 --target= --locked --frozen --offline --no-run --no-deps --no-fail-fast --check --fix --message-format= --color=
---manifest-path= --nocapture --no-capture --show-output --exact --ignored --test-threads= --skip=
+--manifest-path= --nocapture --no-capture --show-output --exact --ignored --test-threads= --skip= -E=PATTERN
 """
 DOTNET = """
 -c= -v= -f= --configuration= --verbosity= --framework= --no-restore --no-build --nologo --no-incremental
---logger=PATTERN --filter=PATTERN --verify-no-changes --project= -warnaserror
+--logger=console*|trx* --filter=PATTERN --verify-no-changes --project= -warnaserror
 """
 MAVEN = """
 -q -B -o -e -am -ntp -pl= -f= -T= --quiet --batch-mode --offline --no-transfer-progress -DskipTests -DskipITs
@@ -56,7 +56,11 @@ PROGRAMS = (
         "go",
         subcommands=[Program("env", reads=[ReadOnly("", "", "text", _names_folders)], does=_go_env)],
         reads=[ReadOnly("version")],
-        routine=[Routine("build|test|vet|fmt", GO), Routine("tool cover", "-func=OUTPUT", "none")],
+        routine=[
+            Routine("build|test|vet|fmt", GO),
+            Routine("list|doc", "-all -short -deps -json -f=PATTERN"),
+            Routine("tool cover", "-func=OUTPUT", "none"),
+        ],
         tests=["test"],
     ),
     Program("gofmt", reads=[ReadOnly("", "-l -d -s -e", "trees")], routine=[Routine("", "-l -d -s -e -w")]),
@@ -66,7 +70,12 @@ PROGRAMS = (
         switches="--allow-dirty --no-verify --workspace --locked --all-features",
         reads=[ReadOnly("--version")],
         harms={harm.PUBLISH: ["publish", "release -x|--execute", "workspaces|ws publish"], harm.WITHDRAW: OWNERS},
-        routine=[Routine("build|check|test|clippy|fmt|doc|bench", CARGO), Routine("nextest run", CARGO)],
+        routine=[
+            Routine("build|b|check|c|test|t|clippy|fmt|doc|bench", CARGO),
+            Routine("+nightly|+stable fmt|clippy|test", CARGO),
+            Routine("tree|metadata", f"{CARGO} -i= --depth= --format-version=", "none"),
+            Routine("nextest run", CARGO),
+        ],
         tests=["test|nextest"],
         dry_run="-n --dry-run",
     ),
