@@ -24,6 +24,7 @@ from jev_mcp.local.syntax.words import COMMA, UNKNOWN, is_glob, names
 
 LONGEST_TEXT = 20_000
 MOST_FOLDERS = 16
+LONGEST_FOLDER = 1024
 SYSTEM_BINS = ("", "/bin", "/usr/bin", "/usr/local/bin", "/opt/homebrew/bin")
 OTHER_SPELLINGS = ("python3", "pip3", "sqlite3", "egrep", "fgrep")
 NO_OTHER_MEANING = "grep head tail wc cut nl jq which"  # in PowerShell or cmd, as `sort` and `find` have
@@ -126,7 +127,8 @@ class Proof:
         entered = [absolute(folder, cwd, self.scene.home) for cwd in self.folders]
         self.folders += [each for each in dict.fromkeys(entered) if each not in self.folders]
         is_stack = folder.startswith(("-", "+")) or not folder  # those go back to an earlier folder
-        return not (is_stack or is_glob(folder)) and len(self.folders) <= MOST_FOLDERS and self.paths([folder], "names")
+        is_too_much = len(self.folders) > MOST_FOLDERS or max(map(len, entered)) > LONGEST_FOLDER
+        return not (is_stack or is_glob(folder) or is_too_much) and self.paths([folder], "names")
 
     def use(self, program: Program, args: Sequence[str]) -> bool:
         if found := program.subcommand_in(args):

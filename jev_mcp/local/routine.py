@@ -31,6 +31,7 @@ PLAIN_VALUE = r"(?!.*://|(?:npm|jsr|git):)[\w@+:,./*?\[\]{}()~^\\ -]*"  # tests/
 BETWEEN_PATHS = r"[,{}]|:(?![\\/](?<=^\w:.))"  # as in `src:lib`, but not after a drive's letter
 STARTS_A_COMMAND = r"[;&<>`\n]|\$[({\w]"
 MEANS_MORE_TO_CMD = r'[|%^"]'  # on Windows, npm and its kin are batch files
+MOST_PLACES = 2000  # that are looked up for one call
 PLACES = {"OUTPUT": workable.takes_a_build, "logs": workable.takes_a_log}
 
 
@@ -41,6 +42,7 @@ def is_routine(call: Call, scene: Scene) -> bool:
 
 class Work(Proof):
     steps = 0  # the routine ones that were met
+    looked_up = 0
     is_working = False  # one of them is in this pipeline
     program = ""  # the last one that was started
 
@@ -146,8 +148,9 @@ class Work(Proof):
         return bool(re.fullmatch(PLAIN_VALUE, word)) and all(fits(path, self.scene) for path in paths)
 
     def places(self, word: str) -> list[str]:
-        """Where it may lead. One that is not plainly spelt may lead anywhere, which the root stands for."""
-        is_plain = is_plainly_spelt(word, self.dialect, self.scene)
+        """Where it may lead. The root stands for anywhere, which is where an unusual spelling or one too many may."""
+        self.looked_up += len(self.folders)
+        is_plain = self.looked_up <= MOST_PLACES and is_plainly_spelt(word, self.dialect, self.scene)
         path = word.removesuffix("...") or "."  # Go's name for all that lies below
         return [resolved(path, folder, self.scene) for folder in self.folders] if is_plain else ["/"]
 

@@ -104,6 +104,11 @@ def test_a_call_that_runs_in_no_project_is_not_routine(folder):
     assert not judge("git add -A", Scene(folder, "/home/maria")).routine
 
 
+@pytest.mark.parametrize("command", ["cd a && " * 600 + "make", "pytest" + " a" * 3000], ids=["folders", "paths"])
+def test_a_call_past_the_limits_is_left_to_jev(command):
+    assert not judge(command, in_project()).routine
+
+
 def test_a_project_in_a_temp_folder_is_no_place_for_a_log():
     scene = Scene("/tmp/shop", "/home/maria")
     assert [judge(f"make > {file}", scene).routine for file in ("/tmp/out", "/tmp/shop/Makefile")] == [True, False]
