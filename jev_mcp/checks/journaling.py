@@ -48,9 +48,11 @@ class Recorder:
     def write(self, call: dict[str, Any], concluded: object) -> None:
         milliseconds = round((time.perf_counter() - self._began) * 1000, 2)
         origin, result = self._settings.origin, to_json(concluded)
-        place = {"host": self._host, "project": places.project_of(origin.folder)}
+        project = places.project_of(origin.folder)
+        if call["call"].get("cwd") != origin.folder:  # or else the masker has read it, and found nothing
+            project = self._masker.text(project)
         record: dict[str, Any] = {"check": self._check, "via": origin.via, "mode": self._settings.mode}
-        record |= self._masker.value({name: text for name, text in place.items() if text}) | call
+        record |= {name: text for name, text in (("host", self._host), ("project", project)) if text} | call
         record |= {name: result[name] for name in _KEPT if name in result} | {"latency_ms": milliseconds}
         if "degraded" in result:
             record["degraded"] = result["degraded"]["kind"]

@@ -4,6 +4,7 @@ import json
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import lru_cache
 
 from jev_mcp.checks.setup import load_settings
 from jev_mcp.config.settings import Settings
@@ -33,6 +34,15 @@ class ProxyEvent(Event):
     @property
     def dialect(self) -> Dialect:
         return Dialect(lambda *_: {}, asks=bool(self.fields.get("can_ask")), replaces="shape")
+
+    @property
+    def agent(self) -> str:
+        return _masked_name(self.text("client"))
+
+
+@lru_cache(maxsize=1)
+def _masked_name(client: str) -> str:
+    return Masker(load_settings("proxy").secrets).text(client)
 
 
 class _Unshared(Conversation):

@@ -37,9 +37,9 @@ def judge_output(
 ) -> OutputResult | Pending[OutputResult]:
     """Check what any tool gave back."""
     output, command, secrets = masked.output.body, masked.call.command, masked.secrets
-    result = with_class(
-        OutputResult(False, "unknown", warnings=settings.problems), classify_failure(output, command, exit_code)
-    )
+    has_worked = exit_code == 0 and masked.call.kind != "bash"  # only a shell hides a failure behind its status
+    failure = "no_failure" if has_worked else classify_failure(output, command, exit_code)
+    result = with_class(OutputResult(False, "unknown", warnings=settings.problems), failure)
     if any(secret.sure for secret in secrets):
         result = with_leak(result, masked)
 

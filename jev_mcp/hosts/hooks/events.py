@@ -70,8 +70,8 @@ class Event(NamedTuple):
 
     @property
     def agent(self) -> str:
-        """The host's name. The proxy knows only what its client calls itself."""
-        return self.text("client") if self.via == "proxy" else self.host
+        """The host's name for the journal."""
+        return self.host
 
     @property
     def replaces_output(self) -> bool:

@@ -1,7 +1,7 @@
 """Run every finder over a text, and settle what they found into one list."""
 
 from collections.abc import Iterable, Iterator
-from functools import partial
+from functools import lru_cache, partial
 
 from .assignments import find_assigned, find_generated_variables
 from .clock import in_time
@@ -19,6 +19,7 @@ from .translated import find_translated
 from .vendors import find_tokens
 
 PLACEHOLDER = r"\[masked:[a-z0-9-]{1,32}#(\d{1,9})\]"
+_SHORT_CHARS = 200
 _SHOWS_ENVIRONMENT = Part(
     "a command that shows variables", r"\.env\b|\b(?:print)?env *(?:$|\|)", "cat .env", "env | sort"
 )
@@ -62,8 +63,8 @@ def scan(text: str, known: Iterable[str], repeats: Repeats, command: str = "") -
         text = regex(PLACEHOLDER).sub(lambda placeholder: BLANK * len(placeholder[0]), text)
     plain = without_colour(text)
     keys = [key.strip() for key in known if key.strip()]
-    find = partial(_find_all, command=command, in_code=repeats.in_code)
-    found = merged([*_find_known(plain, keys), *in_time(find(plain)), *in_time(find_translated(plain, find))])
+    find = _find_in_short if len(plain) + len(command) <= _SHORT_CHARS else _find_by_form
+    found = merged([*_find_known(plain, keys), *find(plain, command, repeats.in_code)])
     repeats.remember(plain, found)
     if again := list(in_time(repeats.find(plain, found))):
         found = merged(found + again)
@@ -77,6 +78,14 @@ def without_colour(text: str) -> str:
 
 def _find_known(text: str, keys: list[str]) -> Iterator[Secret]:
     return (Secret("configured-key", at, at + len(key), True) for key in keys for at in occurrences(text, key))
+
+
+def _find_by_form(text: str, command: str, in_code: bool) -> tuple[Secret, ...]:
+    find = partial(_find_all, command=command, in_code=in_code)
+    return *in_time(find(text)), *in_time(find_translated(text, find))
+
+
+_find_in_short = lru_cache(maxsize=64)(_find_by_form)  # a tool's name and its folder come again with every call
 
 
 def _find_all(text: str, command: str, in_code: bool) -> Iterator[Secret]:
