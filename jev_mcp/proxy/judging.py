@@ -68,8 +68,11 @@ def judged(call: Message, server: Server, can_ask: bool) -> Answer:
     if not (isinstance(name, str) and isinstance(arguments, dict | None)):
         return unchecked_call("it needs a tool's name, and an object for its arguments")
     event = ProxyEvent.of("before", server.describe(name, arguments or {}) | {"can_ask": can_ask})
-    answer = answer_to(event, len(call.line))
-    return answer._replace(reason=f"{_shown(event)}\n\n{answer.reason}") if answer.verdict == "ask" else answer
+    settings = server.settings(event.cwd, anew=True)
+    answer = answer_to(event, len(call.line), settings)
+    if answer.verdict != "ask":
+        return answer
+    return answer._replace(reason=f"{_shown(event, settings)}\n\n{answer.reason}")
 
 
 def note_answer(call: Message, server: Server, is_yes: bool) -> None:
@@ -81,10 +84,10 @@ def unchecked_call(why: str) -> Answer:
     return unchecked(ProxyEvent.of("before", {}), why)
 
 
-def answer_to(event: Event, size: int) -> Answer:
+def answer_to(event: Event, size: int, settings: Settings) -> Answer:
     """`size` is that of the messages which the event was made from."""
     if size <= MOST_BYTES_HERE:
-        return _heeded(_respond(event))
+        return _heeded(_respond(event, settings))
     line = deadline.last_line(work, event.phase, given=json.dumps(event.fields).encode())
     return _heeded(Answer(*json.loads(line))) if line else unchecked(event, "the check did not finish")
 
@@ -99,8 +102,8 @@ def work(phase: str, send: deadline.Send) -> Callable[[], None] | None:
     return answer.later
 
 
-def _respond(event: Event) -> Answer:
-    return respond(event, conversation=_Unshared(event))
+def _respond(event: Event, settings: Settings | None = None) -> Answer:
+    return respond(event, conversation=_Unshared(event), settings=settings)
 
 
 def _heeded(answer: Answer) -> Answer:
@@ -117,7 +120,7 @@ def _log(notice: str) -> None:
             print(plain(notice), file=sys.stderr, flush=True)
 
 
-def _shown(event: Event) -> str:
+def _shown(event: Event, settings: Settings) -> str:
     """A host shows the call beside a hook's question, but not beside a server's."""
-    tool, arguments = Masker(load_settings("proxy", event.cwd).secrets).together(event.tool, event.arguments)
+    tool, arguments = Masker(settings.secrets).together(event.tool, event.arguments)
     return f"{tool} {head_and_tail(json.dumps(arguments, ensure_ascii=False), _SHOWN_CHARS).text}"

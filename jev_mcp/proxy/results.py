@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from jev_mcp.checks.setup import load_settings
 from jev_mcp.hosts.hooks.dialects import Answer, Json
 from jev_mcp.proxy.judging import ProxyEvent, answer_to, unchecked
 from jev_mcp.proxy.messages import Message, error, refusal, table
@@ -27,10 +26,11 @@ def masked(message: Message, request: Message, server: Server) -> Message | None
     readable = _with(body, stand_ins)
     event = ProxyEvent.of("after", server.describe(*_as_call(request)) | {"tool_output": readable})
     set_aside = sum(len(str(_at(body, path))) for path, text in stand_ins.items() if not text)
-    answer = answer_to(event, len(message.line) - set_aside + len(request.line))
+    settings = server.settings(event.cwd, anew=request.method != "tools/call")
+    answer = answer_to(event, len(message.line) - set_aside + len(request.line), settings)
     if isinstance(answer.output, list):
         return _withheld(message, request, answer)
-    if answer.output is None and (not answer.context or load_settings("proxy", event.cwd).mode == "shadow"):
+    if answer.output is None and (not answer.context or settings.mode == "shadow"):
         return message
     shown = answer.output or readable
     shown = _with(shown, {path: _restored(_at(shown, path), text, _at(body, path)) for path, text in stand_ins.items()})

@@ -3,10 +3,14 @@
 import os
 import re
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from jev_mcp.hosts.hooks import store
 from jev_mcp.hosts.hooks.dialects import Json
 from jev_mcp.proxy.messages import objects, table
+
+if TYPE_CHECKING:
+    from jev_mcp.config.settings import Settings
 
 
 class Server:
@@ -14,6 +18,7 @@ class Server:
         self._name, self._client = "server", ""
         self._session, self._digest = store.unique_name(), store.digest(command)
         self._destructive: set[str] = set()
+        self._settings: Settings | None = None
         self._own_folder = os.getcwd()
         self._named = list(command[1:])  # any of these may be a folder, and so may the roots that join them
 
@@ -31,6 +36,15 @@ class Server:
         """From any of the client's answers. A server need not drop a root when the client does."""
         if roots := [str(root.get("uri")) for root in objects(result.get("roots"))]:
             self._named = list(dict.fromkeys(roots + self._named))
+
+    def settings(self, folder: str, *, anew: bool) -> "Settings":
+        """They are read anew for each request. A tool's result goes by those of the latest call."""
+        from jev_mcp.checks.setup import load_settings
+
+        settings = self._settings
+        if anew or not settings or settings.origin.folder != folder:
+            settings = self._settings = load_settings("proxy", folder)
+        return settings
 
     def describe(self, name: str, arguments: Json) -> Json:
         """The fields of an event for a call of one of its tools, which is named as hosts name it."""

@@ -19,13 +19,15 @@ _OWN_SERVER = r"MCP:|(mcp_+)?(plugin_jev-mcp_)?jev([-_]mcp)?[-_/]+"
 _OWN_TOOLS = ("jev_evaluate", "jev_batch", "gate_check", "output_check", "route_step")
 
 
-def respond(event: Event, complaint: str = "", conversation: Conversation | None = None) -> Answer:
+def respond(
+    event: Event, complaint: str = "", conversation: Conversation | None = None, settings: Settings | None = None
+) -> Answer:
     """Never raises. A `complaint` about how the hook was started is passed on to the user."""
-    conversation, settings = conversation or Conversation(event), None
+    conversation = conversation or Conversation(event)
     try:
         from jev_mcp.checks.setup import load_settings
 
-        settings = load_settings(event.via, event.cwd)
+        settings = settings or load_settings(event.via, event.cwd)
         if settings.mode == "off" or (event.phase == "unknown" and not event.fault):
             return Answer()
         answer = _judge(event, settings, conversation)
@@ -39,7 +41,8 @@ def respond(event: Event, complaint: str = "", conversation: Conversation | None
         answer = answer._replace(later=partial(_or_report, answer.later, conversation))
     for problem in (*(settings.problems if settings else ()), *filter(None, [complaint])):
         answer = answer.telling(conversation.once(problem, f"jev-mcp: {problem}. The built-in rules still apply."))
-    store.sweep()
+    if event.phase != "after":  # once for a call is enough
+        store.sweep()
     if event.dialect.shows_notices or event.phase in ("after", "failed", "unknown"):
         return answer.telling(*conversation.collect())
     conversation.leave(answer.notice)
