@@ -88,7 +88,7 @@ def _prompts(records: list[Record], settings: Settings) -> Iterator[str]:
 
     def key(record: Record) -> list[str]:
         rules = offers.get(record.get("always"))
-        is_ended = rules and all(rule in stored for rule in rules)
+        is_ended = rules and all(any(rule.items() <= each.items() for each in stored) for rule in rules)
         return [] if is_ended else [json.dumps(rules or [_project(record), _call(record)])]
 
     for _, (newest, *older) in _grouped(prompts, key)[:MOST_CALLS]:
