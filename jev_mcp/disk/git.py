@@ -1,8 +1,8 @@
 """Asks git, in such a way that it runs nothing else and writes nothing."""
 
 import os
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 
 from jev_mcp.disk.limits import Allowance, Unsure
 from jev_mcp.disk.process import Process
@@ -45,6 +45,12 @@ class Git:
         return os.fsdecode(self.ask(*words, stdin=stdin)).split("\n")[:-1]
 
     def ask_together(self, questions: Sequence[Sequence[str]], folder: str = "", stdin: str = "") -> list[bytes]:
+        with self.asking(questions, folder, stdin) as answers:
+            return list(answers)
+
+    @contextmanager
+    def asking(self, questions: Sequence[Sequence[str]], folder: str, stdin: str = "") -> Iterator[Iterator[bytes]]:
+        """All run at once, and each is waited for only when its answer is taken."""
         self._allowance.spend()
         start = [self._program, "--no-pager", "-C", folder or self._root]
         start += (word for setting in self._settings for word in ("-c", setting))
@@ -52,7 +58,7 @@ class Git:
         try:
             for words in questions:
                 running.append(Process([*start, *words], self._environment, os.fsencode(stdin)))
-            return [process.answer(self._allowance) for process in running]
+            yield (process.answer(self._allowance) for process in running)
         finally:
             for process in running:
                 process.stop()

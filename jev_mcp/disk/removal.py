@@ -4,6 +4,7 @@ import os
 import posixpath
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
+from typing import NamedTuple
 
 from jev_mcp.disk import history
 from jev_mcp.disk.limits import Unsure
@@ -12,6 +13,12 @@ from jev_mcp.disk.repository import Repository, Survey, Versions
 from jev_mcp.disk.tally import Held, Tally
 
 Repositories = Callable[[str], Repository]  # by the top folder
+
+
+class Untracked(NamedTuple):
+    names: dict[str, set[str]]  # in each folder
+    repositories: list[str]
+    tracked: Mapping[str, set[str]]  # the names beside them
 
 
 class Removal:
@@ -45,38 +52,47 @@ class Removal:
         folders = sorted({folder for path in self._paths if (folder := self._disposable_folder_of(path))})
         self.sweep(self._paths, repository.survey(repository.pathspecs(folders)).tracked if folders else {})
 
-    def sweep(self, paths: Iterable[str], tracked: Mapping[str, set[str]], root: str = "") -> None:
-        """Adds all at or below the paths that is not tracked, and hands other repositories than `root` on."""
-        folders = []
-        files: dict[str, list[str]] = {}
+    def sweep(self, paths: Iterable[str], tracked: Mapping[str, set[str]]) -> None:
+        """Adds all at or below the paths that is not tracked."""
+        self._add(self._walk(paths, tracked))
+
+    def _walk(self, paths: Iterable[str], tracked: Mapping[str, set[str]], root: str = "") -> Untracked:
+        """It does not enter other repositories than `root`."""
+        found, folders = Untracked({}, [], tracked), []
         for path in paths:
             folder, name = os.path.split(path)
             if is_folder(path):
                 folders.append(path)
-            else:
-                files.setdefault(folder, []).append(name)
-        for folder, names in files.items():
-            self._add_untracked(folder, names, tracked.get(folder, set()))
-        while folders:
-            self._tally.allowance.spend()
-            folder = folders.pop()
-            if folder not in tracked and self._tally.is_disposable(folder):
-                continue
-            with self._tally.attempt():
-                inner, names = entries(folder, self._tally.allowance)
-                if folder != root and (".git" in inner or ".git" in names):
-                    self._weigh_in(self._repositories(folder), [folder])
+            elif name not in tracked.get(folder, ()):
+                found.names.setdefault(folder, set()).add(name)
+        with self._tally.attempt():
+            while folders:
+                folder = folders.pop()
+                if folder not in tracked and self._tally.is_disposable(folder):
                     continue
-                folders += (posixpath.join(folder, name) for name in inner if name != ".git")
-                self._add_untracked(folder, names, tracked.get(folder, set()))
+                try:
+                    inner, names = entries(folder, self._tally.allowance)
+                except OSError:
+                    self._tally.certain = False
+                    continue
+                if folder != root and (".git" in inner or ".git" in names):
+                    found.repositories.append(folder)
+                    continue
+                folders += [posixpath.join(folder, name) for name in inner if name != ".git"]
+                if untracked := set(names).difference(tracked.get(folder, ())):
+                    found.names[folder] = untracked
+        return found
 
-    def _add_untracked(self, folder: str, names: list[str], tracked: set[str]) -> None:
+    def _add(self, found: Untracked) -> None:
         """A folder called `cache` or `build` may hold source: a new file beside tracked ones of its kind."""
-        untracked = sorted(set(names).difference(tracked, [".git"]))
-        may_mislead = untracked and tracked and self._tally.is_disposable(folder)
-        kinds = set(map(_kind_of, tracked)) - {""} if may_mislead else set()
-        for name in untracked:
-            self._tally.add_untracked(posixpath.join(folder, name), is_source=_kind_of(name) in kinds)
+        for folder, names in found.names.items():
+            may_mislead = folder in found.tracked and self._tally.is_disposable(folder)
+            kinds = set(map(_kind_of, found.tracked[folder])) - {""} if may_mislead else set()
+            for name in sorted(names - {".git"}):
+                self._tally.add_untracked(posixpath.join(folder, name), is_source=_kind_of(name) in kinds)
+        for folder in found.repositories:
+            with self._tally.attempt():
+                self._weigh_in(self._repositories(folder), [folder])
 
     def _disposable_folder_of(self, file: str) -> str:
         folder = os.path.dirname(file)
@@ -98,15 +114,16 @@ class Removal:
         if not (working or loses_index):
             return
         surveyed = sorted({self._disposable_folder_of(path) or path for path in working})
-        survey = repository.survey([] if loses_index else repository.pathspecs(surveyed))
+        head_stays = not loses_history or history.is_head_pushed(repository)
+        with repository.surveying([] if loses_index else repository.pathspecs(surveyed)) as survey:
+            untracked = self._walk(working, survey.tracked if head_stays and working else {}, repository.root)
         if loses_index:
             with self._tally.attempt():
                 self._weigh_commits(repository, loses_history)
             self._tally.certain &= not any(map(is_only_staged, survey.suspects.values()))
-        head_stays = not loses_history or history.is_head_pushed(repository)
         if working:
             self._weigh_suspects(repository, survey, head_stays, index_stays=not loses_index)
-            self.sweep(working, survey.tracked if head_stays else {}, repository.root)
+            self._add(untracked)
 
     def _weigh_suspects(self, repository: Repository, survey: Survey, head_stays: bool, index_stays: bool) -> None:
         survey.suspect_filtered()

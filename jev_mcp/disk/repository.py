@@ -5,7 +5,8 @@ import os
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cached_property
 from typing import NamedTuple
 
@@ -34,9 +35,12 @@ class Versions(NamedTuple):
 class Survey:
     """The tracked files that some pathspecs match. All but the `suspects` are just as HEAD has them."""
 
-    def __init__(self, repository: "Repository", listing: str, status: str) -> None:
+    def __init__(self, repository: "Repository", listing: str) -> None:
         self._git, self._top, self._listing = repository.git, repository.top, "\0" + listing
-        self._has_filters = bool(repository.filters)
+        self._root, self._has_filters = repository.root, bool(repository.filters)
+        self.suspects: dict[str, Versions] = {}
+
+    def take_in(self, status: str) -> None:
         self.suspects = {self._top + name: versions for name, versions in _changes(status)}
         for blob, name in re.findall(UNWATCHED_FILE, self._listing):
             self._suspect(name, blob)
@@ -65,7 +69,7 @@ class Survey:
         for path in re.findall(r"\t([^\0]+)", self._listing):
             folder, _, name = path.rpartition("/")
             names[folder].add(name)
-        return {posixpath.normpath(self._top + folder): inside for folder, inside in names.items()}
+        return {self._top + folder if folder else self._root: inside for folder, inside in names.items()}
 
     @property
     def submodules(self) -> list[str]:
@@ -105,10 +109,17 @@ class Repository:
         return [":(literal)" + name for name in names] if all(names) else []
 
     def survey(self, pathspecs: Sequence[str], folder: str = "") -> Survey:
+        with self.surveying(pathspecs, folder) as survey:
+            return survey
+
+    @contextmanager
+    def surveying(self, pathspecs: Sequence[str], folder: str = "") -> Iterator[Survey]:
+        """Inside, git is still looking for the `suspects`, so there is time to use what is `tracked`."""
         listing = ["ls-files", "-z", "-v", "--stage", "--full-name"]
         status = ["status", "-z", "--porcelain=v2", "--untracked-files=no", "--no-renames", "--ignore-submodules=all"]
-        answers = self.git.ask_together([[*words, "--", *pathspecs] for words in (listing, status)], folder)
-        return Survey(self, *map(os.fsdecode, answers))
+        with self.git.asking([[*words, "--", *pathspecs] for words in (listing, status)], folder) as answers:
+            yield (survey := Survey(self, os.fsdecode(next(answers))))
+            survey.take_in(os.fsdecode(next(answers)))
 
     def differences(self, *words: str, folder: str = "", stdin: str = "") -> list[tuple[str, str, str]]:
         """Runs `diff-index` or `diff-tree`, and gives each path with its blob before and after."""
