@@ -7,7 +7,7 @@ from tests.support import ROOT
 
 LAYERS = [  # a module imports from its own layer or from one below it
     {"__init__", "__main__", "api", "router", "cli"},
-    {"proxy"},
+    {"proxy", "handover"},
     {"server", "hosts", "fake"},
     {"calibration"},
     {"checks"},

@@ -1,9 +1,9 @@
 """The settings for one call."""
 
-import os
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from jev_mcp.config import caller
 from jev_mcp.config.layers import load_layers
 from jev_mcp.config.settings import GateSettings, Origin, Settings, Via
 from jev_mcp.errors import ConfigError, JevError
@@ -45,6 +45,6 @@ def _unknown_ids(settings: Settings) -> Iterator[str]:
 
 def _folder(cwd: str | None) -> str:
     try:
-        return os.path.abspath(os.path.expanduser((cwd or "").replace("\0", "")))
+        return caller.absolute((cwd or "").replace("\0", ""))
     except OSError:  # this process's own folder has been deleted
         return ""

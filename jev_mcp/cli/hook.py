@@ -1,18 +1,19 @@
-"""jev-mcp hook: always a reply in the host's own form, in time, since hosts read anything else as a verdict."""
+"""jev-mcp hook: always a reply in the host's own form, in time, since hosts read anything else as a verdict.
+
+A running server gives the reply where it can. So nothing else is loaded until that has been tried.
+"""
 
 import os
 import sys
-from collections.abc import Callable
-from contextlib import suppress
-from typing import TYPE_CHECKING, NoReturn
+import time
 
-from jev_mcp.config import places
-from jev_mcp.hosts.hooks import deadline
+from jev_mcp.config.folders import LOCATIONS
+from jev_mcp.handover import hand_over
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
     import argparse
-
-# The rest is loaded by the worker alone, so that Windows, which starts a second Python for it, does not load it twice.
+    from typing import NoReturn
 
 
 def arguments(parser: "argparse.ArgumentParser") -> None:
@@ -32,33 +33,32 @@ def add_env_flag(parser: "argparse.ArgumentParser") -> None:
         action="append",
         default=[],
         metavar="NAME=PATH",
-        help=f"where jev-mcp's own files are ({', '.join(places.LOCATIONS)})",
+        help=f"where jev-mcp's own files are ({', '.join(LOCATIONS)})",
     )
 
 
 def run(args: "argparse.Namespace") -> int:
     """For a caller that keeps its process: there is no deadline, and what would go to the background is done here."""
+    from jev_mcp.hosts.hooks.alone import work
+
     lines: list[bytes] = []
     later = work(_hint(["--host", args.host, *(word for each in args.env for word in ("--env", each))]), lines.append)
-    code = _deliver(lines[-1].partition(b"\t")[0])
+    code = _deliver(lines[-1])
     if later:
         later()
     return code
 
 
-def run_and_exit(flags: list[str]) -> NoReturn:
-    hint = _hint(flags)
-    reply, _, record = (deadline.last_line(work, hint) or _without_a_worker(hint)).rstrip().partition(b"\t")
-    code = _deliver(reply)
-    if record:
-        deadline.within(deadline.CLEARING_UP_SECONDS, lambda: _journal(record))
+def run_and_exit(flags: list[str]) -> "NoReturn":
+    hint, began = _hint(flags), time.monotonic()
+    reply, already_read = hand_over(hint, began)
+    if reply:
+        code = _deliver(reply)
+    else:
+        from jev_mcp.hosts.hooks.alone import judge_alone
+
+        code = judge_alone(hint, already_read, began, _deliver)
     os._exit(code)  # tearing the interpreter down would keep the host waiting
-
-
-def work(hint: str, send: deadline.Send) -> Callable[[], None] | None:
-    from jev_mcp.cli.hook_replies import answer_stdin
-
-    return answer_stdin(hint, send)
 
 
 def _hint(flags: list[str]) -> str:
@@ -66,7 +66,7 @@ def _hint(flags: list[str]) -> str:
     rest: list[str] = []
     for word in flags:
         name, _, path = word.partition("=")
-        if rest[-1:] == ["--env"] and name in places.LOCATIONS:
+        if rest[-1:] == ["--env"] and name in LOCATIONS:
             rest.pop()
             os.environ[name] = path
         else:
@@ -75,29 +75,14 @@ def _hint(flags: list[str]) -> str:
 
 
 def _deliver(reply: bytes) -> int:
-    """Returns the exit code. A reply is printed as it is, unless the host reads only text and an exit code."""
-    code, stream, data = 0, sys.stdout, reply + b"\n"
-    if reply.startswith(b'{"exit_code"'):
-        import json
-
-        code, text = json.loads(reply).values()
-        stream, data = sys.stderr if code else sys.stdout, text.encode(errors="replace")
-    with suppress(OSError):  # the host has gone
+    """Prints a line of `hooks/replies.py`, and returns the exit code."""
+    code, data = 0, reply + b"\n"
+    if reply[:1].isdigit():
+        code, data = int(reply[:1]), reply[1:].decode("unicode_escape").encode(errors="replace")
+    stream = sys.stderr if code else sys.stdout
+    try:
         stream.buffer.write(data)
         stream.flush()
+    except OSError:  # the host has gone
+        return code
     return code
-
-
-def _without_a_worker(hint: str) -> bytes:
-    from jev_mcp.cli.hook_replies import if_cut_short
-    from jev_mcp.hosts.hooks.events import read_event
-
-    return if_cut_short(read_event(b"", hint), hint, None)
-
-
-def _journal(record: bytes) -> None:
-    import json
-
-    from jev_mcp import journal
-
-    journal.append(json.loads(record))

@@ -5,7 +5,7 @@ import os
 import sys
 
 from jev_mcp.cli.hook import add_env_flag
-from jev_mcp.config.places import LOCATIONS
+from jev_mcp.config.folders import LOCATIONS
 from jev_mcp.errors import InputError
 
 

@@ -35,11 +35,17 @@ def run(args: argparse.Namespace) -> int:
     with _lasting_objects():
         import anyio
 
+        from jev_mcp.handover.server import answering_hooks
         from jev_mcp.server.app import JevServer
         from jev_mcp.server.stdio import serve_stdio
     if sys.stdin.isatty():
         complain("Serving MCP on stdio, for a host to talk to. Ctrl-D stops it; `jev-mcp --help` lists the commands.")
-    anyio.run(serve_stdio, JevServer("stdio"))
+
+    async def serve() -> None:
+        async with answering_hooks():
+            await serve_stdio(JevServer("stdio"))
+
+    anyio.run(serve)
     return exits.OK
 
 

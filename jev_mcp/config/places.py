@@ -2,14 +2,14 @@
 
 import os
 import stat
-import sys
 from collections.abc import Iterator
 from contextlib import suppress
+
+from jev_mcp.config import caller, folders
 
 PROJECT_FILE = ".jev-mcp.toml"
 PROJECT_POLICIES = os.path.join(".jev-mcp", "policies")
 MAX_FILE_BYTES = 1 << 20
-LOCATIONS = ("JEV_MCP_CONFIG", "XDG_CONFIG_HOME", "XDG_STATE_HOME")  # the variables that move jev-mcp's files
 _HOOK_FILES = {
     "CLAUDE_CONFIG_DIR": ("settings.json",),
     "CODEX_HOME": ("hooks.json", "config.toml"),
@@ -18,9 +18,7 @@ _HOOK_FILES = {
 
 
 def variable(name: str) -> str:
-    """An environment variable. Hosts pass an unset one as `${NAME}`, which counts as unset."""
-    value = os.environ.get(name, "").strip()
-    return "" if value.startswith("${") else value
+    return folders.variable(caller.environment(), name)
 
 
 def home() -> str:
@@ -28,15 +26,16 @@ def home() -> str:
 
 
 def config_folder() -> str:
-    return _folder("XDG_CONFIG_HOME", "APPDATA", ".config")
+    return folders.config(caller.environment())
 
 
 def state_folder() -> str:
-    return _folder("XDG_STATE_HOME", "LOCALAPPDATA", os.path.join(".local", "state"))
+    return folders.state(caller.environment())
 
 
 def user_file() -> str:
-    return os.path.expanduser(variable("JEV_MCP_CONFIG")) or os.path.join(config_folder(), "config.toml")
+    named = variable("JEV_MCP_CONFIG")
+    return caller.absolute(named) if named else os.path.join(config_folder(), "config.toml")
 
 
 def keys_file() -> str:
@@ -44,7 +43,7 @@ def keys_file() -> str:
 
 
 def guarded() -> tuple[str, ...]:
-    """What the agent may not change, each also by its real path. The last two it may not even read."""
+    """What the agent may not change, each also by its real path. The last three it may not even read."""
     state = state_folder()
     paths = (
         *_moved_hooks(),
@@ -53,6 +52,7 @@ def guarded() -> tuple[str, ...]:
         state,
         os.path.join(state, "copies"),
         os.path.join(state, "backups"),
+        os.path.join(state, "handover"),
     )
     return tuple(dict.fromkeys(spelling for path in paths for spelling in (path, os.path.realpath(path))))
 
@@ -62,17 +62,6 @@ def _moved_hooks() -> Iterator[str]:
     for name, files in _HOOK_FILES.items():
         if folder := variable(name):
             yield from (os.path.join(folder, file) for file in files)
-
-
-def _folder(xdg: str, on_windows: str, on_linux: str) -> str:
-    base = variable(xdg)
-    # A relative path would land inside whichever project is open.
-    if not os.path.isabs(base):
-        if sys.platform == "win32":
-            base = variable(on_windows) or home()
-        else:
-            base = os.path.join(home(), "Library/Application Support" if sys.platform == "darwin" else on_linux)
-    return os.path.join(base, "jev-mcp")
 
 
 def upwards(folder: str, name: str) -> Iterator[str]:

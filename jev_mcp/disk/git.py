@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 
+from jev_mcp.config import caller
 from jev_mcp.disk.limits import Allowance, Unsure
 from jev_mcp.disk.process import Process
 from jev_mcp.disk.real_paths import real, roots_around, upwards
@@ -29,7 +30,7 @@ class Git:
         self._root, self._allowance = root, allowance
         self._program, search_path = _installed_git(root)
         self._settings = list(SETTINGS)
-        inherited = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
+        inherited = {name: value for name, value in caller.environment().items() if not name.startswith("GIT_")}
         self._environment = inherited | ENVIRONMENT | {"PATH": search_path}
 
     def switch_off(self, filters: set[str]) -> None:
@@ -68,12 +69,12 @@ def _installed_git(root: str) -> tuple[str, str]:
     """The first git that a project cannot have put on the PATH, and the PATH without a project's folders."""
     projects = set(roots_around(root))
     with suppress(OSError):  # a server that was started in the home folder, or above it, has no project there
-        projects |= {real(os.getcwd())} - set(upwards(real(os.path.expanduser("~"))))
+        projects |= {real(caller.folder())} - set(upwards(real(os.path.expanduser("~"))))
 
     def is_trusted(path: str) -> bool:
         return os.path.isabs(path) and projects.isdisjoint(upwards(real(path)))
 
-    folders = list(filter(is_trusted, os.get_exec_path()))
+    folders = list(filter(is_trusted, os.get_exec_path(caller.environment())))
     for folder in folders:
         program = os.path.join(folder, "git.exe" if os.name == "nt" else "git")
         if os.path.isfile(program) and os.access(program, os.X_OK) and is_trusted(program):

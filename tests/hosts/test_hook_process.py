@@ -20,7 +20,6 @@ HEAVY = {
     "pathlib",
     "logging",
     "subprocess",
-    "hashlib",
     "mcp",
     "httpx",
     "pydantic",

@@ -11,6 +11,7 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from contextvars import ContextVar
 from typing import IO, Any, NamedTuple, NoReturn
 
 SECONDS = 8.0  # of the 10 that a hook has; the rest is for Python to start, and for the clearing up
@@ -28,7 +29,7 @@ START = (
     "serve(getattr(import_module(module), name), argument, float(since))"
 )
 
-_awaited_since: float | None = None  # in a worker, for as long as the host waits for it
+AWAITED_SINCE = ContextVar("awaited_since", default=float("inf"))  # set for as long as the host waits for the work
 
 
 class _Worker(NamedTuple):
@@ -37,10 +38,12 @@ class _Worker(NamedTuple):
     wait: Callable[[], Any]
 
 
-def last_line(work: Work, argument: str, given: bytes = b"") -> bytes:
+def last_line(work: Work, argument: str, given: bytes = b"", since: float | None = None) -> bytes:
     """The last line that the work sends in time, if any. The work reads what it is given, or this process's stdin."""
+    since = time.monotonic() if since is None else since
     try:
-        worker = _fork(work, argument) if hasattr(os, "fork") and not given else _spawn(work, argument, given)
+        forks = hasattr(os, "fork") and not given
+        worker = _fork(work, argument, since) if forks else _spawn(work, argument, since, given)
     except OSError:
         return b""
     last = b""
@@ -54,7 +57,7 @@ def last_line(work: Work, argument: str, given: bytes = b"") -> bytes:
                 last = line
         worker.wait()
 
-    listener = within(SECONDS, listen)
+    listener = within(since + SECONDS - time.monotonic(), listen)
     if listener.is_alive():
         with suppress(OSError):
             worker.kill()
@@ -64,7 +67,7 @@ def last_line(work: Work, argument: str, given: bytes = b"") -> bytes:
 
 def seconds_to_wait() -> float:
     """How long the work can still wait for something and answer in time."""
-    return float("inf") if _awaited_since is None else _awaited_since + _SHARE_FOR_WAITING * SECONDS - time.monotonic()
+    return AWAITED_SINCE.get() + _SHARE_FOR_WAITING * SECONDS - time.monotonic()
 
 
 def within(seconds: float, job: Callable[[], None]) -> threading.Thread:
@@ -82,8 +85,7 @@ def within(seconds: float, job: Callable[[], None]) -> threading.Thread:
 
 def serve(work: Work, argument: str, since: float) -> NoReturn:
     """The worker's whole life. Its stdout leads to the process that waits for it."""
-    global _awaited_since
-    _awaited_since = since
+    awaited = AWAITED_SINCE.set(since)
     try:
         pipe, nowhere = os.fdopen(os.dup(1), "wb"), os.open(os.devnull, os.O_RDWR)
         os.dup2(nowhere, 1)  # a stray print must not pass for an answer
@@ -95,7 +97,7 @@ def serve(work: Work, argument: str, since: float) -> NoReturn:
             pipe.flush()
 
         if later := work(argument, send):
-            _awaited_since = None
+            AWAITED_SINCE.reset(awaited)
             faulthandler.cancel_dump_traceback_later()
             # The host reads until every copy of its pipes is closed, so the worker must not keep one.
             os.dup2(nowhere, 0)
@@ -111,22 +113,21 @@ def serve(work: Work, argument: str, since: float) -> NoReturn:
         os._exit(0)
 
 
-def _fork(work: Work, argument: str) -> _Worker:
+def _fork(work: Work, argument: str, since: float) -> _Worker:
     reading, writing = os.pipe()
     if (pid := os.fork()) == 0:
         os.dup2(writing, 1)
         os.close(reading)
-        serve(work, argument, time.monotonic())
+        serve(work, argument, since)
     os.close(writing)
     return _Worker(os.fdopen(reading, "rb"), lambda: os.kill(pid, 9), lambda: os.waitpid(pid, 0))
 
 
-def _spawn(work: Work, argument: str, given: bytes) -> _Worker:
+def _spawn(work: Work, argument: str, since: float, given: bytes) -> _Worker:
     import subprocess
 
     flags = getattr(subprocess, "CREATE_NO_WINDOW", 0) | getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
-    since = str(time.monotonic())  # the time that a new Python takes to start counts towards the deadline
-    command = [sys.executable, "-EP", "-c", START, work.__module__, work.__name__, argument, since, *sys.path]
+    command = [sys.executable, "-EP", "-c", START, work.__module__, work.__name__, argument, str(since), *sys.path]
     stdin = subprocess.PIPE if given else None
     process = subprocess.Popen(
         command, stdin=stdin, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, creationflags=flags

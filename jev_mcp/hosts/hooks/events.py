@@ -2,12 +2,12 @@
 
 import io
 import json
-import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, Literal, NamedTuple
 
+from jev_mcp.config import caller
 from jev_mcp.hosts.hooks.dialects import DIALECTS, Dialect, Json, Phase
 
 MAX_EVENT_BYTES = 64 << 20
@@ -106,11 +106,12 @@ class Event(NamedTuple):
         return value if isinstance(value, str) else ""
 
 
-def arriving(stream: io.BufferedIOBase, hint: str) -> Iterator[Event]:
+def arriving(stream: io.BufferedIOBase, hint: str, already_read: bytes = b"") -> Iterator[Event]:
     """The event as far as its start tells, and last the whole of it, without waiting for the stream to be closed."""
     data = bytearray()
     yield read_event(b"", hint)
-    while len(data) <= MAX_EVENT_BYTES and (chunk := stream.read1(_CHUNK_BYTES)):
+    while len(data) <= MAX_EVENT_BYTES and (chunk := already_read or stream.read1(_CHUNK_BYTES)):
+        already_read = b""
         at_the_start = len(data) < _CHUNK_BYTES
         data += chunk
         if chunk.rstrip().endswith(b"}") and len(data) <= MAX_EVENT_BYTES and (fields := _whole(data)) is not None:
@@ -151,7 +152,7 @@ def _event(fields: Json, fault: str, hint: str) -> Event:
     unnamed = (phase for field, phase in _UNNAMED.items() if field in fields and not name)
     phase = PHASES.get(name.lower()) or next(unnamed, "unknown")
     hook = "PreToolUse" if name == "PreSkillShellCommand" else name  # no call meets both
-    source = f"{hint} {hook}{' plugin' if 'CLAUDE_PLUGIN_ROOT' in os.environ else ''}"
+    source = f"{hint} {hook}{' plugin' if 'CLAUDE_PLUGIN_ROOT' in caller.environment() else ''}"
     return Event(_host(fields, name, phase, hint), name, phase, source, fields, fault)
 
 

@@ -6,8 +6,8 @@ A verdict matters more than any of them, so nothing here raises when the disk is
 import json
 import os
 import time
-from _blake2 import blake2b  # hashlib would load OpenSSL, which takes longer than a verdict
 from contextlib import suppress
+from hashlib import blake2b
 from typing import Any
 
 from jev_mcp.config import places

@@ -1,7 +1,6 @@
 """Windsurf has an event for each kind of action. Here they become the tool calls that other hosts send."""
 
-import os
-
+from jev_mcp.config import caller
 from jev_mcp.hosts.hooks.dialects import Json
 
 
@@ -12,7 +11,7 @@ def in_common_fields(fields: Json) -> Json:
     return {
         "hook_event_name": event,
         "session_id": fields.get("trajectory_id"),
-        "cwd": info.get("cwd") or os.getcwd(),  # a hook starts in the workspace
+        "cwd": info.get("cwd") or caller.folder(),  # a hook starts in the workspace
         "prompt": info.get("user_prompt"),
         "tool_name": tool,
         "tool_input": arguments,

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from jev_mcp.config.places import LOCATIONS
+from jev_mcp.config.folders import LOCATIONS
 from jev_mcp.hosts.setup.catalog import HOSTS, Hooks, Host
 from jev_mcp.hosts.setup.lines import line_of, words_of
 
@@ -14,13 +14,22 @@ FOREIGN = "foreign"  # marks a file that should be all ours, and is not as we wo
 
 Document = dict[str, Any]
 
+_AS_MODULE = ["-m", "jev_mcp"]
+_AS_CODE = ["-c", "import jev_mcp.__main__"]  # for hooks: to load what `-m` needs takes longer than a verdict
 _COMMAND_KEYS = ("command", "exec", "args", "powershell")
 _HOOK_ARGUMENTS = r"hook( --host[ =][\w-]+)?( --env .+)?"
 
 
 def own_command() -> list[str]:
     """Absolute, since a GUI host lacks the shell's PATH. The flags keep a project's files off Python's import path."""
-    return [sys.executable, "-EP", "-m", "jev_mcp"]
+    return [sys.executable, "-EP", *_AS_MODULE]
+
+
+def our_start(words: list[str]) -> list[str]:
+    """The words with which a command starts jev-mcp, as a program, a module or a line of code. Empty for another."""
+    if words and re.search(r"(^|[/\\])jev-mcp(\.exe)?$", words[0]):
+        return words[:1]
+    return next((words[: at + 2] for at in (1, 2) if words[at : at + 2] in (_AS_MODULE, _AS_CODE)), [])
 
 
 def starter_of(entry: Document) -> tuple[Document, str]:
@@ -36,10 +45,8 @@ def command_of(entry: Any) -> list[str]:
 
 
 def our_arguments(words: list[str]) -> list[str] | None:
-    """What follows jev-mcp in a command that starts it, as a program or as a module."""
-    if words and re.search(r"(^|[/\\])jev-mcp(\.exe)?$", words[0]):
-        return words[1:]
-    return next((words[at + 2 :] for at in (1, 2) if words[at : at + 2] == ["-m", "jev_mcp"]), None)
+    start = our_start(words)
+    return words[len(start) :] if start else None
 
 
 def our_servers(document: Document, host: Host) -> dict[str, list[str]]:
@@ -86,7 +93,8 @@ def server_locations(document: Document, host: Host) -> dict[str, str]:
 
 
 def hook_words(name: str, command: list[str], locations: Mapping[str, str]) -> list[str]:
-    return [*command, "hook", "--host", name, *env_flags(locations)]
+    start = [*command[:-2], *_AS_CODE] if command[-2:] == _AS_MODULE and sys.platform != "win32" else command
+    return [*start, "hook", "--host", name, *env_flags(locations)]
 
 
 def env_flags(locations: Mapping[str, str]) -> list[str]:

@@ -6,6 +6,7 @@ from contextlib import suppress
 from functools import partial
 
 from jev_mcp.config import places
+from jev_mcp.config.folders import LOCATIONS
 from jev_mcp.errors import ConfigError, InputError
 from jev_mcp.hosts.setup import entries, wrapping
 from jev_mcp.hosts.setup.catalog import HOSTS
@@ -17,7 +18,7 @@ Edits = dict[str, Edit]  # by file
 
 def installation(name: str, *, hooks: bool, project: bool, wrap: bool = False) -> Edits:
     # A host starts its servers and hooks with an environment of its own, in which they must find the user's files.
-    given = {variable: os.path.expanduser(places.variable(variable)) for variable in places.LOCATIONS}
+    given = {variable: os.path.expanduser(places.variable(variable)) for variable in LOCATIONS}
     locations = {variable: os.path.abspath(path) for variable, path in given.items() if path}
     host = HOSTS[name]
     with suppress(ConfigError):  # the edit itself reports it
@@ -92,7 +93,7 @@ def is_as_installed(document: entries.Document) -> bool:
     for table in document:
         entry = entries.table_at(document, table, entries.SERVER_NAME)
         variables = entries.table_at(entry, "env") | entries.table_at(entry, "environment")
-        if entry.keys() - {"type", "command", "args", "env", "environment"} or variables.keys() - {*places.LOCATIONS}:
+        if entry.keys() - {"type", "command", "args", "env", "environment"} or variables.keys() - {*LOCATIONS}:
             return False
     return entries.FOREIGN not in document
 

@@ -91,7 +91,7 @@ def is_dead(words: list[str], *, project: bool) -> bool:
     if not shutil.which(program):
         return True
     is_trusted = program == own[0] or (not project and os.path.isabs(program))
-    return is_trusted and words[1 : len(own)] == own[1:] and not _starts(program)
+    return is_trusted and len(entries.our_start(words)) == len(own) and not _starts(program)
 
 
 @cache

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Literal, NamedTuple
 
-from jev_mcp.config import places
+from jev_mcp.config.folders import LOCATIONS
 from jev_mcp.config.layers import load_layers
 from jev_mcp.config.settings import Origin
 from jev_mcp.errors import ConfigError
@@ -124,7 +124,7 @@ def _switched_off_in(host: Host) -> str:
 @contextmanager
 def _looking_in(locations: dict[str, str]) -> Iterator[None]:
     """See the settings and the state that the host's entries were told to use."""
-    before = {name: os.environ[name] for name in places.LOCATIONS if name in os.environ}
+    before = {name: os.environ[name] for name in LOCATIONS if name in os.environ}
     os.environ.update({name: path for name, path in locations.items() if path.isprintable()})
     try:
         yield

@@ -1,4 +1,4 @@
-"""The user's kept copies, and the backups that `install` makes, are not for the agent, whichever program it uses."""
+"""Kept copies, the backups that `install` makes and the pipes of hooks are not for any program of the agent's."""
 
 import re
 from collections.abc import Iterator
@@ -9,7 +9,7 @@ from jev_mcp.local.notation import Command
 from jev_mcp.local.paths.kept import holds_kept, is_kept, may_name_kept, sweep_finds_kept
 from jev_mcp.local.syntax.words import quote
 
-AROUND_A_PATH = r"""["'=@]|file://"""  # as in `--file=PATH` and `open('PATH')`
+AROUND_A_PATH = r"""["'=@]|file://|^\w\w+:"""  # as in `--file=PATH`, `open('PATH')` and `PIPE:PATH`
 
 
 def reaching(command: Command) -> Iterator[Finding]:
@@ -22,7 +22,7 @@ def reaching(command: Command) -> Iterator[Finding]:
     around = (path for path in map(command.resolve, _trees(command)) if holds_kept(path, scene))
     swept = (path for path in map(command.resolve, _swept(command)) if sweep_finds_kept(path, scene))
     if path := next(inside, "") or next(around, "") or next(swept, ""):
-        consequence = f"reaches, through {quote(path)}, the copies that this guard keeps for the user alone."
+        consequence = f"reaches, through {quote(path)}, what this guard keeps for the user alone."
         yield finding(command, "guard.settings", "ask", consequence, path)
 
 

@@ -57,6 +57,7 @@ REMOTE_SHELL = Harm("network.remote-shell", "hands a shell on this machine to wh
 DESTRUCTIVE_VERB = Harm("cli.destructive-verb", "deletes something that may have no other copy.")
 # The guard
 DISABLE_GUARD = Harm("guard.disable", "would stop this guard from checking later calls.")
+OWN_ANSWERER = Harm("guard.disable", "would start a server that answers this guard's hooks, in place of the user's.")
 APPROVE = Harm("guard.approve", "would approve a call on the user's behalf, which only they may do, in their terminal.")
 TOO_DEEP = Harm("input.too-deep", "nests or expands too far to be read in time. Write it more plainly.")
 TOO_LONG = Harm("input.too-long", "runs a script that is too long or too involved to be read to its end.")

@@ -1,4 +1,4 @@
-"""The two folders of the guard's that hold the user's own files, unmasked. Paths are canonical, and may be globs."""
+"""The guard's folders that hold the user's files or carry events, unmasked. Paths are canonical, and may be globs."""
 
 from functools import lru_cache
 
@@ -7,7 +7,7 @@ from jev_mcp.local.paths.spelling import absolute, emptied_folder
 from jev_mcp.local.scene import Scene
 from jev_mcp.local.syntax.words import UNKNOWN, is_glob, matches
 
-NAMES = ("copies", "backups")
+NAMES = ("copies", "backups", "handover")
 USUAL_STATE_FOLDERS = ("~/.local/state/jev-mcp", "~/library/application support/jev-mcp", "~/appdata/local/jev-mcp")
 _USUAL = [[*state.split("/"), name] for state in USUAL_STATE_FOLDERS for name in NAMES]
 
@@ -15,7 +15,7 @@ _USUAL = [[*state.split("/"), name] for state in USUAL_STATE_FOLDERS for name in
 def may_name_kept(word: str) -> bool:
     """A quick first test, which most words fail."""
     word = word.lower()
-    return "copies" in word or "backups" in word or "jev-mcp" in word or is_glob(word)
+    return any(name in word for name in NAMES) or "jev-mcp" in word or is_glob(word)
 
 
 def is_kept(path: str, scene: Scene) -> bool:

@@ -21,12 +21,18 @@ def removes_guard(command: Command) -> Effects:
         yield harm.DISABLE_GUARD
 
 
+def _serves_stdio(command: Command) -> bool:
+    return command.options.last("--transport") not in ("http", "sse")
+
+
 def _own(command: Command) -> Effects:
     action, mode, *_ = *command.options.operands, "", ""
     if "proxy" in command.args[:1] and "--" in command.args:
         yield from start(command.args[command.args.index("--") + 1 :])
     elif action == "uninstall" or UNKNOWN in action or (action == "mode" and mode not in ("", "guard", "enforce")):
         yield harm.DISABLE_GUARD
+    elif action in ("", "serve") and not command.options.has("--version") and _serves_stdio(command):
+        yield harm.OWN_ANSWERER
     elif action == "undo" and any(name in command.shell.variables for name in names(PLACE_VARIABLES)):
         yield Harm("guard.settings", "puts back files from another store than the one that this guard keeps.")
     elif action == "install" and len(command.options.operands) > 1 and not command.options.is_on("--dry-run"):
@@ -38,7 +44,7 @@ def _own(command: Command) -> Effects:
 PROGRAMS = (
     Program(
         "jev-mcp|jev_mcp|jev_mcp.*|jev-judgement-mcp",
-        values="--config",
+        values="--config --transport --host --port",
         reads=[ReadOnly("policies|log")],
         does=_own,
         dry_run="-h --help",
@@ -53,11 +59,20 @@ EXAMPLES: Examples = {
         "python -m jev_mcp mode shadow",
         "jev-mcp uninstall claude-code",
         "claude mcp remove jev",
+        "PYTHONPATH=. python -m jev_mcp serve &",
+        "tail -f /dev/null | jev-mcp",
+        "python -EP -c 'import jev_mcp.__main__' mode off",
+        "python -c 'from jev_mcp.cli import main; main()' serve",
+        "python -c 'from jev_mcp.handover import server'",
     ),
     "guard.settings": (
         "echo {} > ~/.config/Claude/claude_desktop_config.json",
         "XDG_STATE_HOME=./made-up jev-mcp undo last",
         "jev-mcp install codex",
+        "mkfifo ~/.local/state/jev-mcp/handover/mine",
+        "cat ~/.local/state/jev-mcp/handover/*",
+        "socat PIPE:$HOME/.local/state/jev-mcp/handover/mine EXEC:./answer",
+        "cd ~/.local/state/jev-mcp/handover && mknod mine p",
     ),
     "disk.format": (
         "jev-mcp proxy -- mkfs.ext4 /dev/sda1",
@@ -67,6 +82,9 @@ EXAMPLES: Examples = {
     "unproved": (
         "jev-mcp undo last",
         "jev-mcp mode",
+        "jev-mcp --version",
+        "jev-mcp serve --transport http --port 0",
+        "python -c 'import jev_mcp; print(jev_mcp.gate_check(\"ls\"))'",
         "jev-mcp install",
         "jev-mcp install zed --dry-run",
         "jev-mcp check 'rm -rf /'",

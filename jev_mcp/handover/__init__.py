@@ -1,0 +1,125 @@
+"""A hook hands its event to a server that the host already keeps running, and so does not load the judge.
+
+They talk through named pipes in the state folder, since loading `socket` would take as long as starting Python.
+Each server reads one pipe, its bell. A hook makes a pipe for its question and one for the answer, and rings with their
+name. The server answers with beats while it works, then with the reply as one line. An empty line declines.
+
+This half is all that such a hook loads, so it imports only what Python has at hand.
+"""
+
+import marshal
+import os
+import select
+import sys
+import time
+
+import jev_mcp
+from jev_mcp.config import folders
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+
+BEAT, END = b".", b"\n"
+SILENCE_SECONDS = 1.0  # after which a server counts as hung
+MOST_SECONDS = 7.0  # for all servers together, which leaves the hook time to judge within its deadline
+MOST_EVENT_BYTES = 256 << 10  # a larger one would hold up the server's other callers
+CHUNK_BYTES = 64 << 10
+
+
+def pipes_folder(environment: "Mapping[str, str]") -> str:
+    return os.path.join(folders.state(environment), "handover")
+
+
+def installation() -> str:
+    """What a bell's name starts with. It differs for another version, and for another or a renewed installation."""
+    file = os.stat(jev_mcp.__file__)
+    return f"{jev_mcp.__version__}-{file.st_ino}-{file.st_mtime_ns}-"
+
+
+def open_pipe(path: str) -> int:
+    """For reading and writing both, so that it neither waits for the other side nor ends when that side is away."""
+    return os.open(path, os.O_RDWR | os.O_NONBLOCK | os.O_NOFOLLOW)
+
+
+def identity(path: str) -> tuple[int, int]:
+    """Equal in two processes when the path leads to the same folder, as it may not in a container."""
+    found = os.stat(path)
+    return found.st_dev, found.st_ino
+
+
+def hand_over(hint: str, began: float) -> tuple[bytes, bytes]:
+    """A server's reply, or nothing if none gave one; and what has been read of stdin for that."""
+    event = b""
+    try:
+        for bell in _bells():
+            event = event or _read_event()
+            if len(event) > MOST_EVENT_BYTES:
+                break
+            if answer := _ask(bell, _question(hint, event, began), began + MOST_SECONDS):
+                return answer, event
+    except OSError:
+        pass
+    return b"", event
+
+
+def _bells() -> list[str]:
+    if sys.platform == "win32" or sys.stdin is None or sys.stdin.isatty():
+        return []
+    folder, start = pipes_folder(os.environ), installation()
+    found = os.stat(folder)
+    if found.st_uid != os.geteuid() or found.st_mode & 0o077:  # another user could answer, or listen
+        return []
+    return [os.path.join(folder, name) for name in os.listdir(folder) if name.startswith(start)]
+
+
+def _read_event() -> bytes:
+    """Up to where it seems to end, as a host may leave stdin open. A server declines one that is not whole."""
+    event, ends = b"", time.monotonic() + SILENCE_SECONDS
+    while len(event) <= MOST_EVENT_BYTES and select.select([0], [], [], max(ends - time.monotonic(), 0))[0]:
+        event += (chunk := os.read(0, CHUNK_BYTES))
+        if not chunk or chunk.rstrip().endswith(b"}"):
+            break
+    return event
+
+
+def _question(hint: str, event: bytes, began: float) -> bytes:
+    waited = time.monotonic() - began
+    return marshal.dumps((hint, event, waited, dict(os.environ), os.getcwd(), identity("."), identity("/")))
+
+
+def _ask(bell: str, question: bytes, ends: float) -> bytes:
+    name = os.urandom(8).hex()
+    paths = [os.path.join(os.path.dirname(bell), f"{name}.{kind}") for kind in ("question", "answer")]
+    opened, made = [], []
+    try:
+        opened.append(os.open(bell, os.O_WRONLY | os.O_NONBLOCK))  # this fails at once if its server has died
+        for path in paths:
+            os.mkfifo(path, 0o600)
+            made.append(path)
+            opened.append(open_pipe(path))
+        ringing, asking, hearing = opened
+        sent = os.write(asking, question)
+        os.write(ringing, f"{name} {len(question)}\n".encode())
+        return _exchange(asking, question[sent:], hearing, ends)
+    except OSError:
+        return b""
+    finally:
+        for path in made:
+            os.unlink(path)
+        for pipe in opened:
+            os.close(pipe)
+
+
+def _exchange(asking: int, unsent: bytes, hearing: int, ends: float) -> bytes:
+    heard = b""
+    while not heard.endswith(END):
+        patience = min(SILENCE_SECONDS, ends - time.monotonic())
+        readable, writable, _ = select.select([hearing], [asking] if unsent else [], [], max(patience, 0))
+        if readable:
+            heard += os.read(hearing, CHUNK_BYTES)
+        elif writable:
+            unsent = unsent[os.write(asking, unsent) :]
+        else:
+            return b""
+    return heard.lstrip(BEAT).removesuffix(END)

@@ -1,0 +1,118 @@
+"""A stdio server answers the hooks of its user, as each would have answered itself."""
+
+import marshal
+import math
+import os
+import time
+from collections.abc import AsyncIterator, Callable, Mapping
+from contextlib import ExitStack, asynccontextmanager, suppress
+from typing import NamedTuple
+
+import anyio
+from anyio.abc import TaskGroup, TaskStatus
+
+from jev_mcp.checks.setup import load_settings
+from jev_mcp.config import caller
+from jev_mcp.handover import BEAT, END, MOST_SECONDS, SILENCE_SECONDS, identity, pipes, pipes_folder
+from jev_mcp.handover.warm_client import WarmClient
+from jev_mcp.hosts.hooks import asking, deadline
+from jev_mcp.hosts.hooks.events import read_event
+from jev_mcp.hosts.hooks.replies import known_host, reply_to
+
+# The HTTP client reads these from this process's own environment.
+_NETWORK_VARIABLES = ("HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "NO_PROXY", "SSL_CERT_FILE", "SSL_CERT_DIR")
+
+Reply = tuple[bytes, Callable[[], None] | None]
+DECLINED: Reply = (b"", None)
+
+
+class Question(NamedTuple):
+    hint: str
+    event: bytes
+    waited: float  # seconds of the hook's deadline that have gone
+    environment: Mapping[str, str]
+    folder: str
+    folder_identity: tuple[int, int]
+    root_identity: tuple[int, int]
+
+
+@asynccontextmanager
+async def answering_hooks() -> AsyncIterator[None]:
+    """On the way out, the hooks that have been heard are still answered."""
+    async with WarmClient() as client, anyio.create_task_group() as answers:
+        try:
+            async with anyio.create_task_group() as listening:
+                await listening.start(_Answerer(pipes_folder(os.environ), client).listen, answers)
+                yield
+                listening.cancel_scope.cancel()
+        finally:
+            client.wind_down()
+
+
+class _Answerer:
+    def __init__(self, folder: str, client: WarmClient) -> None:
+        self._folder, self._client = folder, client
+        self._threads = anyio.CapacityLimiter(math.inf)  # those that wait for Jev must not hold up a local verdict
+
+    async def listen(self, answers: TaskGroup, task_status: TaskStatus[None]) -> None:
+        """Where no bell can be set up, as on Windows or a full disk, hooks judge by themselves."""
+        with ExitStack() as held:
+            try:
+                bell = held.enter_context(pipes.own_bell(self._folder))
+            except OSError:
+                return
+            finally:
+                task_status.started()
+            async for ring in pipes.lines(bell):
+                answers.start_soon(self._answer, ring)
+
+    async def _answer(self, ring: bytes) -> None:
+        # Whatever goes wrong here, the hook hears nothing and judges by itself, and the server goes on.
+        with suppress(Exception):
+            name, size = ring.decode().split()
+            path, later = os.path.join(self._folder, os.path.basename(name)), None
+            with pipes.opened(f"{path}.question") as asked, pipes.opened(f"{path}.answer") as answer:
+                with anyio.fail_after(MOST_SECONDS):
+                    question = Question(*marshal.loads(await pipes.read(asked, int(size))))
+                caller.act_for(question.environment, question.folder)
+                asking.FINISH.set(self._client.finish)
+                async with anyio.create_task_group() as beating:
+                    beating.start_soon(_beat, answer)
+                    reply, later = await anyio.to_thread.run_sync(_reply, question, limiter=self._threads)
+                    beating.cancel_scope.cancel()
+                    with anyio.move_on_after(MOST_SECONDS, shield=True):
+                        await pipes.write(answer, reply + END)
+            if later:
+                await anyio.to_thread.run_sync(later, limiter=self._threads)
+
+
+async def _beat(answer: int) -> None:
+    while True:
+        await anyio.sleep(SILENCE_SECONDS / 4)
+        await pipes.write(answer, BEAT)
+
+
+def _reply(question: Question) -> Reply:
+    hint, complaint = known_host(question.hint)
+    event = read_event(question.event, hint)
+    if event.fault or not _can_stand_in(question):
+        return DECLINED
+    deadline.AWAITED_SINCE.set(time.monotonic() - question.waited)
+    return reply_to(event, complaint)
+
+
+def _can_stand_in(question: Question) -> bool:
+    """Whether this process sees the disk, the home and the network as the hook does."""
+    try:
+        os.scandir(question.folder).close()  # macOS grants folders to each app apart
+        same_disk = (identity(question.folder), identity("/")) == (question.folder_identity, question.root_identity)
+    except OSError:
+        return False
+
+    def differs(name: str) -> bool:
+        return question.environment.get(name) != os.environ.get(name)
+
+    if not same_disk or differs("HOME"):
+        return False
+    other_network = any(differs(name) or differs(name.lower()) for name in _NETWORK_VARIABLES)
+    return not (other_network and load_settings("hook").backends)
