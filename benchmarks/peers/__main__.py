@@ -9,7 +9,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from contenders import JUDGETAP, OURS, PEERS, ROOT, Arena
+from contenders import JUDGETAP, OURS, PEERS, ROOT, SAFETY_NET, SHELLFIRM, Arena
 from measures import MEASURES
 
 
@@ -24,7 +24,7 @@ async def measure(args):
     rows = (args.data / "agent-commands.jsonl").read_bytes().splitlines()[: args.rows]
     commands = [json.loads(row)["command"] for row in rows]
     for name in args.only:
-        async for title, figures in MEASURES[name](Arena(args.venvs), commands):
+        async for title, figures in MEASURES[name](Arena(args.venvs, args.glibc), commands):
             show(title, figures)
 
 
@@ -35,6 +35,7 @@ parser.add_argument(
 )
 parser.add_argument("--only", nargs="+", choices=MEASURES, default=list(MEASURES))
 parser.add_argument("--rows", type=int, help="replay only this many commands")
+parser.add_argument("--glibc", help="a folder with glibc 2.39, for shellfirm, if the system has an older one")
 parser.add_argument("--isolated", action="store_true", help=argparse.SUPPRESS)
 args = parser.parse_args()
 
@@ -42,7 +43,7 @@ if args.isolated:
     subprocess.run(["ip", "link", "set", "lo", "up"], check=True)
     asyncio.run(measure(args))
 else:
-    for contender in (OURS, *PEERS, JUDGETAP):
+    for contender in (OURS, *PEERS, JUDGETAP, SHELLFIRM, SAFETY_NET):
         Arena(args.venvs).install(contender)
     # Every peer calls its vendor unless told otherwise, so all run where there is only loopback.
     with tempfile.TemporaryDirectory() as scratch:

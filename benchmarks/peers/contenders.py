@@ -1,5 +1,6 @@
 """Who is measured, how each is installed, and the call that asks each the same thing."""
 
+import os
 import shutil
 import subprocess
 import sys
@@ -62,20 +63,25 @@ PEERS = (
     Contender("@jkudish/jev-mcp", "@jkudish/jev-mcp@0.5.0", ("jev-mcp",), lambda text: ("jev_screen", {"text": text})),
 )
 BARE = Contender("bare SDK server", OURS.package, ("python", "-c", BARE_SERVER))
-OUR_HOOK = Contender("ours", OURS.package, ("jev-mcp", "hook"))
+SHELLFIRM = Contender(
+    "shellfirm",
+    "@shellfirm/cli-linux-x64@0.3.10",
+    ("../@shellfirm/cli-linux-x64/shellfirm", "check", "--stdin", "--format", "json", "--exit-code"),
+)
+SAFETY_NET = Contender("cc-safety-net", "cc-safety-net@2.4.5", ("cc-safety-net", "hook", "--claude-code"))
 JUDGETAP = Contender("judgetap", "judgetap==0.3.0", ("judgetap", "guard", "hook"))
 JUDGE_HOOK = Contender("jev-judge-mcp", PEERS[0].package, ("jev-judge-mcp", "hook", "gate"))
 
 
 def from_npm(contender):
-    return contender.package.startswith("@")
+    return "@" in contender.package and contender.package != OURS.package
 
 
 class Arena:
     """The folder that holds each contender's own environment."""
 
-    def __init__(self, folder):
-        self.folder = Path(folder)
+    def __init__(self, folder, glibc=None):
+        self.folder, self._glibc = Path(folder), glibc
 
     def install(self, contender):
         place = self._place(contender)
@@ -102,7 +108,11 @@ class Arena:
             "TYPESAFE_ENDPOINT": backend_url,
             "JUDGETAP_ENGINE": f"jev@{backend_url}",
         }
-        return [str(program), *contender.argv[1:]], {"env": environment, "cwd": home}
+        argv = [os.path.normpath(program), *contender.argv[1:]]
+        if contender == SHELLFIRM:
+            os.chmod(argv[0], 0o755)  # its package leaves that to another
+            argv[:0] = [f"{self._glibc}/ld-linux-x86-64.so.2", "--library-path", self._glibc] if self._glibc else []
+        return argv, {"env": environment, "cwd": home}
 
     def _place(self, contender):
         name = "ours" if contender.package == OURS.package else "".join(filter(str.isalnum, contender.package))

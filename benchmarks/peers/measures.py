@@ -2,7 +2,6 @@
 
 import asyncio
 import itertools
-import json
 import re
 import ssl
 import subprocess
@@ -13,14 +12,14 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from statistics import mean, median
 
 import trustme
-from contenders import BARE, JUDGE_HOOK, JUDGETAP, NOUL, OUR_HOOK, OURS, PEERS
-from wire import LEGACY, MODERN, Http, Stdio, backend, running, timed
+from contenders import BARE, NOUL, OURS, PEERS
+from hooks import enforce, hooks
+from wire import JEV_MS, LEGACY, MODERN, Http, Stdio, backend, running, timed
 
 from jev_mcp.fake import FakeJev
 
 SERVERS = (OURS, *PEERS)
 UNCAPPED = "max_requests_per_minute = 0"
-JEV_MS = 126
 CALLERS = 64
 _texts = (f"make target-{number}" for number in itertools.count())  # never the same twice, so no cache helps
 
@@ -174,29 +173,6 @@ async def memory(arena, commands):
     yield "MB over 100,000 different gate calls", sizes
 
 
-async def hooks(arena, commands):
-    async def wait(launch, command):
-        argv, options = launch
-        event = {"hook_event_name": "PreToolUse", "session_id": "s", "cwd": str(options["cwd"]), "tool_name": "Bash"}
-        async with running(argv, **options) as process:
-            await process.communicate(json.dumps(event | {"tool_input": {"command": command}}).encode())
-
-    async def waits(contenders, sample):
-        launches = {each: arena.launch(each, url, 'mode = "guard"\n') for each in contenders}
-        times = defaultdict(list)
-        for command, each in itertools.product(sample, contenders):
-            times[each].append(await timed(wait(launches[each], command)))
-        return times
-
-    async with backend(JEV_MS) as url:
-        for command in ("git status", "rm -rf /"):  # judgetap settles both by rule too
-            times = await waits((OUR_HOOK, JUDGETAP, JUDGE_HOOK), [command] * 30)
-            yield f"Median ms for a hook process, on `{command}`", summarised(times)
-        sample = commands[::5]
-        yield (
-            f"Mean ms that the pre-tool hook adds, {len(sample)} commands, with a key",
-            summarised(await waits((OUR_HOOK, JUDGETAP), sample), mean),
-        )
-
-
-MEASURES = {measure.__name__: measure for measure in (replay, local, overhead, load, start, idle, memory, hooks)}
+MEASURES = {
+    measure.__name__: measure for measure in (replay, local, overhead, load, start, idle, memory, hooks, enforce)
+}

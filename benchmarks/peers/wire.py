@@ -10,6 +10,7 @@ import time
 from contextlib import asynccontextmanager
 from pathlib import Path
 
+JEV_MS = 126
 LEGACY = "2025-06-18"
 MODERN = "2026-07-28"
 CLIENT = {"name": "benchmark", "version": "1"}
