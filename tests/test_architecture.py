@@ -6,7 +6,7 @@ import tomllib
 from tests.support import ROOT
 
 LAYERS = [  # a module imports from its own layer or from one below it
-    {"__init__", "__main__", "api", "router", "cli"},
+    {"__init__", "__main__", "api", "router", "cli", "hook"},
     {"proxy", "handover"},
     {"server", "hosts", "fake"},
     {"calibration"},
@@ -17,7 +17,7 @@ LAYERS = [  # a module imports from its own layer or from one below it
     {"local"},
     {"questions", "results"},
     {"config"},
-    {"verdicts", "errors", "bounds", "compact"},
+    {"verdicts", "errors", "bounds", "folders", "compact"},
 ]
 LOCAL_LAYERS = [  # here a part imports only from the layers below its own
     {"judge", "payloads", "excerpts"},

@@ -1,6 +1,5 @@
 """The command line. Each command is a module with `arguments(parser)` and `run(args)`, loaded only when it is named."""
 
-import gc
 import sys
 
 COMMANDS = {
@@ -28,10 +27,9 @@ COMMANDS = {
 def main(argv: list[str] | None = None) -> int:
     # A hook runs before every tool call, so it goes round argparse and owns its process.
     if argv is None and sys.argv[1:2] == ["hook"] and not {"-h", "--help"} & {*sys.argv}:
-        gc.disable()  # it ends in milliseconds, and nearly all that it makes is modules
-        from jev_mcp.cli.hook import run_and_exit
+        from jev_mcp import hook
 
-        run_and_exit(sys.argv[2:])
+        hook.main()
     from jev_mcp.cli.dispatch import dispatch
 
     return dispatch(sys.argv[1:] if argv is None else argv, COMMANDS)

@@ -5,8 +5,8 @@ import os
 import sys
 
 from jev_mcp.cli.hook import add_env_flag
-from jev_mcp.config.folders import LOCATIONS
 from jev_mcp.errors import InputError
+from jev_mcp.folders import LOCATIONS
 
 
 def arguments(parser: argparse.ArgumentParser) -> None:

@@ -5,7 +5,8 @@ import stat
 from collections.abc import Iterator
 from contextlib import suppress
 
-from jev_mcp.config import caller, folders
+from jev_mcp import folders
+from jev_mcp.config import caller
 
 PROJECT_FILE = ".jev-mcp.toml"
 PROJECT_POLICIES = os.path.join(".jev-mcp", "policies")
@@ -45,15 +46,8 @@ def keys_file() -> str:
 def guarded() -> tuple[str, ...]:
     """What the agent may not change, each also by its real path. The last three it may not even read."""
     state = state_folder()
-    paths = (
-        *_moved_hooks(),
-        user_file(),
-        config_folder(),
-        state,
-        os.path.join(state, "copies"),
-        os.path.join(state, "backups"),
-        os.path.join(state, "handover"),
-    )
+    unread = (os.path.join(state, name) for name in ("copies", "backups", "handover"))
+    paths = (*_moved_hooks(), user_file(), config_folder(), state, *unread)
     return tuple(dict.fromkeys(spelling for path in paths for spelling in (path, os.path.realpath(path))))
 
 

@@ -13,8 +13,7 @@ import select
 import sys
 import time
 
-import jev_mcp
-from jev_mcp.config import folders
+from jev_mcp import __version__, folders
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -33,13 +32,20 @@ def pipes_folder(environment: "Mapping[str, str]") -> str:
 
 def installation() -> str:
     """What a bell's name starts with. It differs for another version, and for another or a renewed installation."""
-    file = os.stat(jev_mcp.__file__)
-    return f"{jev_mcp.__version__}-{file.st_ino}-{file.st_mtime_ns}-"
+    file = os.stat(__file__)
+    return f"{__version__}-{file.st_ino}-{file.st_mtime_ns}-"
 
 
 def open_pipe(path: str) -> int:
     """For reading and writing both, so that it neither waits for the other side nor ends when that side is away."""
     return os.open(path, os.O_RDWR | os.O_NONBLOCK | os.O_NOFOLLOW)
+
+
+def remove_pipe(path: str) -> None:
+    try:
+        os.unlink(path)
+    except OSError:  # the other side was quicker
+        return
 
 
 def identity(path: str) -> tuple[int, int]:
@@ -91,24 +97,24 @@ def _question(hint: str, event: bytes, began: float) -> bytes:
 def _ask(bell: str, question: bytes, ends: float) -> bytes:
     name = os.urandom(8).hex()
     paths = [os.path.join(os.path.dirname(bell), f"{name}.{kind}") for kind in ("question", "answer")]
-    opened, made = [], []
+    opened = []
     try:
         opened.append(os.open(bell, os.O_WRONLY | os.O_NONBLOCK))  # this fails at once if its server has died
         for path in paths:
             os.mkfifo(path, 0o600)
-            made.append(path)
             opened.append(open_pipe(path))
         ringing, asking, hearing = opened
         sent = os.write(asking, question)
         os.write(ringing, f"{name} {len(question)}\n".encode())
-        return _exchange(asking, question[sent:], hearing, ends)
+        if reply := _exchange(asking, question[sent:], hearing, ends):
+            return reply  # the server clears up, while the host has its answer already
     except OSError:
-        return b""
-    finally:
-        for path in made:
-            os.unlink(path)
-        for pipe in opened:
-            os.close(pipe)
+        pass
+    for path in paths:
+        remove_pipe(path)
+    for pipe in opened:
+        os.close(pipe)
+    return b""
 
 
 def _exchange(asking: int, unsent: bytes, hearing: int, ends: float) -> bytes:

@@ -3,11 +3,11 @@
 import errno
 import os
 from collections.abc import AsyncIterator, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 
 import anyio
 
-from jev_mcp.handover import CHUNK_BYTES, installation, open_pipe
+from jev_mcp.handover import CHUNK_BYTES, installation, open_pipe, remove_pipe
 
 
 @contextmanager
@@ -20,20 +20,18 @@ def own_bell(folder: str) -> Iterator[int]:
     _remove_abandoned(folder)
     path = os.path.join(folder, installation() + os.urandom(4).hex())
     os.mkfifo(path, 0o600)
-    try:
-        with opened(path) as bell:
-            yield bell
-    finally:
-        with suppress(OSError):
-            os.unlink(path)
+    with taken(path) as bell:
+        yield bell
 
 
 @contextmanager
-def opened(path: str) -> Iterator[int]:
+def taken(path: str) -> Iterator[int]:
+    """Open, and removed afterwards."""
     pipe = open_pipe(path)
     try:
         yield pipe
     finally:
+        remove_pipe(path)
         os.close(pipe)
 
 
@@ -77,5 +75,4 @@ def _remove_abandoned(folder: str) -> None:
             os.close(os.open(path, os.O_WRONLY | os.O_NONBLOCK))
         except OSError as error:
             if error.errno == errno.ENXIO:
-                with suppress(OSError):
-                    os.unlink(path)
+                remove_pipe(path)

@@ -71,7 +71,7 @@ class _Answerer:
         with suppress(Exception):
             name, size = ring.decode().split()
             path, later = os.path.join(self._folder, os.path.basename(name)), None
-            with pipes.opened(f"{path}.question") as asked, pipes.opened(f"{path}.answer") as answer:
+            with pipes.taken(f"{path}.question") as asked, pipes.taken(f"{path}.answer") as answer:
                 with anyio.fail_after(MOST_SECONDS):
                     question = Question(*marshal.loads(await pipes.read(asked, int(size))))
                 caller.act_for(question.environment, question.folder)

@@ -25,7 +25,7 @@ ONLY_HANDS_OVER = (
     sys.executable,
     "-c",
     f"import os; os.fork = lambda: os._exit({JUDGED_ALONE}); from jev_mcp import handover; "
-    "handover.SILENCE_SECONDS = handover.MOST_SECONDS = 30; import jev_mcp.__main__",
+    "handover.SILENCE_SECONDS = handover.MOST_SECONDS = 30; from jev_mcp.hook import main; main()",
     "hook",
 )
 PING = b'{"jsonrpc": "2.0", "id": 1, "method": "ping"}\n'
@@ -91,7 +91,7 @@ def test_the_installed_hook_loads_nothing_of_the_judge(start_server, cli, home):
         loaded = imports(*handler["args"], stdin=json.dumps(before(BLOCK))) - imports("-c", "pass")
         if "json" not in loaded:
             break
-    assert {name for name in loaded if not name.startswith("jev_mcp")} <= {"gc", "select"}
+    assert {name for name in loaded if not name.startswith("jev_mcp")} <= {"select"}
     assert "block" in cli("log").out
 
 

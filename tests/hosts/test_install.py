@@ -103,7 +103,8 @@ def test_an_odd_path_stays_one_word_and_is_replaced_by_the_next_install(
         assert cli("install", "gemini").code == 0
     settings = json.loads((home / ".gemini/settings.json").read_text())
     (group,) = settings["hooks"]["BeforeTool"]
-    assert group["hooks"][0]["command"].startswith(f"{start}-EP -m jev_mcp hook --host gemini ")
+    assert group["hooks"][0]["command"].startswith(f"{start}-EP -")
+    assert " hook --host gemini " in group["hooks"][0]["command"]
     assert settings["mcpServers"]["jev-mcp"]["command"] == python
 
 

@@ -126,7 +126,7 @@ def test_an_edited_plugin_is_named_and_written_anew(cli, home):
 
 def test_hooks_need_no_shell_until_a_host_that_may_drop_args_is_there(cli, home):
     cli("install", "claude-code")
-    assert (handler(home)["command"], handler(home)["args"][:4]) == (sys.executable, ["-EP", "-m", "jev_mcp", "hook"])
+    assert (handler(home)["command"], handler(home)["args"][3:6]) == (sys.executable, ["hook", "--host", "claude-code"])
     (home / ".cursor").mkdir()
     assert "Another agent here loads these hooks" in hosts(cli)["claude-code"]
     cli("install", "cursor")

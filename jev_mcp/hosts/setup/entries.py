@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from jev_mcp.config.folders import LOCATIONS
+from jev_mcp.folders import LOCATIONS
 from jev_mcp.hosts.setup.catalog import HOSTS, Hooks, Host
 from jev_mcp.hosts.setup.lines import line_of, words_of
 
@@ -15,7 +15,7 @@ FOREIGN = "foreign"  # marks a file that should be all ours, and is not as we wo
 Document = dict[str, Any]
 
 _AS_MODULE = ["-m", "jev_mcp"]
-_AS_CODE = ["-c", "import jev_mcp.__main__"]  # for hooks: to load what `-m` needs takes longer than a verdict
+_AS_CODE = ["-c", "from jev_mcp.hook import main; main()"]  # for hooks: what `-m` loads takes longer than a verdict
 _COMMAND_KEYS = ("command", "exec", "args", "powershell")
 _HOOK_ARGUMENTS = r"hook( --host[ =][\w-]+)?( --env .+)?"
 

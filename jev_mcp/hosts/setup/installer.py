@@ -6,8 +6,8 @@ from contextlib import suppress
 from functools import partial
 
 from jev_mcp.config import places
-from jev_mcp.config.folders import LOCATIONS
 from jev_mcp.errors import ConfigError, InputError
+from jev_mcp.folders import LOCATIONS
 from jev_mcp.hosts.setup import entries, wrapping
 from jev_mcp.hosts.setup.catalog import HOSTS
 from jev_mcp.hosts.setup.files import Edit, SettingsFile

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Literal, NamedTuple
 
-from jev_mcp.config.folders import LOCATIONS
 from jev_mcp.config.layers import load_layers
 from jev_mcp.config.settings import Origin
 from jev_mcp.errors import ConfigError
+from jev_mcp.folders import LOCATIONS
 from jev_mcp.hosts.hooks import store
 from jev_mcp.hosts.setup import entries, versions
 from jev_mcp.hosts.setup.catalog import HOSTS, Host
