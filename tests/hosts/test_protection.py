@@ -130,7 +130,7 @@ def test_hooks_need_no_shell_until_a_host_that_may_drop_args_is_there(cli, home)
     (home / ".cursor").mkdir()
     assert "Another agent here loads these hooks" in hosts(cli)["claude-code"]
     cli("install", "cursor")
-    assert ("args" in handler(home), "-m jev_mcp hook" in handler(home)["command"]) == (False, True)
+    assert ("args" in handler(home), " hook --host " in handler(home)["command"]) == (False, True)
 
 
 @pytest.mark.parametrize(
