@@ -164,7 +164,7 @@ def test_stored_files_are_private_versioned_safely_named_and_swept(hook, fake, h
     assert os.name == "nt" or {path.stat().st_mode & 0o777 for path in stored(home)} == {0o600}
     assert not list(home.parent.rglob("*outside*"))
     age(8 * 86_400)
-    hook(after(""))
+    hook(before(tool="mcp__jev-mcp__gate_check", arguments={"command": "ls"}))
     assert {path.name for path in stored(home)} == {"journal.jsonl", "last"}
 
 
