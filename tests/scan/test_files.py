@@ -7,10 +7,10 @@ import subprocess
 
 import pytest
 
-from jev_mcp.checks.scan.text import PIECE_CHARS
+from jev_mcp.checks.scan.pieces import PIECE_CHARS
 from jev_mcp.local.secrets import fingerprint
 from tests.platforms import ON_WINDOWS, needs_fifos, needs_links
-from tests.support import JEV_MCP, KEY, token, write
+from tests.support import JEV_MCP, KEY, Ran, token, write
 
 SETTINGS = f"# café\n\nDB_PASSWORD=Größe42xy\nport = 80\ngh = '{token()}'\n"
 FILLER = "nothing to see on this line\n"
@@ -19,6 +19,12 @@ FILLER = "nothing to see on this line\n"
 def private_key():
     body = base64.encodebytes(random.Random(0).randbytes(1190)).decode()
     return f"-----BEGIN RSA PRIVATE KEY-----\n{body}-----END RSA PRIVATE KEY-----"
+
+
+def scan_process(*arguments):
+    """For so much text that it starts workers."""
+    ran = subprocess.run([*JEV_MCP, "scan", *arguments], capture_output=True, text=True)
+    return Ran(ran.returncode, ran.stdout, ran.stderr)
 
 
 def places(ran):
@@ -77,9 +83,8 @@ def test_links_and_pipes_in_a_folder_are_passed_over(cli, project, home):
 
 def test_many_files_are_shared_among_processes_and_still_come_in_order(project):
     for number in range(300):
-        write(project / f"{number:03}.txt", token(number) if number % 50 == 0 else FILLER)
-    ran = subprocess.run([*JEV_MCP, "scan", "."], capture_output=True, text=True)
-    assert (ran.returncode, ran.stdout.split()[::2]) == (1, [f"{number:03}.txt:1:" for number in range(0, 300, 50)])
+        write(project / f"{number:03}.txt", f"{token(number) if number % 50 == 0 else ''}\n{FILLER * 600}")
+    assert places(scan_process(".")) == [f"{number:03}.txt:1" for number in range(0, 300, 50)]
 
 
 @pytest.mark.skipif(ON_WINDOWS, reason="Windows allows no such names")
@@ -116,18 +121,25 @@ def test_the_users_dummies_are_left_out_but_never_a_configured_key(cli, project,
 
 @pytest.mark.parametrize("secret", [token(), private_key()], ids=["token", "key"])
 @pytest.mark.parametrize("shift", [-600, -20, 0, 20])
-def test_a_credential_on_the_seam_of_a_huge_file_is_found_once(cli, project, secret, shift):
+def test_a_credential_on_the_seam_of_a_huge_file_is_found_once(project, secret, shift):
     before = (FILLER * (PIECE_CHARS // 10))[: 2 * PIECE_CHARS + shift - 1] + "\n"
     write(project / "huge", f"{before}{secret}\n{FILLER * 5000}{token(1)}")
     first = before.count("\n") + 1
-    assert places(cli("scan", "huge")) == [f"huge:{first}", f"huge:{first + secret.count(chr(10)) + 5001}"]
+    assert places(scan_process("huge")) == [f"huge:{first}", f"huge:{first + secret.count(chr(10)) + 5001}"]
 
 
-def test_a_huge_line_and_a_huge_table_are_read_to_their_ends(cli, project):
+def test_a_huge_line_and_a_huge_table_are_read_to_their_ends(project):
     write(project / "a.js", f"\n{'var a=1; ' * (PIECE_CHARS // 4)}b='{token()}'")
     rows = PIECE_CHARS // 100
     write(project / "b.csv", "note,password\n" + f"{'word ' * 30},\n" * rows + "ann,Harbor42xy\n")
-    assert places(cli("scan", ".")) == ["a.js:2", f"b.csv:{rows + 2}"]
+    assert places(scan_process(".")) == ["a.js:2", f"b.csv:{rows + 2}"]
+
+
+def test_a_huge_hunk_keeps_its_added_lines_apart_from_the_old_ones(project):
+    rows = 3 * PIECE_CHARS // len(FILLER)
+    hunk = f"@@ -5,{rows + 1} +5,{rows + 3} @@\n+new\n{f' {FILLER}' * rows} {token(1)}\n+{token(2)}\n"
+    write(project / "a.diff", f"--- a\n+++ a\n{hunk}")
+    assert places(scan_process("--diff", "a.diff")) == [f"a:{rows + 7}"]
 
 
 def test_the_flags_for_an_output_are_refused_beside_files(cli):

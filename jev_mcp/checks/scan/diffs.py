@@ -1,4 +1,4 @@
-"""Scanning the lines that a unified diff adds, as `git diff`, `git show`, `git log -p` and `diff -u` print it."""
+"""Reading the lines that a unified diff adds, as `git diff`, `git show`, `git log -p` and `diff -u` print it."""
 
 import codecs
 import re
@@ -6,9 +6,8 @@ from collections.abc import Iterable, Iterator
 from typing import IO
 
 from jev_mcp.checks.scan.decoding import text_of
-from jev_mcp.checks.scan.result import Leak, Scanned
-from jev_mcp.checks.scan.text import find_in_text
-from jev_mcp.config.settings import Settings
+from jev_mcp.checks.scan.pieces import Piece, pieces_of
+from jev_mcp.checks.scan.result import Scanned
 from jev_mcp.errors import InputError
 
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
@@ -24,8 +23,8 @@ _MESSAGE_INDENT = 4  # a commit's message may quote a diff
 _HOW = "Give the whole output of a command such as `git diff`, `git log -p` or `diff -u`."
 
 
-def scan_diff(file: IO[bytes], settings: Settings) -> Iterator[Scanned]:
-    """A result for each hunk. Any other text raises InputError, so that it does not pass unread."""
+def read_diff(file: IO[bytes]) -> Iterator[Piece | Scanned]:
+    """Any other text raises InputError, so that it does not pass unread."""
     lines = _lines(text_of(file, even_binary=True) or ())
     commit = path = renamed = ""
     graph = margin = 0
@@ -35,7 +34,7 @@ def scan_diff(file: IO[bytes], settings: Settings) -> Iterator[Scanned]:
         is_blank = is_blank and not line.strip()
         own = line[margin:]
         if path and (found := _HUNK.match(own)):
-            yield _Hunk(found, path).scan(lines, margin, commit, settings)
+            yield from _Hunk(found, path).pieces(lines, margin, commit)
         elif found := _COMMIT.match(line):
             commit, graph, path = found["id"][:12], len(found["margin"] or ""), ""
             is_diff = is_diff or bool(found["word"])
@@ -61,14 +60,11 @@ class _Hunk:
         self._old, self._new = int(header["old"] or 1), int(header["new"] or 1)
         self._added = bytearray()  # for each line of the new text, whether the hunk adds it
 
-    def scan(self, lines: Iterator[str], margin: int, commit: str, settings: Settings) -> Scanned:
+    def pieces(self, lines: Iterator[str], margin: int, commit: str) -> Iterator[Piece]:
         """The unchanged lines are read too, since one of them may name the value that an added line holds."""
-        leaks = [
-            Leak(self._path, self._start + at, kind, commit)
-            for kind, covered in find_in_text(self._new_text(line[margin:] for line in lines), self._path, settings)
-            if (at := self._added.find(1, covered.start - 1, covered.stop - 1)) >= 0
-        ]
-        return Scanned(self._path, tuple(dict.fromkeys(leaks)))
+        for piece in pieces_of(self._new_text(line[margin:] for line in lines), self._path, self._start):
+            if 1 in (added := bytes(self._added[piece.line - self._start :])):
+                yield piece._replace(added=added, commit=commit)
 
     def _new_text(self, lines: Iterator[str]) -> Iterator[str]:
         old, has_signs = 0, self._columns > 1

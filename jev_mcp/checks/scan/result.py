@@ -1,4 +1,4 @@
-"""What the scan of one file, or of one hunk of a diff, gives."""
+"""What the scan of a file, or of a piece of one, gives."""
 
 from typing import NamedTuple
 
