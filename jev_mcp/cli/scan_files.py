@@ -60,9 +60,9 @@ def _one_line(path: str) -> str:
 
 
 def _summary(leaks: int, files: int, binary: int) -> str:
-    skipped = f"; skipped {_count(binary, 'binary file')}" if binary else ""
+    skipped = f", skipped {_count(binary, 'binary file')}," if binary else ""
     advice = f" If one is a dummy, put `{MARKERS[0]}` in a comment on its line." if leaks else ""
-    return f"Found {_count(leaks, 'credential')} in {_count(files, 'file')}{skipped}.{advice}"
+    return f"Read {_count(files, 'file')}{skipped} and found {_count(leaks, 'credential')}.{advice}"
 
 
 def _count(number: int, thing: str) -> str:

@@ -36,7 +36,7 @@ def test_it_gives_the_path_and_line_and_never_the_value_and_calls_nobody(cli, pr
     write(project / "clean.py", "password = input()\n")
     ran, as_json = cli("scan", "a.env", "clean.py", "a.env"), cli("scan", "--json", "a.env")
     assert (ran.code, ran.out) == (1, "a.env:3: password\na.env:5: github-token\n")
-    assert "2 credentials in 2 files" in ran.err
+    assert "Read 2 files and found 2 credentials" in ran.err
     assert as_json.json["secrets"][1] == {"path": "a.env", "line": 5, "kind": "github-token"}
     assert token() not in ran.err + as_json.out + as_json.err and not fake.requests
 
