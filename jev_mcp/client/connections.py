@@ -3,6 +3,7 @@
 import os
 import socket
 import ssl
+import sys
 from contextlib import suppress
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -99,8 +100,12 @@ class Connections:
     @cached_property
     def _tls(self) -> ssl.SSLContext:
         """The system's trust store, unless the user has named another."""
-        if self._url.scheme == "https" and (os.environ.get("SSL_CERT_FILE") or os.environ.get("SSL_CERT_DIR")):
-            return httpx.create_ssl_context()
+        if self._url.scheme == "https":
+            if os.environ.get("SSL_CERT_FILE") or os.environ.get("SSL_CERT_DIR"):
+                return httpx.create_ssl_context()
+            # There truststore reads this file again for each connection, and a burst of them runs out of time.
+            if sys.platform == "linux" and ssl.get_default_verify_paths().cafile:
+                return ssl.create_default_context()
         return truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
 
 

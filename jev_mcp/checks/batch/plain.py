@@ -42,7 +42,9 @@ def _named(position: int, item: object) -> tuple[str | int, Any]:
 
 def _as_json(value: Any, depth: int = 0) -> Any:
     """What JSON cannot carry even so is left as it is, for the check that follows."""
-    if hasattr(value, "tolist"):  # numpy's numbers and arrays
+    if hasattr(value, "to_dict"):  # a row of a data frame
+        value = value.to_dict()
+    elif hasattr(value, "tolist"):  # numpy's numbers and arrays
         value = value.tolist()
     if isinstance(value, str) or depth > MAX_NESTING:
         return value
