@@ -116,7 +116,7 @@ def test_no_private_name_is_imported():
         for name in imports(path)
         if any(map(is_private, name))
     }
-    assert not private - {"jev_mcp/hosts/hooks/store.py: _blake2.blake2b"}
+    assert not private
 
 
 def test_concurrency_is_anyios():
