@@ -83,6 +83,7 @@ class Tally:
                 self._lesser.setdefault(path, 0)
 
     def _add(self, path: str, saved: list[bytes], tracked: bool, repository: Repository | None = None) -> None:
+        self.allowance.spend()
         if path in self.weighed or not self.wanted(path):
             return
         self.allowance.spend(files=1)

@@ -15,6 +15,10 @@ SCRIPTS = {
     "globs.py": "import glob, os\nfor name in glob.glob('docs/*.md'):\n    os.remove(name)\n",
     "paths.py": "from pathlib import Path\nfor p in Path('docs').iterdir():\n    if p.suffix: p.unlink()\n",
     "walks.py": "import os\nfor d, _, ns in os.walk('docs'):\n    for n in ns: os.remove(os.path.join(d, n))\n",
+    "trees.py": "import pathlib, shutil\nfor p in pathlib.Path('.').glob('do*'):\n    shutil.rmtree(p)\n",
+    "named.py": "import pathlib\nd = pathlib.Path('docs')\nfor p in d.glob('*.md'):\n    p.unlink()\n",
+    "joined.py": "from pathlib import Path\nfor p in (Path(__file__).parent / 'docs').glob('*'):\n    p.unlink()\n",
+    "builds.py": "import os\nfor name in os.listdir('docs'):\n    open('dist/' + name, 'w').write('x')\n",
     "given.py": "import os, sys\nos.remove(sys.argv[1])\n",
     "upper.py": "text = open('notes.md').read()\nopen('notes.md', 'w').write(text.upper())\n",
     "hidden.py": "import glob, os\nfor name in glob.glob('.e*'):\n    os.remove(name)\n",
@@ -57,6 +61,9 @@ def work(project, time_to_look):
         ("python3 globs.py", "docs/plan.md"),
         ("python3 paths.py", "docs/plan.md"),
         ("python3 walks.py", "docs/plan.md"),
+        ("python3 trees.py", "docs/plan.md"),
+        ("python3 named.py", "docs/plan.md"),
+        ("python3 joined.py", "docs/plan.md"),
         ("python3 given.py notes.md", "notes.md"),
         ("python3 upper.py", "notes.md"),
         ("rm 'odd\\name.md'", "odd\\name.md"),
@@ -121,6 +128,7 @@ def test_a_move_onto_a_staged_version_that_differs_from_its_file_asks(hook, proj
         "git archive HEAD | tar xk",
         "git diff | git apply -R --cached",
         "git stash apply && rm b.py",
+        "python3 builds.py",
         "cd ~ && rm $NAME",
     ],
 )
@@ -132,6 +140,20 @@ def test_neither_a_prompt_nor_a_copy_is_spent_on_this(hook, command):
 def test_a_guess_keeps_only_what_could_be_meant(hook, project, command):
     write(project / "my.diff", "--- a/docs/plan.md\n+++ b/docs/plan.md\n@@ -1 +1 @@\n-old\n+new\n")
     assert "kept a copy of `docs/plan.md`. " in hook(before(command)).json["systemMessage"]
+
+
+def test_a_resolved_conflict_comes_back_after_the_merge_is_given_up(hook, cli, project):
+    git("stash")
+    for start in (["-b", "one"], ["-b", "two", "HEAD~1"]):
+        git("checkout", *start)
+        write(project / "b.py", start[1])
+        git("commit", "-am", "change")
+    with pytest.raises(subprocess.CalledProcessError):
+        git("merge", "one")
+    write(project / "b.py", "both")
+    assert not hook(before("git merge --abort")).decision
+    git("merge", "--abort")
+    assert (cli("undo", "last").code, (project / "b.py").read_text()) == (0, "both")
 
 
 def test_a_loop_in_node_is_followed_too(hook, project):

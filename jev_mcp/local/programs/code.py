@@ -71,15 +71,15 @@ def effects_of_script(command: Command, code: str, language: str, file: str, has
     snippet.skeleton = only_reached(snippet.skeleton, has_arguments)
     reading = _Reading(command, snippet)
     for effect in reading.effects(written=Stream()):
+        if isinstance(effect, Deletes | Writes | Risks):
+            yield from reading.among_listed(effect.path, deletes=isinstance(effect, Deletes))
         if isinstance(effect, Harm):
             is_a_trial = ":memory:" in snippet.strings or "`delete`" in effect.consequence  # one request to a server
             yield from [effect] * (not is_a_trial)
-        elif isinstance(effect, Deletes) and UNKNOWN in effect.path:
-            yield from reading.risks(effect.path, has_arguments)
-        elif isinstance(effect, Writes | Risks) and UNKNOWN in effect.path:
-            yield from reading.risks(effect.path, has_arguments=False, deletes=False)
         elif not any(UNKNOWN in "".join(field) for field in effect if isinstance(field, str | list)):
             yield effect._replace(origin=file) if isinstance(effect, Runs) else effect
+        elif isinstance(effect, Deletes) and (has_arguments or (reading.listed and effect.path.count(UNKNOWN) > 1)):
+            yield Risks(effect.path)  # a name that is given, or put together as in `f.with_suffix(".md")`
 
 
 class _Reading:
@@ -87,13 +87,15 @@ class _Reading:
         self.command, self.snippet = command, snippet
         self.folder = ""  # where the code has moved to
         self.read = NO_MARKS
+        self.deletes_trees = False
 
-    def risks(self, path: str, has_arguments: bool, deletes: bool = True) -> Effects:
-        """A path that a script leaves unknown may be one that it has listed, or was given."""
-        yield from (Risks(glob, deletes and self.takes_all) for glob in self.listed)
-        # A name that is put together, as in `f.with_suffix(".md")`, need not be among those listed.
-        if has_arguments or (deletes and self.listed and path.count(UNKNOWN) > 1):
-            yield Risks(path)
+    def among_listed(self, path: str, deletes: bool) -> Effects:
+        """In a loop over a listing, the path is read as unknown, or as the folder that is listed."""
+        start = path.partition(UNKNOWN)[0] if UNKNOWN in path else path + "/"
+        for glob in (glob for glob in self.listed if glob.startswith(start)):
+            self.command.shell.budget.spend(len(glob) + 40)
+            yield Risks(glob, drops=deletes and self.takes_all)
+            yield from [Risks(glob + "/**/*")] * self.deletes_trees
 
     @cached_property
     def takes_all(self) -> bool:
@@ -128,6 +130,7 @@ class _Reading:
             mode = _mode(call) if call.is_among("open") else ""
             if call.is_among(DELETES_TREE) or call.is_among(DELETES):
                 recursive = call.is_among(DELETES_TREE + " fs-extra.remove") or "recursive" in call.arguments
+                self.deletes_trees |= recursive
                 yield from (Deletes(path, recursive or (lists_files and UNKNOWN in path)) for path in self.paths(call))
             elif call.is_among(f"{WRITES} {EDITS}") or mode.strip("rbt"):
                 for path in self.paths(call):  # a file that is read first is changed, and not replaced

@@ -210,9 +210,8 @@ SUBCOMMANDS = (
         dry_run="-n --dry-run",
     ),
     _subcommand("remote", reads=[ReadOnly("", "-v --verbose"), ReadOnly("get-url", "", "text")], does=_remote),
-    _subcommand(
-        "rebase", "-x --exec --onto -s -X", does=lambda command: map(Runs, command.options.values("-x --exec"))
-    ),
+    _subcommand("rebase", "-x --exec --onto -s -X", does=git_discards.rebase),
+    _subcommand("merge cherry-pick revert", "-m --message", does=git_discards.abort),
     _subcommand("bisect", does=_for_each),
     _subcommand("submodule", "", [ReadOnly("status")], {harm.DISCARD_CHANGES: ["deinit|update -f|--force"]}, _for_each),
     _subcommand(

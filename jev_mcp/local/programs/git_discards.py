@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from jev_mcp.local.effects import Copies, Discards, Effects
+from jev_mcp.local.effects import Copies, Discards, Effects, Risks, Runs
 from jev_mcp.local.notation import Command, harm
-from jev_mcp.local.syntax.words import names
+from jev_mcp.local.syntax.words import UNKNOWN, names
 
 LOCATING = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR")
 FILE_ENDINGS = (
@@ -86,6 +86,16 @@ def move(command: Command) -> Effects:
         replaced = [destination, *(f"{destination}/{source.rpartition('/')[2]}" for source in sources)]
         yield from _discards(command, Discards(harm.DISCARD_CHANGES._replace(certain=False), "entries", replaced))
     yield from (Copies(source, destination, True, forced, onto_link=True) for source in sources)
+
+
+def abort(command: Command) -> Effects:
+    """To give up a merge or a rebase takes back the conflicts that were resolved so far."""
+    return [Risks(f"{command.shell.scene.cwd or '.'}/{UNKNOWN}")] * command.options.has_abbreviated("--abort --skip")
+
+
+def rebase(command: Command) -> Effects:
+    yield from map(Runs, command.options.values("-x --exec"))
+    yield from abort(command)
 
 
 def clean(command: Command) -> Effects:

@@ -29,7 +29,8 @@ FIRST_ARGUMENT = r"\A(?:[^,()]++|\((?:[^()]++|\([^()]*+\))*+\))*+"
 OWNER = r"(?<![\w.])[\w.]*+(?:\((?:[^()]|\(\))*+\)[\w.]*+)++$"  # `Path("a").resolve()`, before a method's name
 PATH_TOKEN = r"\x01\d+\x02|\x03[^\x03]*\x03|parents\[\d\]|import\.meta\.\w+|[\w$]+|[()+]"
 ASSIGNMENT = r"(?m)(?:^|[;{]|\b(?:const|let|var|my) )[ \t]*+([\w$]++)(?:: ?\w++)? *+=(?![=>]) *+([^;\n]++)"
-LOOP = r"\bfor \(?(?:const |let )?([\w$]++) (?:in|of) ([\w$]++|[\[(][^\])\n]*+)"  # over a list, or a variable's
+# Over a list, or a variable's. `(root / "docs").glob("*")` is no list.
+LOOP = r"\bfor \(?(?:const |let )?([\w$]++) (?:in|of) ([\w$]++|[\[(](?!.{0,200}\)\.(?:r?glob|iterdir))[^\])\n]*+)"
 ONLY_STRINGS = r"[\[(]\s*+(?:\x01\d+\x02,?\s*+)++[\])]?"
 # What a path may start from, and the words that only put one together.
 FOLDERS = (
