@@ -49,7 +49,7 @@ class Disk:
                 with tally.attempt():
                     present.append(_to_delete(path, recursive))
             Removal(tally, self._repository, present).weigh()
-        return tally.stake(map(real_entry, paths))
+        return tally.stake(map(real_entry, filter(os.path.lexists, paths)))
 
     def overwriting(self, path: str, text: str | None) -> Stake:
         return self._overwrite(path, lambda: None if text is None else text.encode(errors="replace"))

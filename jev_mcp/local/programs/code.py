@@ -91,8 +91,8 @@ class _Reading:
 
     def among_listed(self, path: str, deletes: bool) -> Effects:
         """In a loop over a listing, the path is read as unknown, or as the folder that is listed."""
-        start = path.partition(UNKNOWN)[0] if UNKNOWN in path else path + "/"
-        for glob in (glob for glob in self.listed if glob.startswith(start)):
+        start = self.command.shell.absolute(path).partition(UNKNOWN)[0] + "/" * (UNKNOWN not in path)
+        for glob in (glob for glob in self.listed if self.command.shell.absolute(glob).startswith(start)):
             self.command.shell.budget.spend(len(glob) + 40)
             yield Risks(glob, drops=deletes and self.takes_all)
             yield from [Risks(glob + "/**/*")] * self.deletes_trees

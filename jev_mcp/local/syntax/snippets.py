@@ -26,7 +26,7 @@ CALL = r"(?<![\w.$:])([\w.$:]++)(?:\s*(\()|[ \t]+(?=\x01|glob\b))"  # `os.remove
 # Up to the bracket that closes a call, past two levels of inner ones.
 ARGUMENTS = r"(?:[^()\n;]++|\n(?=\s)|\((?:[^()]++|\([^()]*+\))*+\))*+"
 FIRST_ARGUMENT = r"\A(?:[^,()]++|\((?:[^()]++|\([^()]*+\))*+\))*+"
-OWNER = r"(?<![\w.])[\w.]*+(?:\((?:[^()]|\(\))*+\)[\w.]*+)++$"  # `Path("a").resolve()`, before a method's name
+OWNER = r"(?<![\w.])[\w.]*+(?:\((?:[^()]|\([^()]*+\))*+\)[\w.]*+)++$"  # `Path("a").resolve()`, before a method's name
 PATH_TOKEN = r"\x01\d+\x02|\x03[^\x03]*\x03|parents\[\d\]|import\.meta\.\w+|[\w$]+|[()+]"
 ASSIGNMENT = r"(?m)(?:^|[;{]|\b(?:const|let|var|my) )[ \t]*+([\w$]++)(?:: ?\w++)? *+=(?![=>]) *+([^;\n]++)"
 # Over a list, or a variable's. `(root / "docs").glob("*")` is no list.
