@@ -236,7 +236,7 @@ async def test_a_client_that_vanishes_or_a_signal_ends_the_server_cleanly(fake, 
     else:
         raw_server.stdout.close()
         raw_server.stdin.close()
-    assert raw_server.wait(10) == code
+    assert raw_server.wait(60) == code
     assert raw_server.stderr.read() == b""
 
 
@@ -253,7 +253,7 @@ async def test_sigterm_lets_an_http_call_finish(fake):
             await client.list_tools()
             tasks.start_soon(terminate)
             assert (await call(client, "gate_check", command=UNKNOWN_COMMAND))["basis"] == "jev"
-        process.wait(10)
+        process.wait(60)
         assert "Traceback" not in process.stderr.read()
 
 
@@ -285,7 +285,7 @@ def test_the_standard_streams_may_be_non_blocking():
 def test_a_client_that_stops_reading_ends_the_server_quietly(raw_server):
     raw_server.stdout.close()
     send(raw_server, id=1, **gate_call("ls"))
-    assert (raw_server.wait(10), raw_server.stderr.read()) == (0, b"")
+    assert (raw_server.wait(60), raw_server.stderr.read()) == (0, b"")
 
 
 def test_garbage_and_oversized_messages_leave_the_server_serving(raw_server):

@@ -10,7 +10,7 @@ from typing import Generic, TypeVar
 from jev_mcp.hosts.hooks import deadline
 
 PATIENCE_SECONDS = 0.1
-MOST_HELPERS = 32  # that are added at a time
+MOST_AT_ONCE = 32  # on a slow machine, more would starve each other until their time ran out
 
 T = TypeVar("T")
 
@@ -78,5 +78,5 @@ class Lane(Generic[T]):
             if self._waiting.unfinished_tasks:
                 self._busy.set()
             if time.monotonic() - self._last_began > PATIENCE_SECONDS:
-                for _ in range(min(self._waiting.qsize(), MOST_HELPERS)):
+                for _ in range(min(self._waiting.qsize(), MOST_AT_ONCE - len(self._began))):
                     in_background(self._serve)

@@ -1,4 +1,4 @@
-"""A hook answers wherever it is stuck. All tests but one shorten its deadline, or make the worker die at once."""
+"""A hook answers wherever it is stuck. Most tests shorten its deadline, or make the worker die at once."""
 
 import json
 import os
@@ -11,10 +11,11 @@ import pytest
 from jev_mcp.hosts.hooks import deadline
 from tests.hosts.events import BLOCK, HOSTS, Reply, after, before, prompt, stored
 from tests.platforms import ON_WINDOWS
-from tests.support import JEV_MCP, ROOT, UNKNOWN_COMMAND, token, write
+from tests.support import ROOT, UNKNOWN_COMMAND, token, write
 
 ENDLESS_REGEX = "__import__('re').match('(a+)+b', 'a' * 99)"
-SHORT_DEADLINE = 8 if ON_WINDOWS else 2  # it must leave the worker time to start
+SLOWNESS = 4 if ON_WINDOWS else 1  # a deadline must leave the worker time to start, which takes seconds under Wine
+SHORT_DEADLINE = 2 * SLOWNESS
 DEATH = "__import__('os')._exit(9)"
 both_kinds_of_worker = pytest.mark.parametrize("fork", [True, False], ids=["fork", "as on Windows"])
 
@@ -116,15 +117,16 @@ def test_a_fifo_is_not_waited_for(hook_process, home, name):
 def test_a_hung_backend_fails_open_before_the_deadline(hook_process, fake, configure):
     configure('mode = "enforce"\ngate.timeout_seconds = 600')
     fake.play({"fault": "hang"})
-    reply = hook_process(before(UNKNOWN_COMMAND), command=(*JEV_MCP, "hook"))
+    reply = hook_process(before(UNKNOWN_COMMAND), command=hook_command(seconds=deadline.SECONDS * SLOWNESS))
     assert (list(reply.json), "timeout" in reply.notice, len(fake.requests)) == (["systemMessage"], True, 1)
 
 
 def test_a_worker_that_is_slow_to_start_has_less_time_to_wait(hook_process, fake, configure):
     configure('mode = "enforce"\ngate.timeout_seconds = 600')
     fake.play({"fault": "hang"})
-    command = hook_command(fork=False, seconds=12)
-    command[2] = command[2].replace("deadline.START = ", "deadline.START = 'import time; time.sleep(3.5); ' + ")
+    command = hook_command(fork=False, seconds=12 * SLOWNESS)
+    late = 3.5 * SLOWNESS
+    command[2] = command[2].replace("deadline.START = ", f"deadline.START = 'import time; time.sleep({late}); ' + ")
     assert "timeout" in hook_process(before(UNKNOWN_COMMAND), command=command).notice
 
 

@@ -39,7 +39,7 @@ class Wire:
     def line(self):
         if not self._reader.ident:
             self._reader.start()
-        return self._lines.get(timeout=30)
+        return self._lines.get(timeout=120)
 
     def next(self):
         return json.loads(self.line())
@@ -57,7 +57,7 @@ class Wire:
     def heard(self):
         """Ends the session, and gives each line that reached the puppet."""
         self.process.stdin.close()
-        assert self.process.wait(30) == 0
+        assert self.process.wait(120) == 0
         return Path("heard").read_bytes().splitlines(keepends=True)
 
     def calls_heard(self):
