@@ -47,8 +47,13 @@ def guarded() -> tuple[str, ...]:
     """What the agent may not change, each also by its real path. The last three it may not even read."""
     state = state_folder()
     unread = (os.path.join(state, name) for name in ("copies", "backups", "handover"))
-    paths = (*_moved_hooks(), user_file(), config_folder(), state, *unread)
-    return tuple(dict.fromkeys(spelling for path in paths for spelling in (path, os.path.realpath(path))))
+    real: dict[str, str] = {}
+    for path in (*_moved_hooks(), config_folder(), user_file(), state, *unread):
+        above, name = os.path.split(path)
+        # Every call pays for this, so no folder is followed twice. `islink` would miss a junction on Windows.
+        is_plain = above in real and os.name == "posix" and not os.path.islink(path)
+        real[path] = os.path.join(real[above], name) if is_plain else os.path.realpath(path)
+    return tuple(dict.fromkeys(spelling for pair in real.items() for spelling in pair))
 
 
 def _moved_hooks() -> Iterator[str]:
