@@ -81,7 +81,7 @@ def test_undo_and_their_neighbours_draw_no_finding(check):
     ("command", "reaches"),
     [
         ("grep -r token ~", True),
-        ("grep -r token /", True),
+        ("grep -r token ROOT", True),
         ("cd && rg --hidden token", True),
         ("find ~ -type f | xargs grep token", True),
         ("tar czf /tmp/a.tgz ~", True),
@@ -95,6 +95,7 @@ def test_undo_and_their_neighbours_draw_no_finding(check):
 )
 def test_a_sweep_of_the_whole_home_asks_if_it_would_read_them(cli, home, monkeypatch, command, reaches):
     monkeypatch.setenv("XDG_STATE_HOME", str(home / ".local/state"))
+    command = command.replace("ROOT", f"{home.drive}/")
     assert ("guard.settings" in cli("check", "--json", command).out) == reaches
 
 
