@@ -249,7 +249,7 @@ async def test_https_goes_through_the_proxy_unless_exempt(secure_fake, tmp_path,
         assert proxy.requests[0].path == f"127.0.0.1:{secure_fake.port}"
         assert "authorization" not in proxy.requests[0].headers
 
-        monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+        monkeypatch.setenv("NO_PROXY", "[::1],fd00::/8,127.0.0.1")
         assert (await once("gate_check", command=UNKNOWN_COMMAND))["basis"] == "jev"
 
 

@@ -4,6 +4,7 @@ import os
 import socket
 import ssl
 import sys
+import urllib.request
 from contextlib import suppress
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -89,13 +90,22 @@ class Connections:
             verify=self._tls,
             timeout=None,  # the caller has one deadline for all of it
             limits=httpx.Limits(keepalive_expiry=IDLE_SECONDS),
-            # A proxy would read a plain request, key and all, that was meant to stay on this machine.
-            trust_env=not (self._url.scheme == "http" and is_loopback(self._url.host)),
+            proxy=self._proxy,
+            trust_env=False,  # httpx fails on entries that are common in NO_PROXY, such as [::1]
         )
 
     @cached_property
     def _url(self) -> httpx.URL:
         return httpx.URL(self._backend.url)
+
+    @cached_property
+    def _proxy(self) -> str | None:
+        url, proxies = self._url, urllib.request.getproxies()
+        # A proxy would read a plain request, key and all, that was meant to stay on this machine.
+        if (url.scheme == "http" and is_loopback(url.host)) or urllib.request.proxy_bypass(url.netloc.decode()):
+            return None
+        address = proxies.get(url.scheme) or proxies.get("all")
+        return f"http://{address}" if address and "://" not in address else address
 
     @cached_property
     def _tls(self) -> ssl.SSLContext:

@@ -5,6 +5,7 @@ import os
 import re
 import sys
 from collections.abc import Awaitable, Callable
+from contextlib import redirect_stdout
 from typing import Any, BinaryIO
 
 import anyio
@@ -26,11 +27,28 @@ async def serve_stdio(server: JevServer) -> None:
         os.set_blocking(sys.stdout.fileno(), True)
     lines = _BoundedLines(os.fdopen(sys.stdin.fileno(), "rb", closefd=False), lambda reply: outgoing.send(reply))
     try:
-        async with stdio_server(lines) as (incoming, outgoing):
-            await server.run(incoming, outgoing, server.create_initialization_options())
+        # Closed here, so that a reply that nobody read is no error at exit. A stray print misses the wire.
+        with open(sys.stdout.fileno(), "wb", closefd=False) as wire, redirect_stdout(sys.stderr):
+            async with stdio_server(lines, _FlushedLines(wire)) as (incoming, outgoing):
+                await server.run(incoming, outgoing, server.create_initialization_options())
     except* OSError as errors:
-        if not all(map(is_closed_pipe, errors.exceptions)):
+        if errors.split(is_closed_pipe)[1]:
             raise
+
+
+class _FlushedLines(anyio.AsyncFile[Any]):
+    """A reply takes one trip to a worker thread, where a write and then a flush would take two."""
+
+    async def write(self, text: Any) -> int:
+        await anyio.to_thread.run_sync(self._send, text.encode())
+        return len(text)
+
+    async def flush(self) -> None:
+        """`write` has done so."""
+
+    def _send(self, line: bytes) -> None:
+        self.wrapped.write(line)
+        self.wrapped.flush()
 
 
 class _BoundedLines(anyio.AsyncFile[Any]):
