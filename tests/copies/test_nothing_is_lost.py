@@ -105,7 +105,6 @@ git mv -f {G} {F}
 git mv -f {G} docs/way
 rm {F}; git add -A
 git reset; rm {F}
-git reset HEAD~1; rm {F}
 git rm --cached {F}; echo new > {F}
 sed -i 1d {F}
 sed -i 's/.*/x/' {S}
