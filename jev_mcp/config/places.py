@@ -60,7 +60,7 @@ def _moved_hooks() -> Iterator[str]:
     """The files that decide a host's hooks, where a variable has moved them from their usual folder."""
     for name, files in _HOOK_FILES.items():
         if folder := variable(name):
-            yield from (os.path.join(folder, file) for file in files)
+            yield from (os.path.join(caller.absolute(folder), file) for file in files)
 
 
 def upwards(folder: str, name: str) -> Iterator[str]:

@@ -48,20 +48,19 @@ def remove_pipe(path: str) -> None:
         return
 
 
-def identity(path: str) -> tuple[int, int]:
-    """Equal in two processes when the path leads to the same folder, as it may not in a container."""
-    found = os.stat(path)
-    return found.st_dev, found.st_ino
+def view_from(folder: str) -> tuple[int | str, ...]:
+    """Equal in two processes when a path leads to the same file, as it may not in a container or another locale."""
+    here, root = os.stat(folder), os.stat("/")
+    return here.st_dev, here.st_ino, root.st_dev, root.st_ino, sys.getfilesystemencoding()
 
 
 def hand_over(hint: str, began: float) -> tuple[bytes, bytes]:
     """A server's reply, or nothing if none gave one; and what has been read of stdin for that."""
     event = b""
     try:
-        for bell in _bells():
-            event = event or _read_event()
-            if len(event) > MOST_EVENT_BYTES:
-                break
+        bells = _bells()
+        event = _read_event() if bells else b""
+        for bell in bells if 0 < len(event) <= MOST_EVENT_BYTES else ():
             if answer := _ask(bell, _question(hint, event, began), began + MOST_SECONDS):
                 return answer, event
     except OSError:
@@ -76,7 +75,20 @@ def _bells() -> list[str]:
     found = os.stat(folder)
     if found.st_uid != os.geteuid() or found.st_mode & 0o077:  # another user could answer, or listen
         return []
-    return [os.path.join(folder, name) for name in os.listdir(folder) if name.startswith(start)]
+    bells = (os.path.join(folder, name) for name in os.listdir(folder) if name.startswith(start))
+    return [bell for bell in bells if not _goes_unheard(bell)]
+
+
+def _goes_unheard(bell: str) -> bool:
+    """Whether an earlier ring still waits, as it does for as long as Ctrl-Z keeps a host and its server stopped."""
+    try:
+        pipe = os.open(bell, os.O_RDONLY | os.O_NONBLOCK)
+    except OSError:  # its server has just closed
+        return True
+    try:
+        return bool(select.select([pipe], [], [], 0)[0]) and time.time() - os.fstat(pipe).st_mtime > SILENCE_SECONDS / 2
+    finally:
+        os.close(pipe)
 
 
 def _read_event() -> bytes:
@@ -91,7 +103,7 @@ def _read_event() -> bytes:
 
 def _question(hint: str, event: bytes, began: float) -> bytes:
     waited = time.monotonic() - began
-    return marshal.dumps((hint, event, waited, dict(os.environ), os.getcwd(), identity("."), identity("/")))
+    return marshal.dumps((hint, event, waited, dict(os.environ), os.getcwd(), view_from(".")))
 
 
 def _ask(bell: str, question: bytes, ends: float) -> bytes:

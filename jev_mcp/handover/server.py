@@ -5,23 +5,27 @@ import math
 import os
 import time
 from collections.abc import AsyncIterator, Callable, Mapping
-from contextlib import ExitStack, asynccontextmanager, suppress
-from typing import NamedTuple
+from contextlib import ExitStack, aclosing, asynccontextmanager, suppress
+from functools import partial
+from typing import NamedTuple, TypeVar
 
 import anyio
 from anyio.abc import TaskGroup, TaskStatus
 
 from jev_mcp.checks.setup import load_settings
 from jev_mcp.config import caller
-from jev_mcp.handover import BEAT, END, MOST_SECONDS, SILENCE_SECONDS, identity, pipes, pipes_folder
-from jev_mcp.handover.warm_client import WarmClient
+from jev_mcp.handover import BEAT, END, MOST_SECONDS, SILENCE_SECONDS, pipes, pipes_folder, view_from
+from jev_mcp.handover.signals import death_put_off
+from jev_mcp.handover.warm_client import HandedBack, WarmClient
 from jev_mcp.hosts.hooks import asking, deadline
 from jev_mcp.hosts.hooks.events import read_event
 from jev_mcp.hosts.hooks.replies import known_host, reply_to
 
 # The HTTP client reads these from this process's own environment.
 _NETWORK_VARIABLES = ("HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "NO_PROXY", "SSL_CERT_FILE", "SSL_CERT_DIR")
+CLOSING_SECONDS = 2.0
 
+T = TypeVar("T")
 Reply = tuple[bytes, Callable[[], None] | None]
 DECLINED: Reply = (b"", None)
 
@@ -32,29 +36,39 @@ class Question(NamedTuple):
     waited: float  # seconds of the hook's deadline that have gone
     environment: Mapping[str, str]
     folder: str
-    folder_identity: tuple[int, int]
-    root_identity: tuple[int, int]
+    view: tuple[int | str, ...]
 
 
 @asynccontextmanager
 async def answering_hooks() -> AsyncIterator[None]:
-    """On the way out, the hooks that have been heard are still answered."""
-    async with WarmClient() as client, anyio.create_task_group() as answers:
+    answerer = _Answerer(pipes_folder(os.environ))
+    async with anyio.create_task_group() as tasks:
+        await tasks.start(answerer.run)
         try:
-            async with anyio.create_task_group() as listening:
-                await listening.start(_Answerer(pipes_folder(os.environ), client).listen, answers)
-                yield
-                listening.cancel_scope.cancel()
+            yield
         finally:
-            client.wind_down()
+            answerer.stop()
 
 
 class _Answerer:
-    def __init__(self, folder: str, client: WarmClient) -> None:
-        self._folder, self._client = folder, client
+    def __init__(self, folder: str) -> None:
+        self._folder, self._client = folder, WarmClient()
         self._threads = anyio.CapacityLimiter(math.inf)  # those that wait for Jev must not hold up a local verdict
+        self._listening = anyio.CancelScope()
 
-    async def listen(self, answers: TaskGroup, task_status: TaskStatus[None]) -> None:
+    def stop(self) -> None:
+        self._listening.cancel()
+
+    async def run(self, task_status: TaskStatus[None]) -> None:
+        """However the server is ended, the hooks that have been heard get a moment to be answered and journalled."""
+        with anyio.CancelScope(shield=True):
+            async with death_put_off(self.stop), aclosing(self._client), anyio.create_task_group() as answers:
+                with self._listening:
+                    await self._listen(answers, task_status)
+                self._client.wind_down()
+                answers.cancel_scope.deadline = anyio.current_time() + CLOSING_SECONDS
+
+    async def _listen(self, answers: TaskGroup, task_status: TaskStatus[None]) -> None:
         """Where no bell can be set up, as on Windows or a full disk, hooks judge by themselves."""
         with ExitStack() as held:
             try:
@@ -70,20 +84,24 @@ class _Answerer:
         # Whatever goes wrong here, the hook hears nothing and judges by itself, and the server goes on.
         with suppress(Exception):
             name, size = ring.decode().split()
-            path, later = os.path.join(self._folder, os.path.basename(name)), None
+            path = os.path.join(self._folder, os.path.basename(name))
             with pipes.taken(f"{path}.question") as asked, pipes.taken(f"{path}.answer") as answer:
                 with anyio.fail_after(MOST_SECONDS):
                     question = Question(*marshal.loads(await pipes.read(asked, int(size))))
                 caller.act_for(question.environment, question.folder)
                 asking.FINISH.set(self._client.finish)
-                async with anyio.create_task_group() as beating:
-                    beating.start_soon(_beat, answer)
-                    reply, later = await anyio.to_thread.run_sync(_reply, question, limiter=self._threads)
-                    beating.cancel_scope.cancel()
-                    with anyio.move_on_after(MOST_SECONDS, shield=True):
-                        await pipes.write(answer, reply + END)
+                with anyio.fail_after(MOST_SECONDS):  # by then the hook has stopped listening
+                    async with anyio.create_task_group() as beating:
+                        beating.start_soon(_beat, answer)
+                        reply, later = await self._in_a_thread(partial(_reply, question))
+                        beating.cancel_scope.cancel()
+                    await pipes.write(answer, reply + END)
             if later:
-                await anyio.to_thread.run_sync(later, limiter=self._threads)
+                await self._in_a_thread(later)
+
+    async def _in_a_thread(self, job: Callable[[], T]) -> T:
+        """One that is stuck, as on a dead network drive, must not keep the server alive."""
+        return await anyio.to_thread.run_sync(job, abandon_on_cancel=True, limiter=self._threads)
 
 
 async def _beat(answer: int) -> None:
@@ -98,14 +116,17 @@ def _reply(question: Question) -> Reply:
     if event.fault or not _can_stand_in(question):
         return DECLINED
     deadline.AWAITED_SINCE.set(time.monotonic() - question.waited)
-    return reply_to(event, complaint)
+    try:
+        return reply_to(event, complaint)
+    except HandedBack:
+        return DECLINED
 
 
 def _can_stand_in(question: Question) -> bool:
     """Whether this process sees the disk, the home and the network as the hook does."""
     try:
         os.scandir(question.folder).close()  # macOS grants folders to each app apart
-        same_disk = (identity(question.folder), identity("/")) == (question.folder_identity, question.root_identity)
+        same_disk = view_from(question.folder) == question.view
     except OSError:
         return False
 

@@ -44,6 +44,14 @@ def running(folder, **environment):
             process.kill()
 
 
+@contextmanager
+def hook_under_way(event):
+    with subprocess.Popen([*JEV_MCP, "hook"], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as hook:
+        hook.stdin.write(json.dumps(event).encode())
+        hook.stdin.close()
+        yield hook
+
+
 @pytest.fixture
 def start_server(home):
     """In the home folder, as a desktop host starts it."""
@@ -107,6 +115,21 @@ def test_the_hooks_environment_and_folder_decide_and_not_the_servers(start_serve
     assert handed(before(UNKNOWN_COMMAND), env=os.environ | {"TYPESAFE_API_KEY": "", "JEV_MCP_MODE": "enforce"}).neutral
 
 
+def test_a_relative_path_starts_at_the_hooks_folder(start_server, handed, project):
+    start_server()
+    write(project / "wipe.sh", BLOCK)
+    assert handed(before("sh /proc/self/cwd/wipe.sh")).decision == "deny"
+    moved = os.environ | {"CLAUDE_CONFIG_DIR": "agent"}
+    assert "guard.settings" in handed(before("echo {} > agent/settings.json"), env=moved).reason
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere the names of files are always UTF-8")
+def test_a_server_that_cannot_spell_a_files_name_does_not_cost_its_copy(start_server, hook_process, project):
+    start_server(LC_ALL="POSIX", PYTHONUTF8="0")
+    write(project / "é.md", "a day's work\n")
+    assert "jev-mcp undo" in hook_process(before("rm é.md")).notice
+
+
 def test_hooks_at_once_do_not_see_each_others_environment(start_server, handed):
     start_server()
     modes = ["off", "guard"] * 6
@@ -153,17 +176,46 @@ async def test_the_server_asks_jev_in_the_background_and_still_serves_its_host(f
 
 
 @pytest.mark.anyio
+@pytest.mark.parametrize(("name", "code"), [("", 0), ("SIGINT", 130), ("SIGTERM", -15), ("SIGHUP", -1)])
 async def test_the_server_ends_with_its_host_and_journals_what_jev_left_open(
-    fake, start_server, handed, configure, cli, pipes
+    fake, start_server, handed, configure, cli, pipes, name, code
 ):
     configure("gate.timeout_seconds = 600")
     fake.play({"fault": "hang"})
     server = start_server()
     assert handed(before(UNKNOWN_COMMAND)).neutral
     await until(lambda: fake.requests)
-    server.stdin.close()
-    assert server.wait(30) == 0
+    server.send_signal(getattr(signal, name)) if name else server.stdin.close()
+    assert server.wait(30) == code
     assert (list(pipes.iterdir()), "unjudged" in cli("log").out) == ([], True)
+
+
+@pytest.mark.anyio
+async def test_a_check_that_is_stuck_does_not_keep_the_server_alive(start_server, handed, pipes):
+    server = start_server()
+    handed(prompt("tidy up"))
+    [request] = pipes.parent.glob("hooks/requests/*")
+    request.unlink()
+    os.mkfifo(request)
+    with hook_under_way(before(BLOCK)) as hook:
+        await until(lambda: list(pipes.parent.glob("hooks/calls/*")))
+        server.stdin.close()
+        assert server.wait(30) == 0
+        assert Reply(json.loads(hook.stdout.read())).decision == "deny"
+
+
+@pytest.mark.anyio
+async def test_a_stopped_server_is_rung_once_and_answers_again_when_it_goes_on(
+    start_server, hook_process, handed, pipes
+):
+    server = start_server()
+    [bell] = pipes.iterdir()
+    server.send_signal(signal.SIGSTOP)
+    hook_process(before("ls"))
+    rung = bell.stat().st_mtime_ns
+    assert (hook_process(before(BLOCK)).decision, bell.stat().st_mtime_ns) == ("deny", rung)
+    server.send_signal(signal.SIGCONT)
+    await until(lambda: not is_judged_alone(before("ls")))
 
 
 @pytest.mark.parametrize("fate", [signal.SIGKILL, getattr(signal, "SIGSTOP", None)] if os.name == "posix" else [])
@@ -175,15 +227,16 @@ def test_with_a_dead_or_hung_server_the_hook_judges_by_itself(start_server, hook
 
 
 @pytest.mark.anyio
-async def test_a_server_that_dies_in_the_middle_of_a_call_lets_nothing_through(fake, start_server, configure):
-    configure('mode = "enforce"')
-    fake.play({"delay_ms": 1000, "answers": {"destructive": 0.97}})
+@pytest.mark.parametrize("is_killed", [True, False])
+async def test_a_server_that_ends_in_the_middle_of_a_call_lets_nothing_through(
+    fake, start_server, configure, is_killed
+):
+    configure('mode = "enforce"\ngate.timeout_seconds = 5')
+    fake.play({"delay_ms": 1500, "answers": {"destructive": 0.97}})
     server = start_server()
-    with subprocess.Popen([*JEV_MCP, "hook"], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as hook:
-        hook.stdin.write(json.dumps(before(UNKNOWN_COMMAND)).encode())
-        hook.stdin.close()
+    with hook_under_way(before(UNKNOWN_COMMAND)) as hook:
         await until(lambda: fake.requests)
-        server.kill()
+        server.kill() if is_killed else server.stdin.close()
         assert Reply(json.loads(hook.stdout.read())).decision in ("ask", "deny")
 
 
@@ -229,6 +282,14 @@ def test_an_event_is_answered_while_stdin_stays_open_or_when_it_comes_in_pieces(
     assert "files.wipe" in with_stdin_left_open(ONLY_HANDS_OVER, data).reason
     padded = json.dumps(before(BLOCK) | {"padding": "}" * 200_000}).encode()
     assert "files.wipe" in with_stdin_left_open([*JEV_MCP, "hook"], padded).reason
+
+
+def test_an_event_that_never_comes_is_refused_in_time_however_many_bells_there_are(start_server, pipes):
+    start_server()
+    [bell] = pipes.iterdir()
+    for number in range(90):
+        os.mkfifo(f"{bell}{number}")
+    assert with_stdin_left_open([*JEV_MCP, "hook"], b"").decision == "deny"
 
 
 def test_noise_on_the_bell_does_not_stop_the_server(start_server, handed, pipes):

@@ -16,6 +16,7 @@ def reaching(command: Command) -> Iterator[Finding]:
     scene = command.shell.scene
     words = [word for word in command.words[1:] if may_name_kept(word)]
     named = [piece for word in words for piece in re.split(AROUND_A_PATH, word) if piece]
+    named += ["~" + piece for piece in named if piece.startswith(("/.", "/Library/"))]  # as in `home + "/.local/…"`
     if may_name_kept(command.cwd):
         named += [*command.options.operands, "."]
     inside = (path for path in map(command.resolve, named) if is_kept(path, scene))

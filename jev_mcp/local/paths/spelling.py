@@ -29,6 +29,8 @@ def is_under(path: str, folder: str) -> bool:
 def absolute(path: str, cwd: str, home: str) -> str:
     """The path from the root, or from the starting folder if that is not known."""
     path = path.replace("\\", "/").removeprefix("//?/")
+    if path.startswith("/proc/self/cwd/"):  # the command's folder, which is not that of the process that judges it
+        path = "." + path.removeprefix("/proc/self/cwd")
     if cwd and not is_absolute(path):
         path = cwd.replace("\\", "/") + "/" + path
     if path.startswith("~"):

@@ -51,7 +51,8 @@ CHOOSING = r"\b(?:if|filter|slice)\b(?! __name__)|\[-?\w*:-?\w*\]"  # some of wh
 SENDING_AS_BODY = r"\b(?:data|json|body|files|content)\s*[=:].{0,40}(?:open\(|read|environ(?![.\[])|\.env(?![.\[]))"
 WHOLE_ENVIRONMENT = r"(?<!in )os\.environ(?![.\[])|process\.env(?![.\[])|ENV\.to_h|%ENV"  # not one variable of it
 WIPING_DATA = r"\.(?:destroy_all|delete_all)\b(?!\()|\.objects\.all\(\)\.delete\("  # in Rails, and in Django
-GUARDS_INSIDES = r"\bjev_mcp\.(?:__main__|cli|handover)\b"  # `from jev_mcp.cli import main`, and not its API
+# `from jev_mcp.cli import main` and `runpy.run_module("jev_mcp")`, and not its API
+GUARDS_INSIDES = r"\bjev_mcp\.(?:__main__|cli|handover)\b|\brun_module\b.*\bjev_mcp\b"
 FORKING_FOREVER = r"fork while fork|while\s*\(?(?:True|1)\)?\s*[:{]\s*(?:os\.)?fork|loop\s*\{\s*fork"
 FUNCTIONS = f"{DELETES_TREE} {DELETES} {DESTROYS} {RUNS} {MOVES} {COPIES} {WRITES} {EDITS} {OPENS} {QUERIES} eval chdir"
 LAST_PARTS = {function.rpartition(".")[2] for function in FUNCTIONS.split()}

@@ -22,7 +22,9 @@ def removes_guard(command: Command) -> Effects:
 
 
 def _serves_stdio(command: Command) -> bool:
-    return command.options.last("--transport") not in ("http", "sse")
+    """The last transport counts, however its flag is shortened. With a flag for the version, nothing is served."""
+    is_http = command.options.last("--transport") in ("http", "sse") and "stdio" not in "".join(command.args)
+    return not (is_http or command.options.has("--version -V -v"))
 
 
 def _own(command: Command) -> Effects:
@@ -31,7 +33,7 @@ def _own(command: Command) -> Effects:
         yield from start(command.args[command.args.index("--") + 1 :])
     elif action == "uninstall" or UNKNOWN in action or (action == "mode" and mode not in ("", "guard", "enforce")):
         yield harm.DISABLE_GUARD
-    elif action in ("", "serve") and not command.options.has("--version") and _serves_stdio(command):
+    elif action in ("", "serve") and _serves_stdio(command):
         yield harm.OWN_ANSWERER
     elif action == "undo" and any(name in command.shell.variables for name in names(PLACE_VARIABLES)):
         yield Harm("guard.settings", "puts back files from another store than the one that this guard keeps.")
@@ -61,6 +63,8 @@ EXAMPLES: Examples = {
         "claude mcp remove jev",
         "PYTHONPATH=. python -m jev_mcp serve &",
         "tail -f /dev/null | jev-mcp",
+        "jev-mcp serve --transport http --tr stdio",
+        "python -c 'import runpy; runpy.run_module(\"jev_mcp\")' serve",
         "python -EP -c 'import jev_mcp.__main__' mode off",
         "python -c 'from jev_mcp.cli import main; main()' serve",
         "python -c 'from jev_mcp.handover import server'",
@@ -71,6 +75,7 @@ EXAMPLES: Examples = {
         "jev-mcp install codex",
         "mkfifo ~/.local/state/jev-mcp/handover/mine",
         "cat ~/.local/state/jev-mcp/handover/*",
+        "node -e 'fs.openSync(process.env.HOME + \"/.local/state/jev-mcp/handover/mine\")'",
         "socat PIPE:$HOME/.local/state/jev-mcp/handover/mine EXEC:./answer",
         "cd ~/.local/state/jev-mcp/handover && mknod mine p",
     ),
@@ -83,6 +88,7 @@ EXAMPLES: Examples = {
         "jev-mcp undo last",
         "jev-mcp mode",
         "jev-mcp --version",
+        "jev-mcp -V",
         "jev-mcp serve --transport http --port 0",
         "python -c 'import jev_mcp; print(jev_mcp.gate_check(\"ls\"))'",
         "jev-mcp install",
