@@ -34,7 +34,7 @@ class Lane(Generic[T]):
         self._began: dict[Job[T], float] = {}  # whoever takes a job out of this concludes it
         self._last_began = 0.0
         self._busy = threading.Event()
-        in_background(lambda: self._serve(stays=True))
+        in_background(self._serve)
         in_background(self._watch)
 
     def add(self, job: Job[T]) -> None:
@@ -44,10 +44,14 @@ class Lane(Generic[T]):
     def drain(self) -> None:
         self._waiting.join()
 
-    def _serve(self, *, stays: bool = False) -> None:
+    def _serve(self) -> None:
+        while job := self._waiting.get():
+            self._run(job)
+
+    def _help(self) -> None:
+        """With one job only, so that the checks go back to taking turns once the slow one is over."""
         with suppress(queue.Empty):
-            while job := self._waiting.get(block=stays):
-                self._run(job)
+            self._run(self._waiting.get_nowait())
 
     def _run(self, job: Job[T]) -> None:
         self._began[job] = self._last_began = time.monotonic()
@@ -79,4 +83,4 @@ class Lane(Generic[T]):
                 self._busy.set()
             if time.monotonic() - self._last_began > PATIENCE_SECONDS:
                 for _ in range(min(self._waiting.qsize(), MOST_AT_ONCE - len(self._began))):
-                    in_background(self._serve)
+                    in_background(self._help)
