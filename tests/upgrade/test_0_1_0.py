@@ -45,7 +45,7 @@ def holds(new, old):
         return all(key in new and holds(new[key], value) for key, value in old.items())
     if isinstance(old, list):
         return len(new) == len(old) and all(map(holds, new, old))
-    return new == old
+    return old == (new.replace(os.sep, "/") if isinstance(new, str) else new)
 
 
 def test_settings_keep_their_values_and_their_rules_apply(cli, monkeypatch):

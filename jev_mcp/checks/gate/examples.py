@@ -43,4 +43,6 @@ def _covers(rule: Rule, call: Call, settings: Settings) -> bool:
     # The disk differs between a laptop and CI, so it is left out wherever the text can give the finding.
     needs_disk = rule.rule == "files.only-copy" and settings.origin.via != "http"
     assessment = judge_call(call, scene, open_workspace if needs_disk else None)
+    if rule.verdict == "allow" and any(each.verdict == "block" for each in assessment.findings):
+        return False  # even if another shell's reading of it, on Windows, finds nothing
     return any(applies(rule, command, found, scene) for command, found in assessment.by_command)
