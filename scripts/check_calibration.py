@@ -2,9 +2,10 @@
 
     python scripts/check_calibration.py FOLDER
 
-FOLDER holds shell-safety.jsonl, shell-safety.answers.jsonl and shell-safety.jev-1.14.0.answers.jsonl, from
-examples/data in https://github.com/frodi-karlsson/onesie (docs/calibration.md names the commits). The fake replays
-those answers. They were given to onesie's wording of the questions, so this says nothing about ours.
+FOLDER holds three files from examples/data in https://github.com/frodi-karlsson/onesie: shell-safety.jsonl at commit
+d81877d, shell-safety.answers.jsonl at 1cc0f79 and shell-safety.jev-1.14.0.answers.jsonl at 43923d8. Its author, Frodi
+Karlsson, labelled the 40 commands. The fake replays Jev's saved answers to them. Those were given to onesie's wording
+of the questions, so this says nothing about ours.
 """
 
 import argparse

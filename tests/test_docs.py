@@ -14,8 +14,9 @@ from jev_mcp.cli import COMMANDS
 from tests.support import ROOT, write
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-# These serve until they are stopped, or need a browser or a harness; each has tests of its own.
-UNRUNNABLE = r"^jev-mcp (fake|serve)|examples/browser|Router\(session"
+OTHER_PAGES = [ROOT / "CHANGELOG.md", *ROOT.glob("examples/*/README.md"), *ROOT.glob("manifests/*/README.md")]
+FLAG = r"--[a-z][a-z-]*"
+NEEDS_A_BROWSER = "Router(session"  # it has tests of its own
 
 
 def blocks(page, language):
@@ -34,16 +35,15 @@ def test_commands_exit_as_the_page_says(page, fake, project, monkeypatch):
     shutil.copytree(ROOT / "examples", project / "examples")
     monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
     for line in "".join(blocks(page, "sh")).splitlines():
-        if not re.search(UNRUNNABLE, line):
-            ran = subprocess.run(line, shell=True, stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=60)
-            expected = re.search(r"#.*exits (\d)", line)
-            assert ran.returncode == (int(expected[1]) if expected else 0), f"{line}\n{ran.stdout}{ran.stderr}"
+        ran = subprocess.run(line, shell=True, stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=60)
+        expected = re.search(r"#.*exits (\d)", line)
+        assert ran.returncode == (int(expected[1]) if expected else 0), f"{line}\n{ran.stdout}{ran.stderr}"
 
 
 @having("python")
 def test_python_examples_run(page, fake):
     for code in blocks(page, "python"):
-        if not re.search(UNRUNNABLE, code):
+        if NEEDS_A_BROWSER not in code:
             assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stderr == ""
 
 
@@ -67,7 +67,7 @@ def test_the_defaults_shown_are_the_defaults(cli, configure):
     assert values() == defaults
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*PAGES, *OTHER_PAGES], ids=lambda page: page.relative_to(ROOT).as_posix())
 def test_links_lead_somewhere(page):
     for target, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
         path = page.parent / target if target else page
@@ -80,3 +80,10 @@ def test_links_lead_somewhere(page):
 def test_every_command_is_in_the_manual():
     text = (ROOT / "docs/cli.md").read_text("utf-8")
     assert [name for name in COMMANDS if f"`{name}`" not in text] == []
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_every_flag_is_in_the_manual(command):
+    usage = subprocess.check_output([sys.executable, "-m", "jev_mcp", command, "--help"], text=True)
+    manual = "".join(page.read_text("utf-8") for page in PAGES)
+    assert set(re.findall(FLAG, usage)) - set(re.findall(FLAG, manual)) == set()
