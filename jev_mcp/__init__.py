@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from jev_mcp.results import GateResult, OutputResult, to_json
     from jev_mcp.router import Router
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "BackendError",
     "BatchResult",
