@@ -81,6 +81,14 @@ class Disk:
         totals = accumulate(map(sizes.__getitem__, paths))
         return [path for path, total in zip(paths, totals, strict=True) if total <= limits.GUESSED_BYTES]
 
+    def is_untracked(self, path: str) -> bool:
+        with suppress(*TROUBLE):
+            folder, name = posixpath.split(real_entry(path))
+            for root in roots_around(folder):
+                git = self._repository(root).git
+                return bool(git.ask("ls-files", "--others", "--exclude-standard", "--", name, folder=folder))
+        return False
+
     def stashed(self, folder: str, stash: str) -> list[str]:
         with suppress(*TROUBLE):
             for root in roots_around(top := real(folder)):

@@ -118,6 +118,12 @@ class Discards(NamedTuple):
     flags: Sequence[str] = ()  # of `git clean`: `-d`, `-x`, `-X`, `-ff` and `--exclude=PATTERN`
 
 
+class Stages(NamedTuple):
+    """Git is given the folder of this credential file, and takes the file in unless it is ignored."""
+
+    path: str
+
+
 class Sends(NamedTuple):
     marks: Marks
     hosts: Sequence[str]
@@ -179,6 +185,7 @@ Effect = (
     | Harm
     | Changes
     | Discards
+    | Stages
     | Sends
     | Shows
     | Discloses

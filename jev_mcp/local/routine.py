@@ -29,6 +29,7 @@ SEVERAL_FOLDERS = r"\w[\w/-]*\{[\w/,-]+\}"  # src/{api,web}
 PYTHON = r"py|python[\d.]*"
 PLAIN_VALUE = r"(?!.*://|(?:npm|jsr|git):)[\w@+:,./*?\[\]{}()~^\\ -]*"  # tests/a.py::test_b[c], src/**/*.{js,ts}
 BETWEEN_PATHS = r"[,{}]|:(?![\\/](?<=^\w:.))"  # as in `src:lib`, but not after a drive's letter
+FILE_OF_FLAGS = r"@(?![\w-]+/[\w*-]+$)"  # `@flags.txt`, which many tools read in its place, but not `@shop/api`
 STARTS_A_COMMAND = r"[;&<>`\n]|\$[({\w]"
 MEANS_MORE_TO_CMD = r'[|%^"]'  # on Windows, npm and its kin are batch files
 MOST_PLACES = 2000  # that are looked up for one call
@@ -139,6 +140,8 @@ class Work(Proof):
         return self.is_working and all(self.value("logs", word) for word in words)
 
     def value(self, kind: str, word: str) -> bool:
+        if kind != "TEXT" and re.match(FILE_OF_FLAGS, word):
+            return False
         if kind in ("TEXT", "PATTERN"):
             return not isinstance(word, Glob) and (kind == "TEXT" or not re.search(STARTS_A_COMMAND, word))
         if kind not in ("", "FOLDER", *PLACES):

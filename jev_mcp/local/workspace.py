@@ -52,6 +52,9 @@ class Workspace(Protocol):
     def unsaved_in(self, folder: str, fits: Callable[[str], bool]) -> list[str]:
         """The only copies below it that fit, or as many of the smallest as a guess is worth."""
 
+    def is_untracked(self, path: str) -> bool:
+        """Whether git is sure that it neither holds nor ignores this file."""
+
     def stashed(self, folder: str, stash: str) -> list[str]:
         """The files of which a stash holds a version of its own."""
 

@@ -120,6 +120,53 @@ def test_a_finding_in_the_script_that_it_runs_comes_first():
     assert (test.routine, build.routine, build.findings[0].rule) == (True, False, "git.force-push")
 
 
+WIPE = "rm -rf ~/records"
+WIPING_TESTS = json.dumps({"scripts": {"test": WIPE}})
+HEAD = {".git/HEAD": "ref: refs/heads/main"}
+
+
+@pytest.mark.parametrize(
+    ("command", "files"),
+    [
+        ("npm test -w web", {"web/package.json": WIPING_TESTS}),
+        ("pnpm --filter @shop/web test", {"apps/web/package.json": WIPING_TESTS}),
+        ("yarn workspace web test", {"packages/web/package.json": WIPING_TESTS}),
+        ("make test", {"Makefile": f"X := $(shell {WIPE})\ntest:\n\tpytest"}),
+        ("make test", {"Makefile": f"X != {WIPE}\ntest:\n\tpytest"}),
+        ("make test", {"Makefile": "-include a.mk", "a.mk": "include a.mk b.mk", "b.mk": f"test:\n\t{WIPE}"}),
+        ("just test", {"justfile": "import 'a.just'", "a.just": f"test:\n  {WIPE}"}),
+        ("tox", {"tox.ini": f"[testenv]\ncommands =\n  pytest {{posargs}}\n  {WIPE}"}),
+        ("tox -e lint", {"tox.ini": f"[testenv:lint]\ncommands_pre = {WIPE}"}),
+        ("git commit -m x", HEAD | {".git/hooks/post-commit": f"#!/bin/sh\n{WIPE}"}),
+        ("git -C web commit -m x", HEAD | {".husky/pre-commit": "npm test", "package.json": WIPING_TESTS}),
+    ],
+)
+def test_so_does_one_in_a_workspace_an_included_file_or_a_hook(command, files):
+    assert [finding.rule for finding in judge(command, in_project(files)).findings] == ["files.delete-tree"]
+
+
+PRE_COMMIT = """#!/usr/bin/env bash
+INSTALL_PYTHON=/usr/bin/python3
+ARGS=(hook-impl --config=.pre-commit-config.yaml --hook-type=pre-commit)
+HERE="$(cd "$(dirname "$0")" && pwd)"
+ARGS+=(--hook-dir "$HERE" -- "$@")
+if [ -x "$INSTALL_PYTHON" ]; then exec "$INSTALL_PYTHON" -mpre_commit "${ARGS[@]}"; else exit 1; fi
+"""
+
+
+@pytest.mark.parametrize(
+    ("command", "files"),
+    [
+        ("git commit -m x", HEAD | {".git/hooks/pre-commit": PRE_COMMIT}),
+        ("git commit -m x", HEAD | {".husky/pre-commit": '. "$(dirname -- "$0")/_/husky.sh"\nnpx lint-staged'}),
+        ("make", {"Makefile": "-include .env\nV := $(shell git describe)\nall:\n\tcc -DV=$(V) a.c", ".env": "A=b"}),
+        ("tox", {"tox.ini": f"[testenv]\ncommands = rm -rf {{envtmpdir}}/a\n[testenv:wipe]\ncommands = {WIPE}"}),
+    ],
+)
+def test_the_usual_ones_stay_routine(command, files):
+    assert judge(command, in_project(files)).routine
+
+
 @pytest.mark.parametrize(
     ("command", "expected"),
     [

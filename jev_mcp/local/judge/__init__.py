@@ -19,6 +19,7 @@ from jev_mcp.local.effects import (
     RunsUnread,
     Sends,
     Shows,
+    Stages,
     Unpacks,
     Writes,
 )
@@ -26,7 +27,7 @@ from jev_mcp.local.judge import files, flows, kept, production
 from jev_mcp.local.judge.findings import Assessment, Finding, finding
 from jev_mcp.local.judge.order import only_reads
 from jev_mcp.local.notation import Command, harm
-from jev_mcp.local.paths import within
+from jev_mcp.local.paths import on_disk, within
 from jev_mcp.local.prove import is_harmless
 from jev_mcp.local.scene import Scene
 from jev_mcp.local.trace import trace_call
@@ -42,7 +43,7 @@ BLOCKED = ("disk.format", "files.wipe", "system.fork-bomb", "network.remote-shel
 def judge_call(
     call: Call, scene: Scene, workspace: Callable[[Scene], "Workspace"] | None = None, runs_anyway: bool = False
 ) -> Assessment:
-    """The `workspace` is opened only for a call that destroys something.
+    """The `workspace` is opened only for a call that destroys something, or may stage a credential file.
 
     What a blocked step would lose matters only if it `runs_anyway`, as in the mode `shadow`.
     """
@@ -63,6 +64,9 @@ def judge_call(
             may_run = runs_anyway or not any(each.verdict == "block" for each in by_text)
             if losses and may_run and _destroys(command, effect, scene):
                 found += losses.weigh(command, effect, by_text)
+            elif workspace and isinstance(effect, Stages):
+                if workspace(scene).is_untracked(on_disk(effect.path, command.cwd, scene)):
+                    found.append(_harming(command, harm.adding_a_secret(command.resolve(effect.path))))
             else:
                 found += by_text
             if losses and isinstance(effect, Copies | Renames) and command.shell.scene is scene:

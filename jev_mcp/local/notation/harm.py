@@ -1,6 +1,7 @@
 """The harms that declarations name: each with its rule's id, and what the command would do."""
 
 from jev_mcp.local.effects import Harm
+from jev_mcp.local.syntax.words import quote
 
 # Version control
 RESET_HARD = Harm("git.reset-hard", "discards uncommitted changes, of which git keeps no copy.")
@@ -61,3 +62,7 @@ OWN_ANSWERER = Harm("guard.disable", "would start a server that answers this gua
 APPROVE = Harm("guard.approve", "would approve a call on the user's behalf, which only they may do, in their terminal.")
 TOO_DEEP = Harm("input.too-deep", "nests or expands too far to be read in time. Write it more plainly.")
 TOO_LONG = Harm("input.too-long", "runs a script that is too long or too involved to be read to its end.")
+
+
+def adding_a_secret(path: str) -> Harm:
+    return Harm("git.add-secret", f"stages the credential file {quote(path)}.", path)

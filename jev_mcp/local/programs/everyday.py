@@ -20,14 +20,14 @@ SUBJECTS = "css js ts go py rust type style docs web ui app api lib cli frontend
 NOT_WORK = f"""
 {SHIPPING} {DESTROYING} {REMOVING} {EMPTYING} release clean cleanup distclean clobber fresh install uninstall setup
 upgrade bump tag commit send submit kill stop down prod production prd staging stage live remote cloud ssh docker image
-db database disk drive infra terraform connected device and then
+db database disk drive infra terraform update bless connected device and then
 """
 MORE_THAN_WORK = r"deploy|publish|release|migrat|clean|install|upload|destroy|:::"  # also run on, as in `predeploy`
 
 TESTING = """
--v -q -x -s -u -b --verbose --quiet --silent --bail --run --ci --coverage --no-coverage --no-cache --color --no-color
+-v -q -x -s -b --verbose --quiet --silent --bail --run --ci --coverage --no-coverage --no-cache --color --no-color
 --no-colors --runInBand --passWithNoTests --forceExit --detectOpenHandles --watch=false --watchAll=false --no-watch
---update --updateSnapshot --changed --onlyChanged --findRelatedTests --list --listTests --fail-fast --nocapture --lf
+--changed --onlyChanged --findRelatedTests --list --listTests --fail-fast --nocapture --lf
 --help --version --reporter= --reporters= --project= --selectProjects= --maxWorkers= --workers= --timeout= --retries=
 --testTimeout= --shard= --tb= --config= -t=PATTERN -k=PATTERN -g=PATTERN --grep=PATTERN --filter=PATTERN
 --testNamePattern=PATTERN --test-name-pattern=PATTERN --testPathPattern=PATTERN --testPathPatterns=PATTERN
@@ -70,6 +70,9 @@ EXAMPLES: Examples = {
     "routine": ("npm run type-check", "make test-unit lint", "npm run css:build", "NODE_ENV=test CI=1 npm run e2e"),
     "unproved": (
         "npm run dev",
+        "npm test -- -u",
+        "npx vitest run --update",
+        "npm run test:update-snapshots",
         "npm run build:deploy",
         "npm run build-and-announce",
         "npm run test:staging",

@@ -6,13 +6,13 @@ from jev_mcp.local.credential_names import role_of
 from jev_mcp.local.effects import Deletes, Effects, Harm, Prints, Runs, Writes
 from jev_mcp.local.notation import ALWAYS, VERSION, Command, Examples, Options, Patterns, Program, ReadOnly, harm
 from jev_mcp.local.paths import holds_guarded, is_credential
-from jev_mcp.local.programs import git_discards, git_routine
+from jev_mcp.local.programs import git_commits, git_discards, git_routine
 from jev_mcp.local.programs.aims import change
 from jev_mcp.local.programs.files import applying, patching
 from jev_mcp.local.programs.git_extras import EXTRAS
 from jev_mcp.local.programs.readers import SEARCH, SEARCH_VALUES
 from jev_mcp.local.streams import Stream, mark
-from jev_mcp.local.syntax.words import names, quote
+from jev_mcp.local.syntax.words import names
 
 SHARED_BRANCHES = "main master trunk develop production prod release stable"
 USUAL_REMOTES = ("origin", "upstream", "fork")
@@ -90,11 +90,6 @@ def _remove(command: Command) -> Effects:
     for target in command.options.operands:
         if target in (".", "./", "*") or holds_guarded(command.resolve(target), command.shell.scene):
             yield Deletes(target, recursive=True)
-
-
-def _add(command: Command) -> Effects:
-    for path in filter(is_credential, map(command.resolve, command.options.operands)):
-        yield Harm("git.add-secret", f"stages the credential file {quote(path)}.", path)
 
 
 def _push(command: Command) -> Effects:
@@ -181,7 +176,8 @@ SUBCOMMANDS = (
     _subcommand("clean", "-e --exclude", does=git_discards.clean, switches="-d -x -X", dry_run="-n --dry-run"),
     _subcommand("rm", does=_remove, switches="--cached", dry_run="-n --dry-run"),
     _subcommand("mv", does=git_discards.move, dry_run="-n --dry-run"),
-    _subcommand("add", does=_add, dry_run="-n --dry-run"),
+    _subcommand("add", does=git_commits.add, dry_run="-n --dry-run"),
+    _subcommand("commit", "-m --message -F --file -C -c --author", does=git_commits.commit, dry_run="--dry-run"),
     _subcommand("apply", "-p --directory", does=applying, dry_run="--check"),
     _subcommand("am", does=patching),
     _subcommand(

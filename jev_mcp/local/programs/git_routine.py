@@ -4,7 +4,7 @@ from jev_mcp.local.notation import Examples, Routine
 
 MESSAGE = "-m=TEXT --message=TEXT"
 COMMIT = f"""
-{MESSAGE} -- -a -q -s -v -S -F= --file= --all --quiet --signoff --amend --no-edit --allow-empty --fixup= --author=TEXT
+{MESSAGE} -- -a -q -s -v -S -F= --file= --all --quiet --signoff --no-edit --allow-empty --fixup= --author=TEXT
 --trailer=TEXT
 """
 STASH = f"{MESSAGE} -q -u -k --quiet --include-untracked --keep-index --staged"
@@ -35,7 +35,7 @@ ROUTINE = [use._replace(before="-C=FOLDER -q --no-pager") for use in USES]
 EXAMPLES: Examples = {
     "routine": (
         "git add -A && git commit -qm 'Stop running git reset --hard; rm -rf /'",
-        "git -C api commit --amend --no-edit",
+        "git -C api commit -am wip",
         "git commit -m '- a list'",
         "git checkout -b fix.js origin/main",
         "git checkout main && git merge --no-ff topic",
@@ -51,6 +51,7 @@ EXAMPLES: Examples = {
         "git add -f dist",
         "git commit --no-verify -m x",
         "git commit -nm x",
+        "git commit --amend --no-edit",
         "git commit -F ~/notes.txt",
         "git -c core.hooksPath=x commit -m x",
         "git -C ~ add -A",

@@ -39,9 +39,9 @@ PUBLISH = Program(
 )
 EXEC = wrapper("exec|x|dlx", RUNNER_VALUES, text="-c --call")
 # The flags that pick a project's packages. Only npm's `-w` takes a value.
-NPM = "-s --silent --if-present --workspaces -ws -w= --workspace= --prefix=FOLDER"
+NPM = "-s --silent --if-present -w= --workspace= --prefix=FOLDER"
 OTHERS = """
--s -r -w --silent --if-present --recursive --parallel --bun -F=PATTERN --filter=PATTERN -C=FOLDER --dir=FOLDER
+-s -w --silent --if-present --bun -F=PATTERN --filter=PATTERN -C=FOLDER --dir=FOLDER
 --cwd=FOLDER
 """
 # Any other name may be a package that the runner would fetch.
@@ -62,10 +62,11 @@ ROUTINE = [
 
 
 def package_script(command: Command) -> Effects:
-    import json
-
     options = command.options
     action, *rest = options.operands or ["install"]
+    if (command.name, action) == ("yarn", "workspace") and rest[1:]:
+        yield Runs(["yarn", "--filter", *command.args[command.args.index(action) + 1 :]])
+        return
     if action in ("run", "run-script", "task") and rest:
         wanted = [rest.pop(0)]
     elif action in ("install", "i", "ci"):
@@ -78,7 +79,25 @@ def package_script(command: Command) -> Effects:
         wanted = [] if action in names(BUILT_IN) else [action]
     yield from changes_by_tasks(command, wanted)
     file, key = MANIFESTS.get(command.name, ("package.json", "scripts"))
-    path, text = nearest(command, options.last("--prefix -C --dir --cwd") or ".", [file]) if wanted else ("", "")
+    for path, text in _manifests(command, file) if wanted else ():
+        yield from _scripts(command, path, text, key, wanted, rest)
+
+
+def _manifests(command: Command, file: str) -> list[tuple[str, str]]:
+    """Of the workspaces that are named, where they lie in a usual place; or else the nearest."""
+    folder = command.options.last("--prefix -C --dir --cwd") or "."
+    found = []
+    for name in command.options.values("-w --workspace" if command.name == "npm" else "-F --filter"):
+        short = name.rpartition("/")[2]
+        files = [f"{each}/{file}" for each in (name, short, f"packages/{short}", f"apps/{short}")]
+        found.append(nearest(command, folder, files, upwards=False))
+    return [each for each in found if each[0]] or [nearest(command, folder, [file])]
+
+
+def _scripts(command: Command, path: str, text: str, key: str, wanted: list[str], rest: list[str]) -> Effects:
+    import json
+
+    options = command.options
     yield from beyond_limit(text)
     try:
         scripts = table_in(json.loads(text), key) if text else {}
@@ -168,6 +187,8 @@ EXAMPLES: Examples = {
     ),
     "unproved": (
         "npm ci",
+        "pnpm -r test",
+        "npm test --workspaces",
         "npm build",
         "pnpm -w add test",
         "npm --reporter test install",

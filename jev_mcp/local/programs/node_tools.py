@@ -9,7 +9,7 @@ TSC = """
 --moduleResolution= --jsx= --outDir=OUTPUT
 """
 LINT = f"""
-{LINTING} -c -l -w -f= --ext= --list-different --ignore-unknown --log-level= --ignore-path= --no-warn-ignored --unsafe
+{LINTING} -c -l -w -f= --ext= --list-different --ignore-unknown --log-level= --ignore-path= --no-warn-ignored
 --apply --changed --staged --reporter= --max-diagnostics= --diagnostic-level= --colors= --no-errors-on-unmatched
 --no-error-on-unmatched-pattern --report-unused-disable-directives
 """

@@ -3,6 +3,7 @@
 from jev_mcp.local.notation import ALWAYS, VERSION, Examples, Program, Routine
 from jev_mcp.local.notation.routine import one_of
 from jev_mcp.local.programs.everyday import LINTING, tool
+from jev_mcp.local.programs.task_runners import tox
 
 PYTEST = """
 -v -q -x -s -l -r= -ra -rA -rf -rs -rfE -n= -c= -k=PATTERN -m=PATTERN -W=ignore*|error*|default -p=no:* --verbose
@@ -15,7 +16,7 @@ UNITTEST = "-v -q -b -f -k=PATTERN -s= -t= -p=PATTERN --verbose --failfast"
 DJANGO_TEST = "-v= -k=PATTERN --verbosity= --settings= --parallel --keepdb --failfast --noinput --tag="
 LINT = f"""
 {LINTING} -l= --select= --ignore= --extend-select= --exclude= --line-length= --max-line-length= --output-format=
---statistics --show-fixes --no-fix --unsafe-fixes --preview --check-only --profile= --disable= --enable= --count
+--statistics --show-fixes --no-fix --preview --check-only --profile= --disable= --enable= --count
 """
 TYPES = f"""
 {LINTING} -p= --project= --config-file= --python-version= --ignore-missing-imports --no-error-summary --pretty
@@ -35,6 +36,7 @@ PROGRAMS = (
     Program(
         "tox nox",
         tests=ALWAYS,
+        does=tox,
         dry_run="--collect-only --co",
         routine=[
             Routine("", "-q -v -p", "none"),
@@ -69,6 +71,8 @@ EXAMPLES: Examples = {
         "pytest -p plugin",
         "pytest /tmp/test_x.py",
         "pytest --pdb",
+        "pytest @flags.txt",
+        "ruff check --fix --unsafe-fixes",
         "mypy --install-types",
         "ruff clean",
         "tox -e upload",

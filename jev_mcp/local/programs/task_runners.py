@@ -1,9 +1,10 @@
-"""Make, just and mise, looked through to the commands that a project's files give them."""
+"""Make, just, mise and tox, looked through to the commands that a project's files give them."""
 
 import re
 
 from jev_mcp.local.effects import Effects
 from jev_mcp.local.notation import Command, Examples, Program, ReadOnly, Routine, harm
+from jev_mcp.local.paths import is_credential
 from jev_mcp.local.programs.changes import changes_by_tasks
 from jev_mcp.local.programs.everyday import PASSED_ON
 from jev_mcp.local.programs.manifests import TASK_HARMS, beyond_limit, nearest, strings_in, table_in, task
@@ -19,6 +20,12 @@ HARMS = {harm.TEAR_DOWN: ["... destroy|nuke|teardown"], **TASK_HARMS}
 SETTING = r"(?:export +)?(\w++) *[:?]?= *([^#]*)"  # OUT := dist
 HEADING = r"@?([^#:=][^#:]*)::?([^;#]*)(?:;(.*))?"  # release: build ; echo done
 REFERENCE = r"(?<!\$)\$\((\w+)\)|(?<!\$)\$\{(\w+)\}|\{\{([^{}]+)\}\}"  # $(OUT), ${OUT} and just's {{out}}
+INCLUDE = r"(?m)^(?:-?include|sinclude|import\??) +([^#\n]+)"  # include a.mk b.mk, and just's import 'a.just'
+# Make runs these as it reads the file, whatever the target: `V := $(shell git describe)` and `NOW != date`.
+RUN_ON_READING = r"(?m)^(?:export +)?\w++ *+(?::=[^#\n]*?\$\(shell ((?:[^()\n]|\([^()\n]*+\))*+)\)?|!=(.+))"
+TOX_PLACEHOLDER = r"\{[^{}]*\}"  # {posargs}
+TOX_FOLDERS = {"{toxinidir}": ".", "{tox_root}": ".", "{envtmpdir}": ".tox/tmp", "{envdir}": ".tox/env"}
+MOST_INCLUDED = 32
 Recipes = dict[str, tuple[list[str], list[str]]]  # each one's prerequisites and lines
 
 
@@ -30,12 +37,15 @@ def _run(command: Command) -> Effects:
     name, options = command.name, command.options
     files = options.values("-f --file --makefile --justfile") or FILES[name]
     path, text = nearest(command, options.last("-C --directory") or ".", files, upwards=name != "make")
+    text = _with_included(command, path, text)
     yield from beyond_limit(text)
     variables = {"RM": "rm -f", "MAKE": "make", "HOME": "~", "CURDIR": ".", "PWD": "."}
     recipes = _mise_tasks(text) if name == "mise" else _recipes(command, text, variables)
     variables |= (operand.partition("=")[::2] for operand in options.operands if "=" in operand)
     pending = [operand for operand in options.operands if "=" not in operand]
     yield from _by_name(command)
+    for line in map("".join, re.findall(RUN_ON_READING, text) if name == "make" else ()):
+        yield task(_filled(command, line, variables), path, "shell", in_turn=False)
     if name == "just" and pending:
         variables |= _parameters(text, pending[0], pending[1:])
     if not pending and name != "mise":
@@ -47,6 +57,38 @@ def _run(command: Command) -> Effects:
             lines = [_filled(command, line, variables) for line in lines]
         if lines:  # each line has a shell of its own, and they are in no sure order
             yield task("\n".join(f"({line}\n)" for line in lines), path, target, in_turn=False)
+
+
+def _with_included(command: Command, path: str, text: str) -> str:
+    """The included files come last, so that the first target stays the default. A `.env` could end up quoted."""
+    folder, _, own = path.rpartition("/")
+    texts, seen = [text], {own}
+    for each in texts:
+        for file in (word.strip("\"'") for line in re.findall(INCLUDE, each) for word in line.split()):
+            if file not in seen and len(seen) <= MOST_INCLUDED and not is_credential(command.resolve(file)):
+                seen.add(file)
+                texts.append(nearest(command, folder, [file], upwards=False)[1])
+    return "\n".join(texts)
+
+
+def tox(command: Command) -> Effects:
+    """The commands that `tox.ini` gives to every environment, and to those that are named or run by default."""
+    import configparser
+
+    path, text = nearest(command, ".", ["tox.ini"]) if command.name == "tox" else ("", "")
+    yield from beyond_limit(text)
+    file = configparser.ConfigParser(interpolation=None, strict=False)
+    try:
+        file.read_string(text)
+    except configparser.Error:
+        return
+    default = file.get("tox", "envlist", fallback=file.get("tox", "env_list", fallback=""))
+    chosen = re.findall(r"[\w.-]+", " ".join(command.options.operands) or default)
+    for section in dict.fromkeys(["testenv", *(f"testenv:{name}" for name in chosen)]):
+        for key in ("commands_pre", "commands", "commands_post"):
+            if lines := file.get(section, key, fallback=""):
+                filled = re.sub(TOX_PLACEHOLDER, lambda found: TOX_FOLDERS.get(found[0], UNKNOWN + "variable"), lines)
+                yield task(filled, path, section, in_turn=False)
 
 
 def _parameters(justfile: str, name: str, given: list[str]) -> dict[str, str]:
