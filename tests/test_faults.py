@@ -225,6 +225,14 @@ def raw_server(fake):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends signals")
+def test_ctrl_c_ends_a_server_whose_reply_nobody_reads(raw_server):
+    send(raw_server, id="a" * (1 << 20), method="ping")
+    assert raw_server.stdout.read(1)
+    raw_server.send_signal(signal.SIGINT)
+    assert (raw_server.wait(30), raw_server.stderr.read()) == (130, b"")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends signals")
 @pytest.mark.parametrize(("stop", "code"), [(None, 0), (signal.SIGTERM, -signal.SIGTERM), (signal.SIGINT, 130)])
 async def test_a_client_that_vanishes_or_a_signal_ends_the_server_cleanly(fake, configure, raw_server, stop, code):
     configure("gate.timeout_seconds = 600")

@@ -27,8 +27,8 @@ async def serve_stdio(server: JevServer) -> None:
         os.set_blocking(sys.stdout.fileno(), True)
     lines = _BoundedLines(os.fdopen(sys.stdin.fileno(), "rb", closefd=False), lambda reply: outgoing.send(reply))
     try:
-        # Closed here, so that a reply that nobody read is no error at exit. A stray print misses the wire.
-        with open(sys.stdout.fileno(), "wb", closefd=False) as wire, redirect_stdout(sys.stderr):
+        # With no buffer, a reply that nobody reads is no obstacle to ending. A stray print misses the wire.
+        with open(sys.stdout.fileno(), "wb", buffering=0, closefd=False) as wire, redirect_stdout(sys.stderr):
             async with stdio_server(lines, _FlushedLines(wire)) as (incoming, outgoing):
                 await server.run(incoming, outgoing, server.create_initialization_options())
     except* OSError as errors:
@@ -40,15 +40,15 @@ class _FlushedLines(anyio.AsyncFile[Any]):
     """A reply takes one trip to a worker thread, where a write and then a flush would take two."""
 
     async def write(self, text: Any) -> int:
-        await anyio.to_thread.run_sync(self._send, text.encode())
+        await anyio.to_thread.run_sync(self._send, memoryview(text.encode()), abandon_on_cancel=True)
         return len(text)
 
     async def flush(self) -> None:
         """`write` has done so."""
 
-    def _send(self, line: bytes) -> None:
-        self.wrapped.write(line)
-        self.wrapped.flush()
+    def _send(self, line: memoryview) -> None:
+        while line:
+            line = line[self.wrapped.write(line) :]
 
 
 class _BoundedLines(anyio.AsyncFile[Any]):

@@ -24,8 +24,8 @@ def nearest(command: Command, folder: str, files: Sequence[str], upwards: bool =
     return "", ""
 
 
-def beyond_limit(text: str) -> Effects:
-    return [harm.TOO_LONG] if len(text) > MAX_SCRIPT_CHARS else []
+def beyond_limit(text: str, most: int = MAX_SCRIPT_CHARS) -> Effects:
+    return [harm.TOO_LONG] if len(text) > most else []
 
 
 def task(text: str, path: str, name: str, in_turn: bool) -> Runs:

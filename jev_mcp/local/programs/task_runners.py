@@ -26,6 +26,7 @@ RUN_ON_READING = r"(?m)^(?:export +)?\w++ *+(?::=[^#\n]*?\$\(shell ((?:[^()\n]|\
 TOX_PLACEHOLDER = r"\{[^{}]*\}"  # {posargs}
 TOX_FOLDERS = {"{toxinidir}": ".", "{tox_root}": ".", "{envtmpdir}": ".tox/tmp", "{envdir}": ".tox/env"}
 MOST_INCLUDED = 32
+MOST_TOX_CHARS = 64 << 10  # configparser is slow on many broken lines, as it is on a long run of spaces
 Recipes = dict[str, tuple[list[str], list[str]]]  # each one's prerequisites and lines
 
 
@@ -76,10 +77,10 @@ def tox(command: Command) -> Effects:
     import configparser
 
     path, text = nearest(command, ".", ["tox.ini"]) if command.name == "tox" else ("", "")
-    yield from beyond_limit(text)
+    yield from beyond_limit(text, MOST_TOX_CHARS)
     file = configparser.ConfigParser(interpolation=None, strict=False)
     try:
-        file.read_string(text)
+        file.read_string(re.sub(r"[^\S\n]{80,}", " ", text[:MOST_TOX_CHARS]))
     except configparser.Error:
         return
     default = file.get("tox", "envlist", fallback=file.get("tox", "env_list", fallback=""))
