@@ -245,7 +245,7 @@ def test_a_living_server_is_found_beside_a_dead_one_whose_bell_it_clears_away(st
     dead.kill()
     dead.wait()
     start_server()
-    assert (handed(before(BLOCK)).decision, len(list(pipes.iterdir()))) == ("deny", 1)
+    assert (len(list(pipes.iterdir())), handed(before(BLOCK)).decision) == (1, "deny")
 
 
 def test_another_version_or_a_folder_that_others_can_reach_is_not_asked(start_server, pipes):
