@@ -150,13 +150,12 @@ def test_a_question_that_the_client_fails_to_show_becomes_an_id(wire):
     assert "jev-mcp approve" in refusal["result"]["content"][0]["text"]
 
 
-@pytest.fixture
-def slow_jev(fake, configure):
-    configure('mode = "enforce"\ngate.tools = ["*run_command"]')
-    fake.play({"delay_ms": 2000})
-
-
-def test_a_slow_verdict_holds_nothing_up_and_a_cancelled_call_never_runs(slow_jev, wire):
+def test_a_slow_verdict_holds_nothing_up_and_a_cancelled_call_never_runs(fake, configure, wire):
+    configure('mode = "enforce"\ngate.tools = ["*run_command"]\ngate.timeout_seconds = 6')
+    fake.play({"answers": {"destructive": 0.99}})
+    for call in (DELETE, tool_call(0, "run_command", {"command": f"{UNKNOWN_COMMAND} first"})):
+        assert wire.ask(call)["result"]["isError"]  # a busy machine takes seconds to load the judge and the client
+    fake.play({"delay_ms": 3000})
     wire.send(*(tool_call(number, "run_command", {"command": UNKNOWN_COMMAND}) for number in (2, 3)))
     assert wire.ask(DELETE)["id"] == 1
     wire.send({"method": "notifications/cancelled", "params": {"requestId": 2}})
