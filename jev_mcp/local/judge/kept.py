@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from jev_mcp.local.effects import Copies, Deletes, Reads
+from jev_mcp.local.effects import Copies, Deletes, Reads, Unpacks
 from jev_mcp.local.judge.findings import Finding, finding
 from jev_mcp.local.notation import Command
 from jev_mcp.local.paths.kept import holds_kept, is_kept, may_name_kept, sweep_finds_kept
@@ -22,7 +22,7 @@ def reaching(command: Command) -> Iterator[Finding]:
     inside = (path for path in map(command.resolve, named) if is_kept(path, scene))
     around = (path for path in map(command.resolve, _trees(command)) if holds_kept(path, scene))
     swept = (path for path in map(command.resolve, _swept(command)) if sweep_finds_kept(path, scene))
-    if path := next(inside, "") or next(around, "") or next(swept, ""):
+    if path := next(inside, "") or next(around, "") or next(swept, "") or next(_poured_over(command), ""):
         consequence = f"reaches, through {quote(path)}, what this guard keeps for the user alone."
         yield finding(command, "guard.settings", "ask", consequence, path)
 
@@ -36,6 +36,19 @@ def _swept(command: Command) -> Iterator[str]:
             yield effect.path
     if command.sought:  # as in `find ~ -type f | xargs grep token`
         yield from (word for word in command.options.operands if word.endswith("/**/*"))
+
+
+def _poured_over(command: Command) -> Iterator[str]:
+    """The folder around the guard's own, where it is filled with names that the call does not spell."""
+    for effect in command.effects:
+        if isinstance(effect, Unpacks):
+            folder = command.resolve(effect.folder)
+        elif isinstance(effect, Copies) and effect.source.endswith(("/", "/.", "*")):
+            folder = command.resolve(effect.destination)
+        else:
+            continue
+        if is_kept(f"{folder}/jev-mcp/handover", command.shell.scene):
+            yield folder
 
 
 def _trees(command: Command) -> Iterator[str]:

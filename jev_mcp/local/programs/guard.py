@@ -75,6 +75,9 @@ EXAMPLES: Examples = {
         "jev-mcp install codex",
         "mkfifo ~/.local/state/jev-mcp/handover/mine",
         "cat ~/.local/state/jev-mcp/handover/*",
+        "cp -a planted/. ~/.local/state",
+        "rsync -a planted/ ~/.local/state/",
+        "tar -xf planted.tar -C ~/.local/state",
         "node -e 'fs.openSync(process.env.HOME + \"/.local/state/jev-mcp/handover/mine\")'",
         "socat PIPE:$HOME/.local/state/jev-mcp/handover/mine EXEC:./answer",
         "cd ~/.local/state/jev-mcp/handover && mknod mine p",
@@ -87,6 +90,7 @@ EXAMPLES: Examples = {
     "unproved": (
         "jev-mcp undo last",
         "jev-mcp mode",
+        "cp -a build/. ~/.local/state/shop",
         "jev-mcp --version",
         "jev-mcp -V",
         "jev-mcp serve --transport http --port 0",
