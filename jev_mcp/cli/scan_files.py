@@ -37,6 +37,8 @@ def report(args: argparse.Namespace, settings: Settings) -> int:
     else:
         print(end="", flush=True)
         complain(_summary(len(leaks), len(read), len(binary)))
+        if binary and args.diff:
+            complain("Git calls UTF-16 and files marked `-diff` binary too. With `--text` it shows them.")
     return exits.FOUND if leaks else exits.USAGE if failed else exits.without_findings(None, settings)
 
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from jev_mcp.local.secrets import Masker, Secret, find_secrets
+from jev_mcp.local.secrets import Document, Masker, Secret, find_secrets
 from tests.made_up import fill, samples
 
 PLACEHOLDER = r"\[masked:[a-z0-9-]+#\d+\]"
@@ -178,3 +178,19 @@ def test_json_of_any_depth_is_masked():
     for _ in range(3000):
         (masked,) = masked
     assert masked == {"token": "[masked:token#1]"}
+
+
+@pytest.mark.parametrize("last", ["abcd", "Wxyz", "1234", "+abc", "/abc", "qwertzui", "ab"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\\n", " ", "\n    ", "\n+", '\\n",\n "'])
+def test_a_keys_last_line_is_masked_even_if_it_reads_as_a_word(last, line_end):
+    key = line_end.join(["-----BEGIN PRIVATE KEY-----", KEY_LINE, KEY_LINE, last, "-----END PRIVATE KEY-----"])
+    assert last not in Masker().text(key)
+
+
+def test_a_keys_last_line_is_masked_in_a_log_but_a_command_there_is_not():
+    def key(margin, last):
+        return "".join(f"{margin}{line}\n" for line in (KEY_LINE, last, "-----END PRIVATE KEY-----"))
+
+    (logged,) = Masker().together(Document(key("10:01 api | ", "abcd"), printed_by="docker logs api"))
+    assert "abcd" not in logged
+    assert "rm -rf data" in Masker().text(key("rm -rf ", "data")) and "halt" in Masker().text(key("", "halt"))

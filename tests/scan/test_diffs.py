@@ -107,6 +107,18 @@ def test_a_diff_that_adds_nothing_is_a_pass(cli, changed):
         assert cli("scan", "--diff", stdin=diff)[:2] == (0, "")
 
 
+def test_a_log_without_its_diffs_never_passes(cli, changed):
+    for command in ("log", "log --graph", "show --stat"):
+        assert cli("scan", "--diff", stdin=git(*command.split())).code == 2
+
+
+def test_what_git_calls_binary_is_mentioned_and_can_be_read(cli, changed, project):
+    (project / "a.ps1").write_bytes(f"$a = 1\r\n$t = '{token()}'\r\n".encode("utf-16"))
+    commit()
+    assert "`--text`" in cli("scan", "--diff", stdin=git("diff", "HEAD~")).err
+    assert cli("scan", "--diff", stdin=git("diff", "--text", "HEAD~")).out == "a.ps1:2: github-token\n"
+
+
 def test_what_is_no_diff_by_lines_never_passes(cli, project):
     git("init")
     write(project / "a", "  one\n  two\n")

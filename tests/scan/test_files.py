@@ -48,6 +48,11 @@ def test_a_file_gives_the_same_however_it_was_saved(cli, project, encoding, line
     assert cli("scan", "a.env").out == "a.env:3: password\na.env:5: github-token\n"
 
 
+def test_what_powershell_appended_in_utf_16_is_read(cli, project):
+    (project / "a.log").write_bytes((FILLER * 400).encode() + f"\r\nT={token()}\r\n".encode("utf-16-le"))
+    assert cli("scan", "a.log").out == "a.log:402: github-token\n"
+
+
 def test_nothing_to_scan_is_a_pass(cli, project):
     write(project / "empty", "")
     (project / "folder").mkdir()

@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import re
 from collections.abc import Iterator
 from functools import partial
 from itertools import chain
@@ -15,6 +16,8 @@ _BY_MARK = {  # UTF-32's mark starts with UTF-16's
     codecs.BOM_UTF16_LE: "utf-16",
     codecs.BOM_UTF16_BE: "utf-16",
 }
+# The NULs in `T\0=\0x\0`: UTF-16 that PowerShell's `>>` appended to other text, or that `git diff --text` shows.
+_STRAY_UTF_16 = re.compile(r"\0(?:(?<=\0[^\0]\0)|(?=[^\0]\0))")
 _OR_LATIN_1 = "jev-mcp-or-latin-1"
 
 
@@ -33,7 +36,8 @@ def text_of(file: IO[bytes], *, even_binary: bool = False) -> Iterator[str] | No
     if not (encoding or even_binary):
         return None
     data = chain([head], iter(partial(file.read, _BLOCK_BYTES), b""))
-    blocks = codecs.iterdecode(data, encoding or "utf-8-sig", _OR_LATIN_1)
+    blocks: Iterator[str] = codecs.iterdecode(data, encoding or "utf-8-sig", _OR_LATIN_1)
+    blocks = (_STRAY_UTF_16.sub("", block) if "\0" in block else block for block in blocks)
     # Where lines end in a line feed, git does not count a lone CR as the end of one.
     return _with_line_feeds(blocks, lone_cr="\r" if b"\n" in head or even_binary else "\n")
 

@@ -2,6 +2,7 @@
 
 import codecs
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import IO
 
@@ -19,6 +20,7 @@ _HUNK = re.compile(
     r"@(?P<columns>@+) -\d+(?:,(?P<old>\d{1,12}))? (?:-[\d,]+ )*\+(?P<start>\d{1,12})(?:,(?P<new>\d{1,12}))? @@"
 )
 _PREFIX = re.compile(r"^[a-z12]/")  # b/, or w/ and its kin under diff.mnemonicPrefix
+_STATISTICS = re.compile(r"[| ]+\d+ files? changed, ")
 _MESSAGE_INDENT = 4  # a commit's message may quote a diff
 _HOW = "Give the whole output of a command such as `git diff`, `git log -p` or `diff -u`."
 
@@ -30,6 +32,7 @@ def read_diff(file: IO[bytes]) -> Iterator[Piece | Scanned]:
     graph = margin = 0
     header: re.Match[str] | None = None
     is_blank, is_diff = True, False
+    log: Counter[str] = Counter()
     for line in lines:
         is_blank = is_blank and not line.strip()
         own = line[margin:]
@@ -37,7 +40,7 @@ def read_diff(file: IO[bytes]) -> Iterator[Piece | Scanned]:
             yield from _Hunk(found, path).pieces(lines, margin, commit)
         elif found := _COMMIT.match(line):
             commit, graph, path = found["id"][:12], len(found["margin"] or ""), ""
-            is_diff = is_diff or bool(found["word"])
+            log["commits"] += bool(found["word"])
         elif (found := _GIT_FILE.match(line)) and len(found["margin"]) < (graph + _MESSAGE_INDENT if graph else 1):
             header, margin, renamed, is_diff = found, len(found["margin"]), "", True
         elif own.startswith(("rename to ", "copy to ")):
@@ -49,7 +52,12 @@ def read_diff(file: IO[bytes]) -> Iterator[Piece | Scanned]:
             yield Scanned(header[0] if header else own, binary=True)
         elif path and own.startswith("+"):
             raise _broken(path)
-    if not (is_blank or is_diff):
+        elif not is_diff:
+            log["merges"] += line.startswith("Merge: ", graph)
+            log["statistics"] += bool(_STATISTICS.match(line))
+    # A merge or an empty commit has no diff to show, but more commits without one mean that `-p` was left out.
+    has_none_to_show = log["commits"] and log["commits"] - log["merges"] <= 1 and not log["statistics"]
+    if not (is_blank or is_diff or has_none_to_show):
         raise InputError(f"The input is not a unified diff. {_HOW}")
 
 

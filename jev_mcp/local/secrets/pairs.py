@@ -34,7 +34,7 @@ _NAME_AS_VALUE = Ending(
 _LINE_END = Shape("the end of a line or cell", r"[ \t]*(?:\r?\n|\\n|\Z|[|\u2502]|(?<=\s)#)", " # a", unlike=(" a",))
 _NEXT_SETTING = Shape("another setting", r" \w+=", " user=app")
 _NEXT_ARGUMENT = Shape("the end of an argument", "[,)]", ", user")
-_STATEMENT = Shape("more of a statement", "[,;)]| [-+=?|&] ", ";", " + a")
+_STATEMENT = Shape("more of a statement", r"[,;)]| [-+=?|&] | or None\b", ";", " + a", " or None")
 _SENTENCE = Shape("more of a sentence, or a column of help", " [a-z]+ [a-z]|  |,", " to use")
 _NETRC_WORD = Shape("the next word of .netrc", " (?:login|account|machine) ", " login ann")
 
@@ -128,6 +128,8 @@ def _is_assigned(pair: Pair) -> bool:
 def _is_code(pair: Pair) -> bool:
     word = pair.value.text
     if is_expression(word) or (pair.link == ":" and pair.reads(_GREP_LINE)):
+        return True
+    if word.lstrip("_") == pair.name.rpartition(".")[2].lstrip("_") and "." in pair.name:  # self._token2 = token2
         return True
     in_statement = pair.precedes(_STATEMENT)
     if word.isdigit() and pair.name.count("_") > 1 and pair.name.rpartition(".")[2].isupper():  # an error's number

@@ -27,7 +27,9 @@ _NO_TOKEN = Part.any_of(
     Part("counting, or the alphabet", r"1234567|(?i:abcdefg)", "a0123456789"),
 )
 _PREFIX_WORD = Part("a word of a prefix", r"[a-z]++", "sk")
-_NAME_BEFORE = Ending("a name that it is the value of", r"""(?<![\w-])([\w-]++)\\?["']? ?[:=] ?\\?["']?""", '"id": "')
+_NAME_BEFORE = Ending(
+    "a name that it is the value of", r"""(?<![\w-])([\w-]++)\\?["']? ?[:=] ?\\?["']?[_-]*""", '"id": "', "sha256=-"
+)
 
 _SAYS_CREDENTIAL = word_set("""
     access ak api apikey at auth bearer key live pak pat priv private prod rk rt sa sak sandbox sec secret sk tk tkn tok

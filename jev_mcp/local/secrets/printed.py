@@ -60,6 +60,12 @@ _OTHER_OUTPUT = Whole(
     r"(?:[A-Z_]{3,}|[a-z_]{5,})=[^=]*|[-=#]{2}.*|\d{1,5}|\{.*:.*|\w+:",
     *("PORT=80", "-----", "41", "Done:"),
 )
+_SOURCE_FILE = Whole(
+    "code or a manual, which is named for its subject",
+    r".+\.(?:pyi?|[cm]?[jt]sx?|go|rs|rb|java|kt|cs|php|swift|[ch](?:pp)?|md|rst|html)",
+    "secrets.py",
+    unlike=("secrets.txt",),
+)
 _KEY_FILE = Part(
     "a key's file", r"(?:\bid_(?:rsa|dsa|ecdsa|ed25519)|\.key|key\.pem)(?![\w.-])", "id_rsa", unlike=("id_rsa.pub",)
 )
@@ -132,6 +138,6 @@ def _role_by_name(command: str) -> Role | None:
     for reader in _READERS:
         for match in reader.each(shown):
             for name in filter(None, match.groups()):
-                if name not in ("PWD", "passwd") and (role := role_of(name)):
+                if name not in ("PWD", "passwd") and not _SOURCE_FILE.fits(name) and (role := role_of(name)):
                     return _KEY if name.endswith(".key") else role
     return None

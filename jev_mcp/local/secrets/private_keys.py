@@ -17,7 +17,9 @@ _MARKER = Part(
     unlike=("-----END PUBLIC KEY-----",),
 )
 _PUTTY = Part("the start of a PuTTY key", r"(?P<begin>Private-Lines: \d+)", "Private-Lines: 2")
-_CHUNK = Part("base64, after any escaped line ends", r"(?:\\{1,4}[nr]){0,4}+((?:[A-Za-z0-9+/=]++|\\/)++)", r"\n{b64}")
+_CHUNK = Part(
+    "base64, after any escaped line ends", r"(?:\\{1,4}[nr]){0,4}+(?<!\\)((?:[A-Za-z0-9+/=]++|\\/)++)", r"\n{b64}"
+)
 _FILLER = Shape.any_of(
     Shape("a line end and grep's file name", r"\n[\w./-]{1,200}[:-](?!.*\n)", "\nid_rsa-"),
     Shape("line ends, quotes, and the margin of a diff or a listing", r"""[\s\d"',+>#|\u2192:-]|\\[nr]?""", "+", r"\n"),
@@ -36,13 +38,28 @@ _WORD = Whole("a word or a path", r"/?[a-z]{2}[a-z/]*\d?|[A-Z][a-z]{3,}", "shutd
 _LINE_END = Shape(
     "the end of a line, or a cut", r"""\r?\n|\\+[nr]|["']|\Z| ?(?:-----|\.\.\.|\u2026|\[)""", "\n", " ..."
 )
+_BREAK = r"(?:\r?\n|(?:\\++r)?\\++n)"
+_ONE_MORE_LINE = Whole(
+    "one word that ends a line, between the margins of two lines or between spaces",
+    rf"(?P<before>(?:[\"', ]*+{_BREAK}){{1,2}}+(?:.*?[^A-Za-z0-9+/\\\n])??| )(?P<word>[A-Za-z0-9+/]++)"
+    rf"(?P<after>(?:[\"', ]*+{_BREAK}){{1,2}}+.*| )",
+    *("\nabcd\n", r"\nabcd\n", " abcd ", "\n10:01 api | abcd\n10:01 api | "),
+    unlike=("\n", "\nabcd\nefgh\n"),
+)
+_ACTS_ALONE = Whole(
+    "a program's path, or one that does harm with no argument",
+    r"(?:/[a-z]{2,}+){2,}|(?i:halt|reboot|poweroff|shutdown)",
+    *("/bin/wipe", "halt"),
+)
+_FULL_WIDTH = 64
 _REACH = 240  # how far the next line of a key can be: past a log's prefix, or the armour's headers
 _LONGEST = 16_000
 
 Span = tuple[int, int]
 
 
-def find_private_keys(text: str, lower: str) -> Iterator[Secret]:
+def find_private_keys(text: str, lower: str, in_code: bool) -> Iterator[Secret]:
+    """Text `in_code` may be run."""
     markers: list[re.Match[str]] = []
     if "private key" in lower or "static key" in lower:
         markers += _MARKER.each(text)
@@ -53,10 +70,12 @@ def find_private_keys(text: str, lower: str) -> Iterator[Secret]:
         opening = before.span() if before and before["begin"] else None
         closing = after.span() if after and not after["begin"] else None
         if opening or closing:
-            yield from _joined(text, _key_between(text, start, end, opening, closing))
+            yield from _joined(text, _key_between(text, start, end, opening, closing, in_code))
 
 
-def _key_between(text: str, start: int, end: int, opening: Span | None, closing: Span | None) -> list[Span]:
+def _key_between(
+    text: str, start: int, end: int, opening: Span | None, closing: Span | None, in_code: bool
+) -> list[Span]:
     if not opening:
         start = max(start, end - _LONGEST)
     lines: list[Span] = []
@@ -73,6 +92,8 @@ def _key_between(text: str, start: int, end: int, opening: Span | None, closing:
         return []
     if len(lines) == 1 and is_stand_in(text[lines[0][0] : lines[0][1] + 3]) and lines[0][1] - lines[0][0] < 40:
         return []
+    if closing and (last := _line_above_marker(text, lines[-1], end, in_code)):
+        lines.append(last)
     return [span for span in (opening, *lines, closing) if span]
 
 
@@ -90,6 +111,17 @@ def _is_last_line(text: str, chunk: re.Match[str], previous_end: int) -> bool:
     ends = _LINE_END.fits(text, chunk.end())
     gap = text[previous_end : chunk.start(1)]
     return bool(ends and (word.endswith("=") or (gap.count("\n") <= 1 and _MARGIN.fits(gap))))
+
+
+def _line_above_marker(text: str, previous: Span, end: int, in_code: bool) -> Span | None:
+    """Between a full line and the END marker, even what reads as a word or a number is the key's last line."""
+    if previous[1] - previous[0] < _FULL_WIDTH or end - previous[1] > _REACH:
+        return None
+    if not (last := _ONE_MORE_LINE.fits(text[previous[1] : end])):
+        return None
+    if in_code and (_ACTS_ALONE.fits(last["word"]) or not _MARGIN.fits(last["before"] + last["after"])):
+        return None
+    return previous[1] + last.start("word"), previous[1] + last.end("word")
 
 
 def _joined(text: str, spans: list[Span]) -> Iterator[Secret]:

@@ -92,7 +92,7 @@ def _find_all(text: str, command: str, in_code: bool) -> Iterator[Secret]:
     """The finders that know more about a credential's kind come first."""
     lower = narrow(text).lower().decode()
     cues = find_cues(lower)
-    yield from find_private_keys(text, lower)
+    yield from find_private_keys(text, lower, in_code)
     yield from (tokens := list(find_tokens(text)))
     yield from find_by_position(text, lower, cues)
     yield from find_cookies(text, lower)

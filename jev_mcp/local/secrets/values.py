@@ -14,10 +14,10 @@ NOT_VALUES = word_set("""
     command compat config configured const correct created credential credentials current data default defined denied
     deprecated description dict digest disabled double else empty enabled encrypted env environment error exists
     expired expires external fail failed failure false field file files float foo foobar forbidden found from function
-    generated given hash hashed header here hidden identifier ignored include incorrect inherit input int integer
-    invalid key keychain keyring keys lambda length list literal loaded local login mandatory manual match mismatch
-    missing must name needed never new next nil none not nothing null nullable number object off omit omitted only
-    option optional options parameter pass passed passphrase passwd password passwort passwords plain plaintext
+    generated given hash hashed header here hidden identifier ignored include incomplete incorrect inherit input int
+    integer invalid key keychain keyring keys lambda length list literal loaded local login mandatory manual match
+    mismatch missing must name needed never new next nil none not nothing null nullable number object off omit omitted
+    only option optional options parameter pass passed passphrase passwd password passwort passwords plain plaintext
     present private prompt protected provided public pwd random read rejected removed request require required reset
     response result return revoked rotated same saved secure self sensitive set should skipped some something
     specified stored str string success successful supplied symbol text that the this token tokens true type typeof
@@ -79,6 +79,7 @@ _REFERENCE = Shape.any_of(
         r"(?:arn|npm|env|file|vault|ssm|ref|secret|secretsmanager|keyring|urn|sha\d+):|projects/[\w-]+/",
         *("env:PW", "projects/shop/secrets/db"),
     ),
+    Shape("a path into data", r"(?:[A-Z]?[a-z]{2,}+\.?)++\[(?:-?\d+|\*)?\]\.[A-Za-z]+$", "Jobs[-1].JobId"),
     Shape("the next flag", r"--?[a-z][a-z-]*(?:=|$)", "--verbose"),
     Shape(
         "a path",
@@ -106,7 +107,7 @@ _WORD = Part.any_of(
 )
 _HUMPS = Whole(
     "a name in camel case",
-    r"[_$]*+(?:[a-z]++|[A-Z]{1,5}\d?(?=[A-Z][a-z]))?(?:(?:[A-Z][a-z]{2,}+|I[dfns]|To|O[fnr]|By|A[st]|[A-Z]{2,5}(?![a-z]))\d{0,3}+)++",
+    r"[_$]*+(?:[a-z]++|[A-Z]{1,5}\d?(?=[A-Z][a-z]))?(?:(?:[A-Z][a-z]{2,}+|I[dfnps]|Db|To|O[fnr]|By|A[st]|[A-Z]{2,5}(?![a-z]))\d{0,3}+)++",
     *("isApiKeyProvider", "toBase64Url", "getAWSToken"),
     unlike=("xKpQz7Lm",),
 )
@@ -142,6 +143,7 @@ _SURELY_CODE = Part.any_of(
         "get(",
         "x()",
     ),
+    Part("a generic type", r"^_?(?:[A-Z][a-z]{2,}+){2,}+\[", "_HasTag["),
     Part("words joined as in a name", r"[a-z]{3}(?:\$\d)*\.[A-Za-z][a-z]{2}|_[a-z]{4}", "cfg.key", "a_name"),
     Part("an open bracket", r"^\(\w+$|\(\w*$(?<=[A-Z]{3})|\}\)[,;]", "(xK9", "f(KEY", "X}),"),
     Part("escapes, or a hex number", r"\\[a-z]\w\w.*\\|^0x", r"\x00a\n", "0xA1"),

@@ -14,6 +14,7 @@ _SHORTEST = 16
 _RUNS = byte_classes(a=ALPHANUMERIC + "_-.~")
 _CASES = byte_classes(a=LOWER, A=UPPER + DIGITS, j="_-.~")
 _HEAD = 2
+_SHA256_CHARS = 43
 _PIECES = 6  # how far into a hyphenated word a token may start
 _FEWEST_MARKS = 4  # a token has this many capitals and digits, or else a long run of lower case
 _LONG_WORD = b"a" * _SHORTEST
@@ -42,6 +43,10 @@ def find_tokens(text: str) -> Iterator[Secret]:
     for word in re.finditer(_LONG_WORD + b"a*", runs) if _LONG_WORD in runs else ():
         at, end = word.span()
         if at < done or (cases.count(b"A", at, end) < _FEWEST_MARKS and cases.find(_LONG_WORD, at, end) < 0):
+            continue
+        if end - at == _SHA256_CHARS and text.endswith(
+            ",sha256=", 0, at
+        ):  # in a wheel's RECORD, with any prefix by chance
             continue
         if (text[at - 1 : at] in ("\\", "%") or text[at] in "-_.~") and (lead := _LEAD.fits(text, at)):
             at = lead.end()

@@ -27,7 +27,7 @@ def find_by_position(text: str, lower: str, cues: list[int]) -> Iterator[Secret]
     for position in POSITIONS if present else ():
         if (position.only_with or position.cue) in present:
             for match in regex(f"(?m){re.escape(position.cue)}{position.rest}").finditer(lower):
-                if position.not_after and position.not_after in line_before(lower, match.start()):
+                if position.not_after and position.not_after in line_before(lower, match.start()) + position.cue:
                     continue
                 if value := _value_of(text, match):
                     yield from judge(position.role, value)

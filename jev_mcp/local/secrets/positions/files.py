@@ -25,7 +25,7 @@ IN_FILES = (
             f":{port}:",
             _DATABASE_AND_USER + r"([^\s:]\S{0,200}+)(?=\s*$)",
             (f"db:{port}:shop:app:«Harbor42»",),
-            unlike=(f'"arn:aws:logs:{port}:*:log-group:Shop42/*",',),
+            unlike=(f'"arn:aws:logs:{port}:*:log-group:Shop42/*",', '"arn:*:ssm:*:*:opsitem/*",'),
             not_after="arn:",
         )
         for port in ("5432", "*")
