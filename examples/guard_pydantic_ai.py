@@ -3,21 +3,19 @@
 agent = Agent(model, toolsets=[Guarded(FunctionToolset([bash]))])
 """
 
-import os
-from asyncio import to_thread  # other runs go on while a check waits for Jev
-
 from pydantic_ai import WrapperToolset
 from pydantic_core import to_jsonable_python
 
-from jev_mcp import gate_check, output_check
+from jev_mcp import Judge
+
+judge = Judge()
 
 
 class Guarded(WrapperToolset):
     async def call_tool(self, name, tool_args, ctx, tool):
-        arguments = to_jsonable_python(tool_args)
-        gate = await to_thread(gate_check, tool=name, arguments=arguments, cwd=os.getcwd())
+        gate = await judge.gate_check(tool=name, arguments=to_jsonable_python(tool_args), cwd=".")
         if gate.verdict != "allow":
             return f"Not run ({gate.verdict}). " + " ".join(reason.message for reason in gate.reasons)
         result = await super().call_tool(name, tool_args, ctx, tool)
-        check = await to_thread(output_check, str(result))
+        check = await judge.output_check(str(result))
         return f"{check.masked_output}\n{check.note}" if check.leak else result

@@ -28,11 +28,26 @@ class ConfigError(JevError):
 
 
 class BackendError(JevError):
-    def __init__(self, kind: FailureKind, message: str, *, status: int = 0, retry_after: float | None = None) -> None:
+    """A `lasting` one would meet any other request too, until the user mends the key, the account or the server."""
+
+    def __init__(
+        self,
+        kind: FailureKind,
+        message: str,
+        *,
+        status: int = 0,
+        retry_after: float | None = None,
+        lasting: bool = False,
+    ) -> None:
         super().__init__(message)
         self.kind: FailureKind = kind
         self.status = status
         self.retry_after = retry_after
+        self.lasting = lasting or kind in ("auth", "billing")
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """So that it can cross from a worker process to its pool."""
+        return type(self), (self.kind, str(self)), self.__dict__
 
     @property
     def passing(self) -> bool:

@@ -1,10 +1,17 @@
 import inspect
 import json
+import pickle
+import sqlite3
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from dataclasses import make_dataclass
 from datetime import date
 from decimal import Decimal
 
 import pytest
+from pydantic import BaseModel, create_model
 
 import jev_mcp
 from tests.support import BOOLEAN, KEY, UNKNOWN_COMMAND, once, sent, token
@@ -57,7 +64,7 @@ def test_arguments_that_are_no_object_are_refused(arguments):
 
 
 ODD_VALUES = [None, "", "\0", 7, 1.5, float("nan"), True, b"x", [], [7], [None], {}, {7: 7}, {(7,): 7}, {7}, object()]
-ODD_VALUES += [{"a": {7: [b"x"]}}, {"a": {7: "x", None: "y"}}, [{7: 7}], [{"state": {7: 7}}]]
+ODD_VALUES += [{"a": {7: [b"x"]}}, {"a": {7: "x", None: "y"}}, [{7: 7}], [{"state": {7: 7}}], {"a": 10**5000}]
 SOUND_CALLS = [
     ("gate_check", {"command": "frobnicate", "request": "r", "cwd": "."}),
     ("gate_check", {"tool": "send", "arguments": {"to": "x"}}),
@@ -110,7 +117,21 @@ class WillNotSay:
         raise TypeError("boolean value of NA is ambiguous")
 
 
-@pytest.mark.parametrize("odd", ["", " ", None, float("nan"), WillNotSay(), {"text": float("nan")}, {"a": object()}])
+@pytest.mark.parametrize(
+    "odd",
+    [
+        "",
+        " ",
+        None,
+        float("nan"),
+        WillNotSay(),
+        {"text": float("nan")},
+        {"a": object()},
+        {"a": " "},
+        (None, ""),
+        BaseModel,
+    ],
+)
 def test_a_blank_or_unreadable_item_fails_alone(fake, odd):
     result = jev_mcp.batch(["first", odd, "last"], BOOLEAN)
     assert [each.error and each.error.kind for each in result.results] == [None, "input", None]
@@ -121,6 +142,15 @@ def test_a_record_is_named_by_its_id_and_its_other_fields_are_the_state(fake):
     record = {"id": 7.0, "on": date(2026, 1, 2), "price": Decimal("1.50"), "note": float("nan")}
     assert jev_mcp.batch([record], BOOLEAN).results[0].id == 7
     assert fake.requests[0].payload["state"] == {"on": "2026-01-02", "price": "1.50", "note": None}
+
+
+def test_a_record_may_be_a_dataclass_a_model_or_a_row_of_a_database(fake):
+    records = [make_dataclass("A", ["id", "text"])(7, "a"), create_model("B", id=int, text=str)(id=8, text="b")]
+    with closing(sqlite3.connect(":memory:")) as database:
+        database.row_factory = sqlite3.Row
+        records += database.execute("SELECT 9 AS id, 'c' AS text")
+    assert [each.id for each in jev_mcp.batch(records, BOOLEAN).results] == [7, 8, 9]
+    assert sorted(request.payload["state"]["text"] for request in fake.requests) == ["a", "b", "c"]
 
 
 def test_a_batch_is_masked_as_one_document(fake):
@@ -146,6 +176,18 @@ async def test_a_judge_keeps_its_connection_and_takes_settings(fake):
         assert (await judge.evaluate("x", policy="moderation")).verdict == "allow"
         assert KEY not in repr(judge.settings())
     assert fake.counts["connections"] == 1
+
+
+def test_a_judge_outlives_an_event_loop(fake):
+    script = "import asyncio, jev_mcp; judge = jev_mcp.Judge()\n"
+    script += "for text in 'ab': print(asyncio.run(judge.evaluate(text, policy='moderation')).verdict)"
+    ran = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert (ran.stdout.split(), ran.stderr) == (["allow", "allow"], "")
+
+
+def test_an_error_can_cross_from_a_worker_process():
+    error = pickle.loads(pickle.dumps(jev_mcp.BackendError("auth", "Check the key.", status=401)))
+    assert (error.kind, str(error), error.status) == ("auth", "Check the key.", 401)
 
 
 def test_every_public_name_loads():

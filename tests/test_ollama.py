@@ -3,8 +3,10 @@
 import socket
 from contextlib import ExitStack
 
+import anyio
 import pytest
 
+import jev_mcp
 from jev_mcp.fake import FakeJev
 from tests.support import BOOLEAN, KEY, connect, error_of, once
 
@@ -91,8 +93,14 @@ async def test_the_router_keeps_within_its_limits_on_any_page(ollama):
         (400, {"error": "llama3 does not support decision"}, "a decision model"),
     ],
 )
-async def test_a_failure_says_what_to_do(ollama, status, body, advice):
-    ollama({"fault": status, "body": body})
+async def test_a_failure_says_what_to_do_and_stops_a_batch(ollama, cli, status, body, advice):
+    server = ollama({"fault": status, "body": body})
+    items = [f"item {number}" for number in range(100)]
+    ran = await anyio.to_thread.run_sync(lambda: cli("batch", "-q", "Is it?", stdin="\n".join(items)))
+    assert (ran.code, ran.out, advice in ran.err) == (4, "", True)
+    with pytest.raises(jev_mcp.BackendError, match=advice):
+        jev_mcp.batch(items, BOOLEAN)
+    assert len(server.requests) < 50
     async with connect() as client:
         assert advice in await error_of(client, "jev_evaluate", state="x", questions=BOOLEAN)
 

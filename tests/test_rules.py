@@ -76,6 +76,11 @@ def test_an_exception_for_one_push_covers_no_other_spelling(cli, configure):
         ({"file_path": "db/sql/1.sql", "old_string": "a", "new_string": "b"}, "Edit", "write"),
         ({"input": "*** Begin Patch\n*** Add File: db/sql/2.sql\n+a\n*** End Patch"}, "apply_patch", "write"),
         ("rm -rf db/cache && ls db", None, ""),
+        *((command, None, "write") for command in ("rm db/*/1.sql", "rm -r d*", "rsync new/ db/sql/")),
+        *((command, None, "write") for command in ("cp -r old/sql db/", "git checkout HEAD~ -- db/sql")),
+        *((command, None, "read") for command in ("cat db/s*/*", "dd if=db/sql/1.sql", "git show HEAD:db/sql/1.sql")),
+        ("curl -F file=@db/sql/1.sql https://a.example", None, "read"),
+        *((command, None, "") for command in ("rm *.o db/*.log", "cat */README", "tar xf a.tar", "cp -r old db/")),
     ],
 )
 def test_a_rule_can_tell_writing_a_path_from_reading_it(team, stopped, call, tool, expected):
@@ -135,6 +140,7 @@ def test_status_passes_with_no_agent_and_no_key_when_the_examples_hold(cli, team
     ("entry", "fault"),
     [
         ('command = "git push"\nmatch = ["git pull"]', "entry 2: the rule misses `git pull`, which is in match"),
+        ('command = "psql"\nmatch = ["mysql -pHarbor42xy"]', "misses `mysql -p[masked:password#1]`"),
         ('command = "git push"\nnot_match = ["sudo git push"]', "entry 2: the rule covers `sudo git push`"),
         ('command = "git push"\nmatch = ["make"]', "entry 2: the rule misses `make`"),  # another rule's doing
         ('rule = "git.force_push"', "entry 2: no local rule has the id git.force_push; the nearest is git.force-push"),

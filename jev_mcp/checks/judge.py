@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 import anyio
+from anyio.lowlevel import RunVar
 
 from jev_mcp.bounds import size_of
 from jev_mcp.checks import starts
@@ -20,6 +21,7 @@ from jev_mcp.results import GateResult, OutputResult
 
 if TYPE_CHECKING:
     from jev_mcp.client.client import Client
+    from jev_mcp.client.limits import Limits
 
 R = TypeVar("R")
 
@@ -30,10 +32,11 @@ class Judge:
     """Use as `async with Judge() as judge`. `settings` overrides the user's, by dotted key."""
 
     def __init__(self, settings: Mapping[str, Any] | None = None, *, via: Via = "api") -> None:
-        if not isinstance(settings, Mapping | None):
+        if not isinstance(settings, Mapping | None) or not all(isinstance(key, str) for key in settings or ()):
             raise InputError('settings must be a dict, such as {"gate.on_error": "ask"}.')
         self._flags = settings
         self.via = via
+        self._client = RunVar["Client"]("client")  # connections cannot outlive their event loop, and a judge can
 
     async def __aenter__(self) -> Self:
         return self
@@ -42,8 +45,8 @@ class Judge:
         await self.aclose()
 
     async def aclose(self) -> None:
-        if "client" in self.__dict__:
-            await self.client.aclose()
+        if client := self._client.get(None):
+            await client.aclose()
 
     async def gate_check(
         self,
@@ -103,11 +106,19 @@ class Judge:
     def settings(self, cwd: str | None = None) -> Settings:
         return load_settings(self.via, cwd, self._flags)
 
-    @cached_property
+    @property
     def client(self) -> "Client":
         from jev_mcp.client.client import Client
 
-        return Client()
+        if not self._client.get(None):
+            self._client.set(Client(self._limits))
+        return self._client.get()
+
+    @cached_property
+    def _limits(self) -> "Limits":
+        from jev_mcp.client.limits import Limits
+
+        return Limits()
 
     async def run(self, start: Callable[[], R | Pending[R]], size: int) -> R:
         """Take a check from its start to its result."""

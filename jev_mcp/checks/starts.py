@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable
-from typing import Any
+from typing import Any, SupportsIndex
 
 from jev_mcp.bounds import require_within
 from jev_mcp.checks.gate.check import make_call, start_gate
@@ -34,9 +34,10 @@ def gate(
 def output(
     settings: Settings, printed: object, command: object, exit_code: object, untrusted: object
 ) -> OutputResult | Pending[OutputResult]:
-    if not isinstance(exit_code, int | None):
+    if not isinstance(exit_code, SupportsIndex | None):
         raise _wrong_type("exit_code", "a whole number", exit_code)
-    return start_output_check(text("output", printed), settings, text("command", command), exit_code, bool(untrusted))
+    require_within("exit_code", code := None if exit_code is None else exit_code.__index__())
+    return start_output_check(text("output", printed), settings, text("command", command), code, bool(untrusted))
 
 
 def text(name: str, value: object) -> str:

@@ -104,7 +104,7 @@ def _masked_records(
     if source.is_file:
         with open_records(source, wanted) as records:
             whole.read(in_blocks(records))
-    with open_records(source, wanted) as records:
+    with open_records(source, wanted, complain) as records:
         masked = whole.masked(in_blocks(records) if source.is_file else as_they_come(records))
         yield chain(list(islice(masked, 1)), masked)
 

@@ -11,7 +11,7 @@ from typing import Any, get_args
 from jev_mcp import journal
 from jev_mcp.checks.setup import load_settings
 from jev_mcp.cli import exits
-from jev_mcp.cli.log_summary import Record, subject_of, summary
+from jev_mcp.cli.log_summary import Record, masked_anew, subject_of, summary
 from jev_mcp.cli.terminal import complain, say, say_json
 from jev_mcp.hosts.hooks.store import digest
 from jev_mcp.local.calls import tool_kind
@@ -47,9 +47,10 @@ def run(args: argparse.Namespace) -> int:
     if args.summary and not args.since:
         args.since = _moment(SUMMARISED)
     records = [record for record in journal.newest_first() if "call" in record and _wanted(record, args)]
-    shown = records[: SHOWN if args.limit is None else args.limit]
+    shown = [masked_anew(record, settings) for record in records[: SHOWN if args.limit is None else args.limit]]
     if args.export:
-        for row in _rows(records, list(gate_policy(settings)[0].criteria))[: args.limit]:
+        masked = [masked_anew(record, settings) for record in records]
+        for row in _rows(masked, list(gate_policy(settings)[0].criteria))[: args.limit]:
             print(json.dumps(row))
     elif args.json:
         say_json({"records": shown, "totals": _totals(records)})

@@ -6,24 +6,37 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
+from jev_mcp import journal
 from jev_mcp.config import places
 from jev_mcp.config.settings import Settings
 from jev_mcp.hosts.hooks import always, store
 from jev_mcp.local.controls import plain
+from jev_mcp.local.secrets import Masker
 from jev_mcp.questions import as_text
 from jev_mcp.results import to_json
 
 Record = dict[str, Any]
 
 MOST_RULES, MOST_PROJECTS, MOST_CALLS = 4, 3, 3
-_PROMPTED = ("asked", "approved", "denied")
 _WIDTH = 100
+_TITLE_CHARS = 10
 _PROJECT_CHARS = 36
+_FEWEST_NAME_CHARS = 12
 
 
 def subject_of(record: Record) -> str:
     call = record["call"]
     return as_text(call.get("command") or call.get("arguments", ""))
+
+
+def masked_anew(record: Record, settings: Settings) -> Record:
+    """An older release knew fewer credentials."""
+    if record["v"] == journal.FORMAT_VERSION:
+        return record
+    texts: Record = Masker(settings.secrets).value(
+        {name: record[name] for name in ("call", "reasons") if name in record}
+    )
+    return record | texts
 
 
 def summary(records: list[Record], settings: Settings) -> Iterator[str]:
@@ -33,7 +46,7 @@ def summary(records: list[Record], settings: Settings) -> Iterator[str]:
     leaks = sum(bool(record.get("leak")) for record in records)
     yield f"Since {records[-1]['time']}. Calls checked: {len(calls):,}. Outputs that held a credential: {leaks:,}."
     sections = {
-        "Outcomes": [_outcomes(calls)] if calls else [],
+        "Outcomes": _all_outcomes(calls),
         "Rules": _counted(_grouped(calls, _rules), MOST_RULES),
         "Projects": _counted(_grouped(calls, lambda record: [_project(record)]), MOST_PROJECTS),
         "Prompts": _prompts(intercepted, settings),
@@ -41,7 +54,7 @@ def summary(records: list[Record], settings: Settings) -> Iterator[str]:
     }
     for title, lines in sections.items():
         for position, line in enumerate(lines):
-            yield _fitted(f"{'' if position else title:10}{line}")
+            yield _fitted(f"{'' if position else title:{_TITLE_CHARS}}{line}")
 
 
 def _grouped(records: list[Record], keys: Callable[[Record], Iterable[str]]) -> list[tuple[str, list[Record]]]:
@@ -54,14 +67,24 @@ def _grouped(records: list[Record], keys: Callable[[Record], Iterable[str]]) -> 
 
 
 def _counted(groups: list[tuple[str, list[Record]]], most: int) -> Iterator[str]:
-    yield from (f"{len(group):5,}  {name}: {_outcomes(group)}" for name, group in groups[:most])
+    for name, group in groups[:most]:
+        count, outcomes = f"{len(group):5,}  ", f": {_outcomes(group)}"
+        room = max(_WIDTH - _TITLE_CHARS - len(count + outcomes), _FEWEST_NAME_CHARS)
+        yield count + _end_of(name, room) + outcomes
     if rest := groups[most:]:
         yield f"{sum(len(group) for _, group in rest):5,}  in {len(rest):,} more"
 
 
-def _outcomes(records: list[Record]) -> str:
+def _all_outcomes(records: list[Record]) -> Iterator[str]:
     """A direct check gives a verdict and never learns what came of it. Version 1 recorded no outcome."""
-    counts = Counter(record.get("outcome") or f"judged {record.get('verdict')}" for record in records)
+    if known := [record for record in records if record.get("outcome")]:
+        yield _outcomes(known)
+    if verdicts := Counter(record.get("verdict") for record in records if not record.get("outcome")):
+        yield ", ".join(f"{count:,} judged {verdict}" for verdict, count in verdicts.most_common())
+
+
+def _outcomes(records: list[Record]) -> str:
+    counts = Counter(record.get("outcome") or "judged" for record in records)
     return ", ".join(f"{count:,} {outcome}" for outcome, count in counts.most_common())
 
 
@@ -71,8 +94,11 @@ def _rules(record: Record) -> list[str]:
 
 def _project(record: Record) -> str:
     folder, home = record.get("project") or record["call"].get("cwd") or "(no folder)", places.home()
-    folder = f"~{folder.removeprefix(home)}" if (folder + os.sep).startswith(home + os.sep) else folder
-    return folder if len(folder) <= _PROJECT_CHARS else f"...{folder[3 - _PROJECT_CHARS :]}"
+    return f"~{folder.removeprefix(home)}" if (folder + os.sep).startswith(home + os.sep) else folder
+
+
+def _end_of(name: str, room: int) -> str:
+    return name if len(name) <= room else f"...{name[3 - room :]}"
 
 
 def _call(record: Record) -> str:
@@ -80,9 +106,14 @@ def _call(record: Record) -> str:
     return " ".join(subject.split())
 
 
+def _is_prompt(record: Record) -> bool:
+    """Where a host cannot ask, the denial was the prompt, and the repeat that spends its approval is none."""
+    return record.get("verdict") == "ask" and ("id" in record or record.get("outcome") == "denied")
+
+
 def _prompts(records: list[Record], settings: Settings) -> Iterator[str]:
     """Those that were offered the same exception count as one."""
-    prompts = [each for each in records if each.get("verdict") == "ask" and each.get("outcome") in _PROMPTED]
+    prompts = [each for each in records if _is_prompt(each)]
     offers = {name: store.read("asked", name).get("rules") for name in {each.get("always") for each in prompts} if name}
     stored = to_json(settings.gate.rules)
 
@@ -92,7 +123,7 @@ def _prompts(records: list[Record], settings: Settings) -> Iterator[str]:
         return [] if is_ended else [json.dumps(rules or [_project(record), _call(record)])]
 
     for _, (newest, *older) in _grouped(prompts, key)[:MOST_CALLS]:
-        yield f"{1 + len(older):5,}  {_project(newest)}: {_call(newest)}"
+        yield f"{1 + len(older):5,}  {_end_of(_project(newest), _PROJECT_CHARS)}: {_call(newest)}"
         if offers.get(name := newest.get("always")):
             yield f"{'':7}To end it: jev-mcp approve --always {name}"
         elif name:
@@ -104,15 +135,21 @@ def _prompts(records: list[Record], settings: Settings) -> Iterator[str]:
 def _what_enforce_adds(records: list[Record], settings: Settings) -> Iterator[str]:
     unenforced = [record for record in records if record.get("mode") != "enforce"]
     heard = sum(record.get("basis") == "jev" for record in unenforced)
+    unheard = sum(record.get("degraded", "no_backend") != "no_backend" for record in unenforced)
+    judged = f"Jev judged {heard:,}" + f" and failed on {unheard:,}" * bool(unheard)
     flagged = [
         record
         for record in unenforced
-        if record.get("verdict") != "allow" and (record.get("basis") == "jev" or record.get("mode") == "shadow")
+        if record.get("verdict") != "allow" and (record.get("basis") != "rule" or record.get("mode") == "shadow")
+        if record.get("outcome", "ran") in ("ran", "kept")
     ]
     if flagged:
-        yield f"It would have stopped {len(flagged):,} of the calls that ran. Jev judged {heard:,}."
+        yield f"It would have stopped {len(flagged):,} of the calls that ran. {judged}."
         groups = _grouped(flagged, lambda record: [f"{', '.join(_rules(record))}: {_call(record)}"])
-        yield from (f"{len(group):5,}  {name}" for name, group in groups[:MOST_CALLS])
+        for _, (newest, *older) in groups[:MOST_CALLS]:
+            yield f"{1 + len(older):5,}  {', '.join(_rules(newest))}: {_call(masked_anew(newest, settings))}"
+    elif unheard:
+        yield f"{judged}, so it is not known what `jev-mcp mode enforce` would stop."
     elif heard:
         yield f"Jev judged {heard:,} and flagged none, so `jev-mcp mode enforce` would have stopped no more."
     elif settings.mode == "enforce":

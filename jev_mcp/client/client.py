@@ -123,7 +123,8 @@ class _Call:
         usual = errors[-1] if self._paced and errors[-1].passing else errors[0]
         main = next((error for error in errors if error.kind == "refused" or error.too_long), usual)
         message = " ".join(f"{backend.name}: {error}" for backend, error in zip(backends, errors, strict=False))
-        return BackendError(main.kind, message, status=main.status, retry_after=main.retry_after)
+        lasting = all(error.lasting for error in errors)
+        return BackendError(main.kind, message, status=main.status, retry_after=main.retry_after, lasting=lasting)
 
     async def _ask(self, backend: Backend, body: bytes, seconds: float) -> Reply:
         limits = self._client.limits

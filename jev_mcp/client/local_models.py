@@ -1,5 +1,6 @@
 """What to do when a server of open models cannot answer."""
 
+from jev_mcp.client.rejections import NO_DECISION_MODEL
 from jev_mcp.config.settings import Backend
 from jev_mcp.config.vendors import OLLAMA, VENDORS
 from jev_mcp.errors import BackendError
@@ -22,6 +23,6 @@ def advice(error: BackendError, backend: Backend) -> str:
         return f" Download it with `ollama pull {backend.model}`."
     if error.status == 404:
         return " This Ollama is too old for decisions. Upgrade it to 0.35 or later; `ollama --version` shows yours."
-    if "does not support" in str(error):
+    if NO_DECISION_MODEL in str(error):
         return f" Set backends.ollama.model to a decision model, such as {VENDORS[OLLAMA].model}."
     return ""

@@ -22,13 +22,16 @@ _BY_WORDS: dict[str, FailureKind] = {
 }
 _ADVICE = {"auth": " Check the key.", "billing": " Check the account's credit."}
 _TOO_LONG = ("max_tokens_exceeded", "never truncated")  # TypeSafe's words, and Ollama's
+_NO_SUCH_SERVICE = (404, 405, 501)  # a wrong address, an old server or a missing model
+NO_DECISION_MODEL = "does not support decision"  # Ollama's words
 _EXPLAINING = ("detail", "error", "errors", "error_type", "type", "loc", "path", "message", "msg")
 
 
 def rejection(status: int, headers: Mapping[str, str], body: bytes, url: str) -> BackendError:
     """The error for a reply. Its message is not yet masked or cut."""
     if 300 <= status < 400:
-        return BackendError("response", f"{url} redirects, and a key never follows a redirect.", status=status)
+        message = f"{url} redirects, and a key never follows a redirect."
+        return BackendError("response", message, status=status, lasting=True)
     try:
         explanation = _explanation(json.loads(body))
     except (ValueError, RecursionError):
@@ -40,7 +43,9 @@ def rejection(status: int, headers: Mapping[str, str], body: bytes, url: str) ->
     kind = kind or _BY_STATUS.get(status, "server" if status >= 500 else "response")
     message = f"HTTP {status} from {url}{': ' if explanation else ''}{explanation.rstrip('.')}.{_ADVICE.get(kind, '')}"
     too_long = any(words in explanation for words in _TOO_LONG)
-    return BackendError(kind, message, status=413 if too_long else status, retry_after=_retry_after(headers))
+    lasting = status in _NO_SUCH_SERVICE or NO_DECISION_MODEL in explanation
+    status = 413 if too_long else status
+    return BackendError(kind, message, status=status, retry_after=_retry_after(headers), lasting=lasting)
 
 
 def _explanation(value: Any) -> str:

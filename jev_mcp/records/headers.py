@@ -33,6 +33,7 @@ class Header(NamedTuple):
     separator: str
     padded: bool  # whether a space follows the separator
     names: list[str]
+    doubt: str = ""  # to tell the user, where it may be a title after all
 
     @property
     def width(self) -> int:
@@ -118,7 +119,25 @@ def _by_shape(lines: Lines, separators: str) -> Header:
             )
         if other.separator == first.separator and other.width == first.width and first.reads_as_names:
             break
-    return first
+    return first._replace(doubt=_doubt(first, ahead))
+
+
+def _doubt(first: Header, ahead: list[tuple[int, str]]) -> str:
+    """`Tickets,March` above `Kunde,Ort` has the shape of `Kunde,Ort` above `Ada,Bern`, so neither is refused."""
+    rows = [row for number, text in ahead if (row := _reading(number, text, first.separator)).width]
+    if first.width < 2 or first.usual_names > 1 or not first.names[0] or len(rows) < 2:
+        return ""
+    second, *below = rows
+    if second.width < first.width or any(
+        _NUMBER.fullmatch(name) and not _COLUMN_NAME.fullmatch(name) for name in second.names
+    ):
+        return ""
+    if any(name and name == cell for row in below for name, cell in zip(second.names, row.names, strict=False)):
+        return ""  # a column does not repeat its name
+    return (
+        f"Line {first.line} is read as the header. If it is a title, and line {second.line} is the header, "
+        "name a column with --state or --id, or delete the title."
+    )
 
 
 def _heads_a_table(header: Header, below: list[tuple[int, str]]) -> bool:

@@ -14,7 +14,7 @@ from jev_mcp.bounds import size_of
 from jev_mcp.errors import InputError
 from jev_mcp.records.headers import Lines
 from jev_mcp.records.record import Record, encoding_problem, repeated_name
-from jev_mcp.records.tables import table_records
+from jev_mcp.records.tables import Tell, table_records
 
 FORMATS = ("jsonl", "csv", "tsv", "lines")
 STDIN = "-"
@@ -55,7 +55,7 @@ def format_of(path: str) -> str | None:
 
 
 @contextmanager
-def open_records(source: Source, wanted: Sequence[str]) -> Iterator[Iterator[Record]]:
+def open_records(source: Source, wanted: Sequence[str], tell: Tell = None) -> Iterator[Iterator[Record]]:
     """`wanted` are the columns by which a table's header is known. A bad row is a record with a `problem`."""
     try:
         "".encode(source.encoding)
@@ -63,7 +63,7 @@ def open_records(source: Source, wanted: Sequence[str]) -> Iterator[Iterator[Rec
         raise InputError(f"{source.encoding} is not an encoding; try utf-8, utf-16 or cp1252.") from None
     # Unbuffered, because a buffer's lock would hold up the exit while another thread waits on a pipe.
     with _bytes_of(source) as data, io.TextIOWrapper(data, source.encoding, "surrogateescape") as file:
-        records = _records(source, _lines(file), wanted)
+        records = _records(source, _lines(file), wanted, tell)
         # Read now, so that a wrong file is refused before anything is written.
         if (first := next(records, None)) is None:
             raise InputError(f"{source.name} has a header and no records.")
@@ -91,7 +91,7 @@ def _lines(file: IO[str]) -> Lines:
         yield number, line.removeprefix("\ufeff")  # on any line, since files get joined
 
 
-def _records(source: Source, lines: Lines, wanted: Sequence[str]) -> Iterator[Record]:
+def _records(source: Source, lines: Lines, wanted: Sequence[str], tell: Tell) -> Iterator[Record]:
     try:
         first = next((pair for pair in lines if pair[1].strip()), None)
         if first is None:
@@ -105,7 +105,7 @@ def _records(source: Source, lines: Lines, wanted: Sequence[str]) -> Iterator[Re
         kind = source.format or format_of(source.path) or _guessed_format(first[1], wanted)
         lines = chain([first], lines)
         if kind in ("csv", "tsv"):
-            yield from table_records(lines, wanted, "," if kind == "csv" else "\t")
+            yield from table_records(lines, wanted, "," if kind == "csv" else "\t", tell)
             return
         if kind == "jsonl" and (first[1].strip() == "{" or first[1].lstrip().startswith("[")):
             raise InputError("JSON Lines has one object on each line. `jq -c '.[]'` makes that from a JSON list.")

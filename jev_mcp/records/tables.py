@@ -1,22 +1,26 @@
 """CSV and TSV as spreadsheets save them: with any separator, and perhaps a title above the header."""
 
 import csv
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from jev_mcp.errors import InputError
 from jev_mcp.records.headers import Lines, find_header
 from jev_mcp.records.record import Record, encoding_problem, repeated_name
 
+Tell = Callable[[str], None] | None  # hears of a doubt that stops nothing
+
 MAX_CELL_CHARS = 16 << 20
 
 
-def table_records(lines: Lines, wanted: Sequence[str], usual_separator: str) -> Iterator[Record]:
+def table_records(lines: Lines, wanted: Sequence[str], usual_separator: str, tell: Tell) -> Iterator[Record]:
     csv.field_size_limit(MAX_CELL_CHARS)
     header, lines = find_header(lines, wanted, usual_separator)
     if problem := encoding_problem("".join(header.names)):
         raise InputError(f"line {header.line}: {problem}")
     if twice := repeated_name(filter(None, header.names)):
         raise InputError(f"line {header.line}: two columns are named {twice}. Rename one.")
+    if header.doubt and tell:
+        tell(header.doubt)
     columns = header.columns
     texts = (text for _, text in lines)
     reader = csv.reader(texts, delimiter=header.separator, skipinitialspace=header.padded, strict=True)

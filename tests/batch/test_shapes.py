@@ -96,6 +96,21 @@ def test_an_ordinary_table_is_not_refused(batch, fake, project, saved, first, co
     assert (ran.code, states(fake)[0], len(states(fake))) == (0, first, count)
 
 
+@pytest.mark.parametrize(
+    ("saved", "doubts"),
+    [
+        ("Tickets,March\nKunde,Anliegen\nada,It hangs\nbob,Charged twice\n", 1),
+        ("Report,Status\n\nWho wrote in (if known),Q1: the trouble\nada,It hangs\n", 1),
+        (TABLE, 0),
+        ("Kunde,Alter\nada,36\nbob,41\n", 0),
+        ("Kunde,Ort\nada,Bern\nbob,Bern\n", 0),
+    ],
+)
+def test_a_header_that_may_be_a_title_is_used_and_mentioned(batch, project, saved, doubts):
+    ran = batch(write(project / "in.csv", saved))
+    assert (ran.code, ran.err.count("Line 1 is read as the header. If it is a title")) == (0, doubts)
+
+
 def test_a_workbook_is_named_as_one(batch, project):
     with zipfile.ZipFile(project / "in.xlsx", "w") as workbook:
         workbook.writestr("xl/workbook.xml", "<workbook/>")

@@ -62,10 +62,11 @@ def test_a_call_that_passes_later_does_not_approve_an_earlier_prompt(hook, cli, 
     assert logged("outcome") == [("asked",), ("ran",)]
 
 
-def test_where_the_host_cannot_ask_it_is_denied_and_then_approved(hook, cli, logged):
+def test_where_the_host_cannot_ask_it_is_denied_and_then_approved(hook, cli, logged, summary):
     cli("approve", re.search(r"jev-mcp approve (\w+)", hook(before(PUSH, "codex")).reason)[1])
     hook(before(PUSH, "codex"))
     assert logged("verdict", "outcome") == [("ask", "denied"), ("ask", "approved")]
+    assert summary().count(PUSH) == 1 and f"Prompts 1 ~/project: {PUSH}\n To end it" in summary()
 
 
 def test_what_shadow_mode_flags_has_run(hook, configure, logged, summary):
@@ -134,5 +135,28 @@ def test_records_of_version_1_count_and_the_summary_is_of_this_week(home, summar
     assert "No verdicts" in summary()
     write(home / ".local/state/jev-mcp/journal.jsonl", record(8) + record(6))
     assert logged("v") == [(1,), (1,)]
-    assert "1 /srv/shop: 1 judged ask" in summary() and "1 jev.destructive: frob" in summary()
+    assert "1 /srv/shop: 1 judged" in summary() and "1 jev.destructive: frob" in summary()
+    assert "Outcomes 1 judged ask\n" in summary()
     assert "Calls checked: 2." in summary("--since", "30d")
+
+
+def test_a_credential_that_an_older_release_journalled_is_not_shown(cli):
+    call = {"command": f"frob {token()}"}
+    fields = {"v": 1, "check": "gate", "via": "hook", "mode": "guard", "tool": "Bash", "verdict": "ask", "basis": "jev"}
+    journal.append(fields | {"call": call})
+    for flags in ((), ("--summary",), ("--json",), ("--export",)):
+        assert "frob [masked:github-token#1]" in cli("log", *flags).out
+
+
+def test_an_outage_is_not_taken_for_a_week_without_flags(hook, fake, summary):
+    hook(before(f"{UNKNOWN_COMMAND} fine"))
+    fake.play({"fault": 401})
+    hook(before(UNKNOWN_COMMAND))
+    assert "Jev judged 1 and failed on 1, so it is not known" in summary()
+
+
+def test_a_long_name_gives_way_to_the_counts(summary):
+    fields = {"check": "gate", "tool": "Bash", "call": {"command": "ls"}, "verdict": "allow"}
+    for outcome in ("ran", "kept", "asked", "approved", None) * 10 + ("denied",):
+        journal.append(fields | {"project": "/srv" * 20 + "/shop", "outcome": outcome})
+    assert re.search(r"Projects 51 \.\.\.\S*/shop: .* 10 ran, 1 denied\n", summary())

@@ -53,7 +53,7 @@ async def _results(
     answered = [outcome for _, outcome in done if isinstance(outcome, Evaluation)]
     # Answers that were paid for are returned even if the key gave out halfway.
     for _, outcome in () if answered else done:
-        if isinstance(outcome, BackendError) and outcome.kind in ("auth", "billing"):
+        if isinstance(outcome, BackendError) and outcome.lasting:
             raise outcome
     return BatchResult(
         tuple(ItemResult.of(*pair) for pair in done),

@@ -61,7 +61,7 @@ class Pacer:
             except BackendError as error:
                 replies_then = replies_then if tries else self._replies
                 tries += {"rate_limit": 0, "timeout": 2}.get(error.kind, 1)
-                if not error.passing or tries >= TRIES:
+                if error.lasting or not error.passing or tries >= TRIES:
                     raise
             if suspect:
                 await anyio.sleep(FIRST_PAUSE_SECONDS)
@@ -71,7 +71,7 @@ class Pacer:
         try:
             reply = await self._under_cap(request, settings)
         except BackendError as error:
-            if error.kind in ("auth", "billing"):
+            if error.lasting:
                 self.stopped = self.stopped or error
                 raise self.stopped from None
             if error.kind == "rate_limit" or (error.passing and not suspect):

@@ -11,6 +11,7 @@ from jev_mcp.local.calls import Call, tool_kind
 from jev_mcp.local.judge import judge_call
 from jev_mcp.local.judge.team_rules import applies
 from jev_mcp.local.paths.spelling import absolute
+from jev_mcp.local.secrets import Masker
 from jev_mcp.verdicts import Example, Rule
 
 ANY_PROJECT = "~/project"  # where a rule that belongs to no folder is tried, so that the result is the same anywhere
@@ -26,7 +27,7 @@ def failed_examples(settings: Settings) -> Iterator[str]:
                     yield f"{rule.source}: an example in {key} cannot be judged. {error}"
                     continue
                 if is_covered != (key == "match"):
-                    shown = example.command or f"{example.tool} {example.arguments}"
+                    shown = Masker(settings.secrets).text(example.command or f"{example.tool} {example.arguments}")
                     yield f"{rule.source}: the rule {'covers' if is_covered else 'misses'} `{shown}`, which is in {key}"
 
 

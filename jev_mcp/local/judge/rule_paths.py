@@ -1,6 +1,7 @@
 """The paths that a command reads and writes, and whether one is a path that a rule describes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain, repeat
 from posixpath import basename
 
 from jev_mcp.local.effects import Copies, Deletes, Discards, Permits, Reads, Unpacks, Writes
@@ -9,18 +10,21 @@ from jev_mcp.local.notation import Command
 from jev_mcp.local.paths import in_project, resolved
 from jev_mcp.local.paths.spelling import absolute, emptied_folder, is_absolute, is_under
 from jev_mcp.local.scene import Scene
-from jev_mcp.local.syntax.words import matches, names
+from jev_mcp.local.syntax.words import is_glob, matches, names
 from jev_mcp.verdicts import Rule
 
 # A program's name, subcommand or flag that says that it rewrites the files that it is given.
 REWRITES = "black isort rustfmt gofmt goimports clang-format vi vim nvim nano ed format fmt rm --write --fix --in-place"
 ONLY_REPORTS = "--check --check-only --diff --dry-run --cached"
+ANY_NAME = "\u2026"  # for what a folder holds; unlike `*`, it stands for no folder that a rule names
 
 
 def path_under(rule: Rule, command: Command, scene: Scene) -> str | None:
     """The first path that the command uses as the rule says."""
-    named = [] if command.is_a_wrapper and rule.access else [command.resolve(word) for word in command.words[1:]]
-    written = [command.resolve(path) for path in _written(command)]
+    named = [] if command.is_a_wrapper and rule.access else [command.resolve(word) for word in _named(command)]
+    # With no folder in it, a word such as `*.py` is as often a pattern to search for.
+    named += _expanded((word for word in command.words[1:] if named and "/" in word), rule, command, scene)
+    written = _expanded(_written(command), rule, command, scene)
     searched = [command.resolve(f"{effect.path}/*") for effect in command.effects if isinstance(effect, Reads)]
     if rule.access == "read":
         copied = {command.resolve(effect.source) for effect in command.effects if isinstance(effect, Copies)}
@@ -28,7 +32,7 @@ def path_under(rule: Rule, command: Command, scene: Scene) -> str | None:
     else:
         rewritten = [each for path in named for each in (path, f"{path}/*")] if _rewrites(command) else []
         paths = written + rewritten if rule.access else named + written + rewritten + searched
-    trees = [] if rule.access == "read" else [command.resolve(emptied_folder(path)) for path in _removed(command)]
+    trees = [] if rule.access == "read" else _expanded(map(emptied_folder, _removed(command)), rule, command, scene)
     fitting = (path for path in paths if path_fits(path, rule, scene))
     return next(fitting, None) or next((tree for tree in trees if _holds(tree, rule, scene)), None)
 
@@ -55,8 +59,35 @@ def _anchored(rule: Rule, scene: Scene) -> list[str]:
 
 def _holds(tree: str, rule: Rule, scene: Scene) -> bool:
     """Whether the rule's path lies in that folder, as `db/migrations/*` does in `db`."""
-    globs = _anchored(rule, scene) or [resolved(rule.path, scene.cwd, scene)]
-    return any(is_under(_comparable(glob, scene), _comparable(tree, scene)) for glob in globs)
+    return any(is_under(_comparable(glob, scene), _comparable(tree, scene)) for glob in _globs(rule, scene))
+
+
+def _globs(rule: Rule, scene: Scene) -> list[str]:
+    return _anchored(rule, scene) or [resolved(rule.path, scene.cwd, scene)]
+
+
+def _expanded(paths: Iterable[str], rule: Rule, command: Command, scene: Scene) -> list[str]:
+    """Each path, and what its wildcards may stand for: `db/*/1.sql` takes in `db/migrations/1.sql`."""
+    found = [command.resolve(path) for path in paths]
+    patterns = [resolved(path, scene.cwd or rule.project or rule.folder, scene) for path in found if is_glob(path)]
+    return found + [_narrowed(pattern, glob) for pattern in patterns for glob in _globs(rule, scene)]
+
+
+def _narrowed(pattern: str, glob: str) -> str:
+    def part(own: str, wanted: str) -> str:
+        is_hidden = wanted.startswith(".") and not own.startswith(".")
+        return wanted if wanted and not (is_hidden or is_glob(wanted)) and matches(wanted, own) else own
+
+    return "/".join(map(part, pattern.split("/"), chain(glob.split("/"), repeat(""))))
+
+
+def _named(command: Command) -> Iterator[str]:
+    """Its words, and the paths in `--file=a`, `if=a`, `@a` and git's `HEAD:a`."""
+    for word in command.words[1:]:
+        yield word
+        for mark in "=@:" if command.name == "git" else "=@":
+            if (path := word.partition(mark)[2]) and not is_glob(path):
+                yield path
 
 
 def _written(command: Command) -> Iterator[str]:
@@ -65,12 +96,13 @@ def _written(command: Command) -> Iterator[str]:
             case Writes() | Deletes() | Permits():
                 yield effect.path
             case Copies():
-                yield from (effect.destination, f"{effect.destination}/{basename(effect.source)}")
+                inside = f"{effect.destination}/{basename(effect.source)}"
+                yield from (effect.destination, inside, f"{inside}/{ANY_NAME}")
                 yield from [effect.source] * effect.moves
             case Unpacks():
-                yield from (effect.folder, f"{effect.folder}/*")
+                yield from (effect.folder, f"{effect.folder}/{ANY_NAME}")
             case Discards() if effect.what in ("unstaged", "changes", "untracked"):
-                yield from effect.names
+                yield from (path for name in effect.names for path in (name, f"{name}/{ANY_NAME}"))
 
 
 def _removed(command: Command) -> Iterator[str]:
