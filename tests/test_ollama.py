@@ -110,7 +110,7 @@ def test_a_server_that_is_not_running_says_how_to_start_it(cli, configure):
         closed.bind(("127.0.0.1", 0))
         configure(f'backend = "ollama"\nbackends.ollama.base_url = "http://127.0.0.1:{closed.getsockname()[1]}"')
         ran = cli("ask", "text", "-q", "Is it?")
-    assert ran.code == 5 and "`ollama serve`" in ran.err
+    assert ran.code == 5 and ". Start Ollama with `ollama serve`" in ran.err
 
 
 async def test_a_state_too_long_for_the_model_is_cut_and_says_so(ollama):

@@ -68,11 +68,11 @@ def _grouped(records: list[Record], keys: Callable[[Record], Iterable[str]]) -> 
 
 def _counted(groups: list[tuple[str, list[Record]]], most: int) -> Iterator[str]:
     for name, group in groups[:most]:
-        count, outcomes = f"{len(group):5,}  ", f": {_outcomes(group)}"
+        count, outcomes = f"{len(group):6,}  ", f": {_outcomes(group)}"
         room = max(_WIDTH - _TITLE_CHARS - len(count + outcomes), _FEWEST_NAME_CHARS)
         yield count + _end_of(name, room) + outcomes
     if rest := groups[most:]:
-        yield f"{sum(len(group) for _, group in rest):5,}  in {len(rest):,} more"
+        yield f"{sum(len(group) for _, group in rest):6,}  in {len(rest):,} more"
 
 
 def _all_outcomes(records: list[Record]) -> Iterator[str]:
@@ -123,13 +123,13 @@ def _prompts(records: list[Record], settings: Settings) -> Iterator[str]:
         return [] if is_ended else [json.dumps(rules or [_project(record), _call(record)])]
 
     for _, (newest, *older) in _grouped(prompts, key)[:MOST_CALLS]:
-        yield f"{1 + len(older):5,}  {_end_of(_project(newest), _PROJECT_CHARS)}: {_call(newest)}"
+        yield f"{1 + len(older):6,}  {_end_of(_project(newest), _PROJECT_CHARS)}: {_call(newest)}"
         if offers.get(name := newest.get("always")):
-            yield f"{'':7}To end it: jev-mcp approve --always {name}"
+            yield f"{'':8}To end it: jev-mcp approve --always {name}"
         elif name:
-            yield f"{'':7}Its ID lasted {always.DAYS} days. The next such prompt has a new one."
+            yield f"{'':8}Its ID lasted {always.DAYS} days. The next such prompt has a new one."
         else:
-            yield f"{'':7}No exception ends it ({', '.join(_rules(newest))})."
+            yield f"{'':8}No exception ends it ({', '.join(_rules(newest))})."
 
 
 def _what_enforce_adds(records: list[Record], settings: Settings) -> Iterator[str]:
@@ -147,7 +147,7 @@ def _what_enforce_adds(records: list[Record], settings: Settings) -> Iterator[st
         yield f"It would have stopped {len(flagged):,} of the calls that ran. {judged}."
         groups = _grouped(flagged, lambda record: [f"{', '.join(_rules(record))}: {_call(record)}"])
         for _, (newest, *older) in groups[:MOST_CALLS]:
-            yield f"{1 + len(older):5,}  {', '.join(_rules(newest))}: {_call(masked_anew(newest, settings))}"
+            yield f"{1 + len(older):6,}  {', '.join(_rules(newest))}: {_call(masked_anew(newest, settings))}"
     elif unheard:
         yield f"{judged}, so it is not known what `jev-mcp mode enforce` would stop."
     elif heard:

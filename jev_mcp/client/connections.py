@@ -57,8 +57,8 @@ class Connections:
                         return await self._exchange(self._idle.pop(), body)
                 return await self._exchange(self._new_client(), body)
             except (*_BROKEN, *_MISCONFIGURED) as error:
-                cause = str(error) or "the connection was dropped."
-                raise BackendError("transport", f"cannot reach {self._backend.url}: {cause}") from None
+                cause = str(error).rstrip(".") or "the connection was dropped"
+                raise BackendError("transport", f"cannot reach {self._backend.url}: {cause}.") from None
 
     async def aclose(self) -> None:
         while self._idle:

@@ -53,6 +53,14 @@ def test_what_powershell_appended_in_utf_16_is_read(cli, project):
     assert cli("scan", "a.log").out == "a.log:402: github-token\n"
 
 
+@pytest.mark.parametrize(
+    "saved", ["name ,password \nann,{}\n", "name; password\nann; {}\n", "name,password\nann\0\0,{}\n"]
+)
+def test_an_untidy_table_is_read(cli, project, saved):
+    write(project / "a.csv", saved.format("Harbor42xy"))
+    assert cli("scan", "a.csv").out == "a.csv:2: password\n"
+
+
 def test_nothing_to_scan_is_a_pass(cli, project):
     write(project / "empty", "")
     (project / "folder").mkdir()

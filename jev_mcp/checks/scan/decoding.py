@@ -18,6 +18,7 @@ _BY_MARK = {  # UTF-32's mark starts with UTF-16's
 }
 # The NULs in `T\0=\0x\0`: UTF-16 that PowerShell's `>>` appended to other text, or that `git diff --text` shows.
 _STRAY_UTF_16 = re.compile(r"\0(?:(?<=\0[^\0]\0)|(?=[^\0]\0))")
+_CONTROL_BYTE = re.compile(rb"[\x01-\x06\x0e-\x1a\x1c-\x1f]")
 _OR_LATIN_1 = "jev-mcp-or-latin-1"
 
 
@@ -51,7 +52,8 @@ def _encoding(head: bytes) -> str | None:
     for encoding, high, low in (("utf-16-le", head[1::2], head[::2]), ("utf-16-be", head[::2], head[1::2])):
         if 2 * high.count(0) > len(high) and 50 * low.count(0) < len(low):
             return encoding
-    return None
+    # Text can hold some NULs too, as after a crash or an export of fixed width, but no other control byte.
+    return "utf-8-sig" if 2 * head.count(0) < len(head) and not _CONTROL_BYTE.search(head) else None
 
 
 def _with_line_feeds(blocks: Iterator[str], lone_cr: str) -> Iterator[str]:

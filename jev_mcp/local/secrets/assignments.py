@@ -34,7 +34,7 @@ _WHOLE_SETTING = Ending(
     *('docker run -e "PW=', "--from-literal='password=", 'set "PW='),
     unlike=('sh -c "PW=',),
 )
-_RESOURCE = Ending("a resource's name", r"\b[au]rn:[\w:*-]*", "arn:aws:secretsmanager:")
+_RESOURCE = Ending("a resource's name", r"\b[au]rn:[\w:*${}-]*", "arn:aws:secretsmanager:", "arn:${Partition}:")
 # Most names are followed by something far too short to count, and these turn those away cheaply.
 _OR_BELOW = r"""|(?:[|>\[][-+]?|["']{3})?\r?\n"""
 _OPENINGS = {

@@ -12,6 +12,7 @@ _NO_CREDENTIAL = Whole.any_of(
     Whole("the name of a variable", r"[A-Z]{2,}\d?(?:_[A-Z]+\d{0,3}|_\d)+", "DB_PASSWORD_2"),
     Whole("a count", r"\d{1,3}", "128"),
     Whole("a package and its version", r"(?:[a-z]+-)+\d+(?:\.\d+)+", "jjwt-jackson-0.11.2"),
+    Whole("a package for Windows", r"(?:[a-z]+-)+[a-z]*win(?:32|64)", "types-pywin32"),
     Whole("a version", r"v?\d+(?:\.\d+)+\S*", "v1.2.3-beta"),
 )
 _PIN = Whole("a number that may be a PIN", r"(?!0+$)\d{4,}", "1111", unlike=("0000", "12"))

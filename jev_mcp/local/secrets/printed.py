@@ -61,10 +61,10 @@ _OTHER_OUTPUT = Whole(
     *("PORT=80", "-----", "41", "Done:"),
 )
 _SOURCE_FILE = Whole(
-    "code or a manual, which is named for its subject",
-    r".+\.(?:pyi?|[cm]?[jt]sx?|go|rs|rb|java|kt|cs|php|swift|[ch](?:pp)?|md|rst|html)",
+    "code, which is named for its subject",
+    r".+\.(?:pyi?|[cm]?[jt]sx?|go|rs|rb|java|kt|cs|php|swift|[ch](?:pp)?)",
     "secrets.py",
-    unlike=("secrets.txt",),
+    unlike=("secrets.txt", "tokens.md"),
 )
 _KEY_FILE = Part(
     "a key's file", r"(?:\bid_(?:rsa|dsa|ecdsa|ed25519)|\.key|key\.pem)(?![\w.-])", "id_rsa", unlike=("id_rsa.pub",)

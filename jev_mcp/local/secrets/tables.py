@@ -15,8 +15,8 @@ _LONGEST_HEADER = 1000
 _LABEL = r'"?[a-z_][\w.-]{0,40}+(?: [a-z(][\w)-]{0,20}+){0,3}+"?'
 _HEADER = Whole(
     "in lower case, a line of headings; a box-drawing character or a byte-order mark is `?` there",
-    rf"[|?, ]{{0,40}}+{_LABEL}(?:(?: *+[|?\t] *+|[,;]| {{2,}}+){_LABEL}){{1,60}}+[|?,; ]{{0,80}}+\r?",
-    *("id,password", '"name";"value"', "| user | api key |", "name   value"),
+    rf"[|?, ]{{0,40}}+{_LABEL}(?:(?: *+[|?\t] *+| *+[,;]| {{2,}}+){_LABEL}){{1,60}}+[|?,; ]{{0,80}}+\r?",
+    *("id,password", "id ,password ", '"name";"value"', "| user | api key |", "name   value"),
     unlike=("user, password",),  # source code, unless it is the first line
 )
 _RULE = Shape("a line between rows, or an empty one", r"(?:[-+=|: \u2500-\u257f]{3,}+)?\r?\n", "|---|---|\n", "\n")
@@ -36,7 +36,7 @@ def find_in_tables(text: str, lower: str, cues: list[int]) -> Iterator[Secret]:
         done = lower.find("\n", at) + 1
         if not done:
             return
-        line = lower[start : done - 1] if start else lower[: done - 1].replace(", ", ",")
+        line = lower[start : done - 1] if start else lower[: done - 1].replace(", ", ",").replace("; ", ";")
         if len(line) < _LONGEST_HEADER and _HEADER.fits(line):
             found, done = _read_table(text, start + text.startswith("\ufeff", start), done)
             yield from found
