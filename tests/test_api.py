@@ -14,6 +14,7 @@ import pytest
 from pydantic import BaseModel, create_model
 
 import jev_mcp
+from tests.platforms import ON_WINDOWS
 from tests.support import BOOLEAN, KEY, UNKNOWN_COMMAND, once, sent, token
 
 
@@ -192,3 +193,15 @@ def test_an_error_can_cross_from_a_worker_process():
 
 def test_every_public_name_loads():
     assert [getattr(jev_mcp, name).__name__ for name in jev_mcp.__all__] == jev_mcp.__all__
+
+
+@pytest.mark.skipif(ON_WINDOWS, reason="a name on Windows may hold half of a surrogate pair")
+def test_a_folder_that_cannot_exist_is_an_input_error():
+    with pytest.raises(jev_mcp.InputError, match="cwd"):
+        jev_mcp.gate_check("ls", cwd="/work/\ud800")
+
+
+def test_an_array_of_one_value_is_no_list_of_items():
+    one_value = type("ndarray", (), {"ndim": 0, "__iter__": lambda _: iter(0)})()
+    with pytest.raises(jev_mcp.InputError, match="items must be a list"):
+        jev_mcp.batch(one_value, BOOLEAN)

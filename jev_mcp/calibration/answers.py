@@ -108,7 +108,7 @@ class Answers:
 
     def _cause(self, case: Case) -> str:
         if case.key not in self._by_state:
-            return "the record's state changed" if str(case.id) in self._ids else "the answer is missing"
+            return "the record's state changed" if str(case.id) in self._ids else "no answer is saved yet"
         saved = self._by_state[case.key][-1]
         changes = changed_questions(saved.questions, case.questions)
         if not self._wanted(saved):

@@ -27,7 +27,7 @@ def gate(
     cwd: object,
 ) -> GateResult | Pending[GateResult]:
     call = make_call(text("command", command), text("tool", tool), _arguments(arguments))
-    folder = text("cwd", os.fspath(cwd) if isinstance(cwd, os.PathLike) else cwd)
+    folder = _folder(cwd)
     return start_gate(call, settings_in(folder), text("request", request), folder)
 
 
@@ -44,6 +44,15 @@ def text(name: str, value: object) -> str:
     if not isinstance(value, str | None):
         raise _wrong_type(name, "text", value)
     return value or ""
+
+
+def _folder(cwd: object) -> str:
+    folder = text("cwd", os.fspath(cwd) if isinstance(cwd, os.PathLike) else cwd)
+    try:
+        os.fsencode(folder)
+    except UnicodeEncodeError:
+        raise InputError("cwd holds a character that no folder's name can have.") from None
+    return folder
 
 
 def _arguments(given: object) -> dict[str, Any] | None:

@@ -35,7 +35,7 @@ def test_cuts_labels_ids_and_order_change_for_free(calibrate, fake, project):
 @pytest.mark.parametrize(
     ("file", "text", "cause", "asked"),
     [
-        ("in.jsonl", jsonl(*records([*SCORES, "n5"])), "the answer is missing: 1 (n5)", 1),
+        ("in.jsonl", jsonl(*records([*SCORES, "n5"])), "no answer is saved yet: 1 (n5)", 1),
         ("in.jsonl", jsonl(*records()).replace("text y2", "edited"), "the record's state changed: 1 (y2)", 1),
         ("mine.toml", POLICY.replace("it bad", "it evil"), "question bad was reworded: 7", 7),
         ("mine.toml", POLICY + POLICY.replace(".bad", ".more"), "question more is new: 7", 7),

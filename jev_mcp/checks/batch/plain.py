@@ -19,7 +19,8 @@ _CONVERTERS = ("to_dict", "tolist", "_asdict", "model_dump")
 def named_states(items: object) -> list[tuple[str | int, Any]]:
     """Each item's id, which is its position unless it has one, and its state or else the InputError that it is."""
     # A text, a dict and a data frame can all be iterated, but not by item.
-    if not isinstance(items, Iterable) or isinstance(items, str | bytes | Mapping) or hasattr(items, "columns"):
+    is_one = isinstance(items, str | bytes | Mapping) or getattr(items, "ndim", 1) == 0  # as numpy's array of one value
+    if not isinstance(items, Iterable) or is_one or hasattr(items, "columns"):
         raise InputError(
             f"items must be a list of strings or records, not {type(items).__name__}. "
             'Of a data frame, give one column or to_dict("records").'
