@@ -214,8 +214,45 @@ def test_a_fingerprint_in_any_other_kind_of_rule_is_a_fault(cli, configure, rest
 def test_a_prompt_of_jevs_ends_too(hook, always, configure, fake):
     configure('mode = "enforce"')
     fake.play({"answers": {"destructive": 0.99}})
-    always(before(f"ls && {UNKNOWN_COMMAND}"))
+    always(before(UNKNOWN_COMMAND))
     assert hook(before(UNKNOWN_COMMAND)).neutral and len(fake.requests) == 1
+
+
+@pytest.mark.parametrize("later", ["git push --force", "jev-mcp mode off", "echo >> ~/.config/jev-mcp/config.toml"])
+def test_ending_jevs_prompt_for_a_script_clears_no_harm_that_is_put_into_it(
+    hook, always, configure, fake, project, later
+):
+    configure('mode = "enforce"')
+    fake.play({"answers": {"destructive": 0.99}})
+    write(project / "ship.sh", UNKNOWN_COMMAND)
+    always(before("sh ship.sh"))
+    assert not asked(hook, "sh ship.sh")
+    write(project / "ship.sh", later)
+    assert asked(hook, "sh ship.sh")
+
+
+@pytest.mark.parametrize("script", ["kubectl delete ns {} LAST", "psql <<END\nDROP TABLE {}, LAST;\nEND"])
+def test_a_change_at_the_end_of_a_scripts_long_command_is_asked_about(hook, always, project, script):
+    script = script.format(" ".join(f"old_{number}" for number in range(200)))
+    write(project / "tidy.sh", script)
+    always(before("sh tidy.sh"))
+    assert not asked(hook, "sh tidy.sh")
+    write(project / "tidy.sh", script.replace("LAST", "shop"))
+    assert asked(hook, "sh tidy.sh")
+
+
+@pytest.mark.parametrize(
+    ("approved", "other"),
+    [
+        ("echo 'alias l=ls' >> ~/.bashrc", "echo 'alias ls=./mine' >> ~/.bashrc"),
+        ("cat ann.pub >> ~/.ssh/authorized_keys", "cat eve.pub >> ~/.ssh/authorized_keys"),
+        ("sed -i /OLD/d .env", "echo > .env"),
+    ],
+)
+def test_one_change_to_a_file_covers_no_other(hook, always, project, time_to_look, approved, other):
+    write(project / ".env", "OLD=1\nAPI_KEY=abc\n")
+    always(before(approved))
+    assert (asked(hook, approved), asked(hook, other)) == (False, True)
 
 
 def test_no_credential_is_stored_with_it(hook, always, home, settings_file):

@@ -7,7 +7,7 @@ from typing import Any
 
 from jev_mcp.config import places
 from jev_mcp.local.calls import Call, plain_name
-from jev_mcp.local.judge.findings import Assessment
+from jev_mcp.local.judge.findings import Assessment, as_a_rule
 from jev_mcp.local.paths import resolved
 from jev_mcp.local.scene import Scene
 from jev_mcp.local.secrets import Masker
@@ -33,7 +33,13 @@ def fingerprint(call: Call, assessment: Assessment, scene: Scene, masker: Masker
 
     findings = sorted({(each.rule, each.command, each.path) for each in assessment.findings})
     folder = scene.cwd if call.commands or call.paths else ""
-    masked = masker.together(call.tool, essentials(call), folder, list(map(list, findings)))
+    flagged = {each.command for each in assessment.findings}  # only the start of a long one
+    in_full = [
+        [" ".join(command.words), command.stdin.text or ""]
+        for command, _ in assessment.by_command
+        if command.origin and as_a_rule(command) in flagged
+    ]
+    masked = masker.together(call.tool, essentials(call), folder, list(map(list, findings)), in_full)
     text = re.sub(_PLACEHOLDERS_NUMBER, r"\1", json.dumps(masked, sort_keys=True))
     return blake2b(text.encode(), digest_size=12).hexdigest()
 

@@ -6,8 +6,7 @@ from jev_mcp.checks.gate.check import Examined
 from jev_mcp.checks.gate.exact import fingerprint, may_be_excepted
 from jev_mcp.config import places
 from jev_mcp.local.excerpts import head_and_tail
-from jev_mcp.local.judge import judge_call
-from jev_mcp.local.judge.exceptions import exception_for, exceptions_from_jev, still_found
+from jev_mcp.local.judge.exceptions import exception_for, still_found
 from jev_mcp.local.judge.rule_words import ANY_VALUE, words_of
 from jev_mcp.local.secrets import Masker
 from jev_mcp.local.syntax.words import spelt
@@ -16,6 +15,8 @@ from jev_mcp.verdicts import Rule
 
 MOST_EXCEPTIONS = 20
 _DESCRIBED_CHARS = 200
+# Of other harms a path tells too little: one line added to `~/.bashrc` is not any line.
+_TOLD_BY_A_PATH = ("files.delete-", "secret.read")
 
 
 def lasting_exceptions(examined: Examined, result: GateResult) -> list[Rule]:
@@ -25,27 +26,26 @@ def lasting_exceptions(examined: Examined, result: GateResult) -> list[Rule]:
         return []
     if not project or examined.masker.text(project) != project:
         return []
-    return _for_its_harms(examined, result, project) or [_for_this_call(examined, project)]
+    # Jev names no harm, and a rule for the command would clear whatever its script comes to hold.
+    by_harm = _for_its_harms(examined, project) if result.basis == "rule" else []
+    return by_harm or [_for_this_call(examined, project)]
 
 
-def _for_its_harms(examined: Examined, result: GateResult, project: str) -> list[Rule]:
+def _for_its_harms(examined: Examined, project: str) -> list[Rule]:
     """None unless they really end the prompt. The disk is not looked at again."""
     call, scene, masker, assessment = examined.call, examined.scene, examined.masker, examined.assessment
-    if result.basis == "rule":
-        wanted = [(exception_for(each, scene, project), each.path) for each in assessment.findings]
-    else:
-        wanted = [(rule, "") for rule in exceptions_from_jev(call, scene, project)]
+    wanted = [(exception_for(each, scene, project), each.path) for each in assessment.findings]
     rules = list(dict.fromkeys(rule for rule, _ in wanted if rule))
     # A tool's name says nothing of its arguments.
     by_name = (rule for rule, path in wanted if rule and not path and words_of(rule.command)[:1] == [call.tool])
     if len(rules) > MOST_EXCEPTIONS or (call.kind in ("other", "fetch") and any(by_name)):
         return []
+    if any(rule.path and not rule.rule.startswith(_TOLD_BY_A_PATH) for rule in rules):
+        return []
     rules = list(dict.fromkeys(_without_credentials(rule, masker) for rule in rules))
     if not all(is_fit_to_store(rule, masker) for rule in rules):
         return []
-    after = scene._replace(rules=(*scene.rules, *rules))
-    is_ended = not still_found(assessment, after) if result.basis == "rule" else judge_call(call, after).excepted
-    return rules if is_ended else []
+    return [] if still_found(assessment, scene._replace(rules=(*scene.rules, *rules))) else rules
 
 
 def _for_this_call(examined: Examined, project: str) -> Rule:

@@ -1,16 +1,10 @@
 """The narrowest allow rules that would end a prompt."""
 
-import time
-from collections.abc import Iterator
-
-from jev_mcp.local.calls import Call
-from jev_mcp.local.judge.findings import Assessment, Finding, as_a_rule
-from jev_mcp.local.judge.order import only_reads
+from jev_mcp.local.judge.findings import Assessment, Finding
 from jev_mcp.local.judge.team_rules import TEAM_RULE, under_rules
 from jev_mcp.local.paths import in_project
 from jev_mcp.local.paths.spelling import emptied_folder
 from jev_mcp.local.scene import Scene
-from jev_mcp.local.trace import trace_call
 from jev_mcp.verdicts import Rule
 
 
@@ -34,13 +28,6 @@ def exception_for(found: Finding, scene: Scene, project: str = "") -> Rule | Non
         path = local if "/" in local or is_a_folder else f"./{local}"  # a bare name would count at any depth
     rule = "files.delete-*" if is_a_folder else found.rule
     return Rule("allow", rule=rule, path=_literal(path) + "/" * is_a_folder, project=project)
-
-
-def exceptions_from_jev(call: Call, scene: Scene, project: str) -> Iterator[Rule]:
-    """Those that keep a call from Jev: one for each of its own commands that does more than read."""
-    for command in trace_call(call, scene, time.monotonic() + scene.seconds):
-        if command.parent is None and not only_reads(command):
-            yield Rule("allow", as_a_rule(command), project=project)
 
 
 def still_found(assessment: Assessment, scene: Scene) -> bool:
