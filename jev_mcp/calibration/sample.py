@@ -10,6 +10,7 @@ from jev_mcp.config.settings import Settings
 from jev_mcp.errors import InputError
 from jev_mcp.local.excerpts import head_and_tail
 from jev_mcp.local.secrets import Masker
+from jev_mcp.local.syntax.words import and_more
 from jev_mcp.policies.policy import Policy
 from jev_mcp.questions import Question, Text, as_text
 from jev_mcp.records.masking import RecordMasker, in_blocks
@@ -75,8 +76,8 @@ def read_sample(source: Source, columns: Columns, policy: Policy, settings: Sett
         fields = listed(masker.value(records[-1].fields))
         raise InputError(f"{source.name}: no record has the field {listed(expected.unseen)}; the last has {fields}.")
     if problems:
-        more = f"\n  and {len(problems) - _PROBLEMS_SHOWN} more." if len(problems) > _PROBLEMS_SHOWN else ""
-        raise InputError("\n  ".join([f"{source.name} has bad rows:", *problems[:_PROBLEMS_SHOWN]]) + more)
+        more = and_more(len(problems) - _PROBLEMS_SHOWN)
+        raise InputError("\n  ".join([f"{source.name} has bad rows:", *problems[:_PROBLEMS_SHOWN], *more]))
     if not cases:
         raise InputError(f"{source.name}: every record is too long, or lacks a field that {policy.name} needs.")
     return Sample(cases, len(records) - len(cases))

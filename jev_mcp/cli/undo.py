@@ -15,6 +15,7 @@ from jev_mcp.copies.restore import restore
 from jev_mcp.copies.store import Copy
 from jev_mcp.errors import InputError
 from jev_mcp.local.secrets import Masker
+from jev_mcp.local.syntax.words import and_more
 
 FILES_LISTED = 10
 
@@ -69,8 +70,7 @@ def _listing(here: str) -> Iterator[str]:
     for copy in reversed(copies):  # the newest stays on the screen
         yield f"{copy.id}  {time.strftime('%Y-%m-%d %H:%M:%S', time.localtime(copy.time))}  {copy.call}"
         yield from (f"    {shown(file.path, here)}" for file in copy.files[:FILES_LISTED])
-        if len(copy.files) > FILES_LISTED:
-            yield f"    and {len(copy.files) - FILES_LISTED:,} more"
+        yield from (f"    {more}" for more in and_more(len(copy.files) - FILES_LISTED))
     yield "`jev-mcp undo ID` puts one back, and `jev-mcp undo last` the newest." if copies else _none_kept(here)
 
 

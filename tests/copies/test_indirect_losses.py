@@ -142,6 +142,13 @@ def test_a_guess_keeps_only_what_could_be_meant(hook, project, command):
     assert "kept a copy of `docs/plan.md`. " in hook(before(command)).json["systemMessage"]
 
 
+@pytest.mark.parametrize("name", ["gcp-service-account.json", "shopServiceAccountKey.json", ".env.local"])
+def test_a_guess_takes_no_credential_file(hook, cli, project, name):
+    write(project / "docs" / name, "the key\n")
+    hook(before("rm docs/$NAME"))
+    assert "plan.md" in (listing := cli("undo").out) and name not in listing
+
+
 def test_a_resolved_conflict_comes_back_after_the_merge_is_given_up(hook, cli, project):
     git("stash")
     for start in (["-b", "one"], ["-b", "two", "HEAD~1"]):

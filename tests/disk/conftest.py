@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from tests.disk.scratch import Folder
+from tests.disk.scratch import NOTES, Folder
 
 
 @pytest.fixture(autouse=True)
@@ -25,3 +25,11 @@ def plain(project):
 @pytest.fixture
 def repo(plain):
     return plain.init({".gitignore": ".env\n*.log\n", "a.txt": "one\ntwo\n", "src/b.txt": "three\n"})
+
+
+@pytest.fixture
+def dirty(repo):
+    """`a.txt` has unsaved lines, `src/` is saved, and git has never seen the rest."""
+    return repo.write(
+        {"a.txt": "one\ntwo\n" + NOTES, "notes.md": NOTES, "drafts/x.md": NOTES, "drafts/b.txt": NOTES, ".env": "A=1\n"}
+    )

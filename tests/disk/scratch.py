@@ -8,10 +8,14 @@ from functools import cache
 
 import pytest
 
+from jev_mcp import gate_check
 from jev_mcp.disk import Disk
 from jev_mcp.local.effects import Discards, Harm
 
 THROUGH_A_SHELL = ("clone", "fetch", "push", "submodule")
+
+NOTES = "".join(f"note {number}\n" for number in range(10))
+ONLY_COPY = ["files.only-copy"]
 
 
 @cache
@@ -80,3 +84,7 @@ class Folder:
 
     def discarding(self, what, *names, **details):
         return self.lost(self.stake(what, *names, **details))
+
+
+def rules(command, folder):
+    return [reason.rule for reason in gate_check(command, cwd=str(folder.path)).reasons]

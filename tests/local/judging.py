@@ -52,3 +52,7 @@ def outcome(assessment):
     if assessment.findings:
         return strictest(finding.verdict for finding in assessment.findings)
     return "harmless" if assessment.harmless else "excepted" if assessment.excepted else "unproved"
+
+
+def rules(tool, arguments, scene=None):
+    return [finding.rule for finding in judge_call(parse_call(tool, arguments), scene or in_project()).findings]

@@ -9,6 +9,7 @@ from jev_mcp.config.settings import Settings
 from jev_mcp.hosts.hooks import store
 from jev_mcp.hosts.hooks.events import Event
 from jev_mcp.local.secrets import Document, Masker, Trace
+from jev_mcp.local.syntax.words import and_more
 from jev_mcp.results import Degraded
 
 MOST_NOTICES = 5
@@ -96,5 +97,4 @@ class Conversation:
                 if store.remove("notices", name) and text:
                     texts.append(str(text))
         yield from texts[:MOST_NOTICES]
-        if len(texts) > MOST_NOTICES:
-            yield f"jev-mcp: and {len(texts) - MOST_NOTICES} more; see `jev-mcp log`."
+        yield from (f"jev-mcp: {more}; see `jev-mcp log`." for more in and_more(len(texts) - MOST_NOTICES))

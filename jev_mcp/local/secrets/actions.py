@@ -27,7 +27,10 @@ _OPERAND = Shape.any_of(
 _ACTION = Part.any_of(
     Part("a substitution", r"\$[({]|\$IFS|`[^`]*`|`[a-z./]|[<>]\(", "$(id)", "`id`", "<(id)"),
     Part(
-        "an operator and its operand", rf"""[;&|<>][\s(\\"']*+(?:{_OPERAND.pattern})""", "x;'wipe' x", unlike=("x;9K",)
+        "an operator, which starts no entity of HTML, and its operand",
+        rf"""(?!&(?:amp|lt|gt|quot);)[;&|<>][\s(\\"']*+(?:{_OPERAND.pattern})""",
+        "x;'wipe' x",
+        unlike=("x;9K", "x&amp;9K"),
     ),
 )
 _COMMAND_WORD = Part(

@@ -7,7 +7,7 @@ from jev_mcp.local.credential_names import PASSWORD, Role, describes, role_of
 from .certainty import MIXED_WORD, judge
 from .cues import name_start
 from .reading import Value
-from .shapes import Part, Shape
+from .shapes import Part, Shape, Whole
 from .text import Secret
 from .values import is_expression, is_random
 
@@ -29,16 +29,18 @@ _PASSWORDS = Shape.any_of(
         r"""\\?["']? ?(?::|=>?) ?[\[{](?:[^\[\]{}]++|[\[{][^\[\]{}]*+[\]}])++""",
         *('": {"a": {"b": "c"}}', " = ['a']"),
     ),
+    Shape("a tuple of strings", r""" ?= ?\((?=\s*+["'])[^()]++""", " = ('a', 'b')"),
     Shape("a YAML block", r":\r?\n(?P<margin> *+-| ++).*(?:\n(?P=margin).*)*+", ":\n  a: b\n  c: d"),
     Shape("a section of a TOML or INI file", r"\](?:\r?\n[\w.@-]++ ?=.*)++", "]\na = b"),
 )
 _PASSWORD = Part(
     "a string, or the rest of a line, after its name or as an item",
-    r"""(?m)(?:(?<![\w.@-])(?P<name>[\w.@-]++)\\?["']? ?(?::|=>?) ?|- |[\[,]\s*+)"""
+    r"""(?m)(?:(?<![\w.@-])(?P<name>[\w.@-]++)\\?["']? ?(?::|=>?) ?|- |[\[(,]\s*+)"""
     r"""(?:(?P<quote>\\?["'])(?P<quoted>(?:(?!(?P=quote)).){1,200}+)(?P=quote)(?! ?[:=])"""
     r"""|(?<= |=)(?P<bare>[^\s"'\[{#][^\s:]{0,200}+(?: \w++)?)(?=\r?$| #))""",
     *('"ann": "a b"', "ann: harbor42", "['a']"),
 )
+_HASHER = Whole("a way to hash", r"(?i:argon2[id]*|[bs]crypt|pbkdf2|(?:pbkdf2.|bcrypt.)?sha-?\d{1,3})", "argon2id")
 
 
 def find_in_sections(text: str, lower: str, cues: list[int]) -> Iterator[Secret]:
@@ -66,6 +68,7 @@ def _passwords(text: str, start: int, end: int) -> Iterator[Secret]:
     members = (each for each in _PASSWORD.each(text, start, end) if not describes(each["name"] or ""))
     values = [Value(each[each.lastgroup or 0], each.start(each.lastgroup or 0)) for each in members]
     values = [value for value in values if value.text.count(" ") < 3 and not is_expression(value.text)]
+    values = [value for value in values if not _HASHER.fits(value.text)]
     chosen = {value for value in values if MIXED_WORD.fits(value.text) or is_random(value.text)}
     for value in values if chosen else ():
         if value in chosen or " " not in value.text:

@@ -16,6 +16,7 @@ _JOINT = Shape(
 )
 _CHOSEN = Part("what no word of a sentence has", r"[\d!@#$%*_+]|[a-z][A-Z]", "harbor42", unlike=("obligatoria",))
 _IDEOGRAPH = Part("a character of a script that has no spaces between words", r"[\u3000-\ud7ff]", "6-20位")
+_STOP = Part("a wide stop, after a word", r"(?<=.{6})[\u3001\u3002\uff01\uff09\uff0c\uff1b]", "harbor42\u3002")
 _FOREIGN_LETTERS = r"[^\W\x00-\x7f]+"
 
 
@@ -27,6 +28,7 @@ def find_translated(text: str, find: Callable[[str], Iterable[Secret]]) -> Itera
     english, places, shifts = _in_english(text, words)
     for kind, start, end, sure in find(english):
         start, end = (at + shifts[bisect_right(places, at)] for at in (start, end))
+        end = start + stop.start() if (stop := _STOP.fits(text[start:end])) else end
         value = text[start:end]
         # The scanner does not know this language's messages, so a plain word counts only where it is plainly given.
         is_given = text[start - 1] in "=\"'" and value.isascii() and value.isalpha() and value.islower()

@@ -64,7 +64,12 @@ def leading(words: Iterable[str], chars: int = 160) -> list[str]:
 
 def some_of(names: Sequence[str], total: int) -> str:
     """As in: `a.py`, `b.py` and 3 more. The names are quoted already."""
-    return ", ".join(names) + f" and {total - len(names):,} more" * (total > len(names))
+    return " ".join([", ".join(names), *and_more(total - len(names))])
+
+
+def and_more(left_out: int) -> list[str]:
+    """The last item of a list that was cut short, if it was."""
+    return [f"and {left_out:,} more"] * (left_out > 0)
 
 
 def quote(*words: str) -> str:
