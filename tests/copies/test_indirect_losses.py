@@ -142,7 +142,9 @@ def test_a_guess_keeps_only_what_could_be_meant(hook, project, command):
     assert "kept a copy of `docs/plan.md`. " in hook(before(command)).json["systemMessage"]
 
 
-@pytest.mark.parametrize("name", ["gcp-service-account.json", "shopServiceAccountKey.json", ".env.local"])
+@pytest.mark.parametrize(
+    "name", ["gcp-service-account.json", "shopServiceAccountKey.json", "shop-firebase-adminsdk-a1.json", ".env.local"]
+)
 def test_a_guess_takes_no_credential_file(hook, cli, project, name):
     write(project / "docs" / name, "the key\n")
     hook(before("rm docs/$NAME"))

@@ -26,7 +26,7 @@ PLACES: dict[PathClass, str] = {
     .claude/.credentials.json .codex/auth.json .gemini/oauth_creds.json jev-mcp/keys.toml .local/share/keyrings
     credentials.json credentials.yml credentials.yaml credentials.csv client_secret*.json service-account*.json
     service_account*.json serviceaccount*.json secrets.json secrets.yml secrets.yaml secrets.toml .secrets wallet.dat
-    *service-account.json *service_account.json *serviceaccount.json *serviceaccountkey.json
+    *service-account.json *service_account.json *serviceaccount.json *serviceaccountkey.json *-adminsdk-*.json
     library/keychains logins.json key4.db cookies.sqlite default/cookies default/login*data
     /etc/shadow* /etc/gshadow* /etc/master.passwd /etc/ssh/ssh_host_*_key /etc/ssl/private /etc/kubernetes/admin.conf
     /proc/*/environ /run/secrets /var/run/secrets /windows/system32/config/sam""",
