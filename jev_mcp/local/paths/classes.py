@@ -25,7 +25,7 @@ class _Index:
                 filed.append((path_class, parts))
         ends = [parts[-1].partition("*") for _, parts in self.globs if parts[-1] != "*"]
         self.heads = tuple(head for head, _, _ in ends if head)
-        self.tails = tuple(tail for head, _, tail in ends if not head)
+        self.tails = tuple(rest.rpartition("*")[2] for head, _, rest in ends if not head)
 
     def ending_in(self, parts: list[str]) -> frozenset[PathClass]:
         name = parts[-1]
