@@ -51,8 +51,7 @@ async def hooks(arena, commands):
         ours = {"ours": hook, "ours, with no server": alone, BARE_PYTHON.name: arena.launch(BARE_PYTHON, url)}
         peers = {each.name: arena.launch(each, url) for each in (SHELLFIRM, SAFETY_NET, JUDGETAP, JUDGE_HOOK)}
         async with Stdio.started(*server):
-            for command in ("git status", "rm -rf /"):  # judgetap settles both by rule too
-                yield f"Median ms for a hook process, on `{command}`", waits(ours | peers, [command] * ROUNDS)
+            yield "Median ms before a tool, on `git status`", waits(ours | peers, ["git status"] * ROUNDS)
             yield "Median ms after a tool, on 1 KB of output", waits(ours, ["pytest"] * ROUNDS, output=OUTPUT)
             del peers[JUDGE_HOOK.name]  # over a second each
             sample = commands[::10]

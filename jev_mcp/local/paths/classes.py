@@ -25,12 +25,14 @@ class _Index:
                 filed.append((path_class, parts))
         ends = [parts[-1].partition("*") for _, parts in self.globs if parts[-1] != "*"]
         self.heads = tuple(head for head, _, _ in ends if head)
-        self.tails = tuple(rest.rpartition("*")[2] for head, _, rest in ends if not head)
+        self.tails = tuple(rest for head, _, rest in ends if not head and "*" not in rest)
+        self.middles = [rest.partition("*")[0] for head, _, rest in ends if not head and "*" in rest]  # of `*.local.*`
 
     def ending_in(self, parts: list[str]) -> frozenset[PathClass]:
         name = parts[-1]
         entries = self.by_name.get(name, []) + self.by_name.get("*." + name.rpartition(".")[2], [])
-        if name.startswith(self.heads) or name.endswith(self.tails) or "cache" in parts:  # one place ends in a bare `*`
+        may_fit = name.startswith(self.heads) or name.endswith(self.tails) or any(part in name for part in self.middles)
+        if may_fit or "cache" in parts:  # one place ends in a bare `*`
             entries += (entry for entry in self.globs if matches(name, entry[1][-1]))
         return frozenset(
             path_class
