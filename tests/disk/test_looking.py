@@ -3,6 +3,7 @@
 import os
 import shutil
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -238,7 +239,8 @@ def test_a_pipe_is_never_opened(repo):
 @needs_fifos
 def test_a_git_that_stalls_is_ended_at_the_deadline(repo, monkeypatch, as_on_windows):
     if as_on_windows:
-        monkeypatch.delattr(os, "posix_spawn")
+        without_spawn = {name: value for name, value in vars(os).items() if name != "posix_spawn"}
+        monkeypatch.setattr("jev_mcp.disk.process.os", SimpleNamespace(**without_spawn))  # `subprocess` needs its own
     assert repo.write({"a.txt": "edit\n"}).deleting("a.txt") == {"a.txt": 1}
     os.remove(repo / ".git/index")
     os.mkfifo(repo / ".git/index")

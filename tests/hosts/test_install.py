@@ -98,6 +98,7 @@ def test_an_odd_path_stays_one_word_and_is_replaced_by_the_next_install(
     cli, home, monkeypatch, platform, python, start
 ):
     monkeypatch.setattr("sys.platform", platform)
+    monkeypatch.setattr("shutil.which", lambda *_: None)  # told that it is on Windows, it would call Windows
     for executable in (python, "/other/python", python):
         monkeypatch.setattr("sys.executable", executable)
         assert cli("install", "gemini").code == 0
