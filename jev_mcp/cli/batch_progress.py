@@ -8,6 +8,7 @@ from typing import Self
 
 from jev_mcp.checks.batch.run import Outcome
 from jev_mcp.cli.terminal import complain
+from jev_mcp.local.syntax.words import counted
 from jev_mcp.questions import Evaluation, Usage
 from jev_mcp.verdicts import SEVERITY
 
@@ -54,7 +55,7 @@ class Progress(logging.Handler):
     def summary(self, usage: Usage, *, verdicts: bool = True) -> str:
         counts = self.counts
         parts = [
-            f"{counts['records']:,} record{'s' * (counts['records'] != 1)} in {time.monotonic() - self._began:.1f} s: "
+            f"{counted(counts['records'], 'record')} in {time.monotonic() - self._began:.1f} s: "
             + ", ".join(f"{counts[name]:,} {name}" for name in ("asked", "reused", "failed"))
         ]
         if counts["cut"]:

@@ -15,6 +15,7 @@ from jev_mcp.cli.terminal import complain, say, say_json, stdin_is_terminal
 from jev_mcp.config.settings import Settings
 from jev_mcp.errors import InputError
 from jev_mcp.local.secrets import Masker
+from jev_mcp.local.syntax.words import counted
 from jev_mcp.results import to_json
 
 
@@ -62,10 +63,6 @@ def _one_line(path: str) -> str:
 
 
 def _summary(leaks: int, files: int, binary: int) -> str:
-    skipped = f", skipped {_count(binary, 'binary file')}," if binary else ""
+    skipped = f", skipped {counted(binary, 'binary file')}," if binary else ""
     advice = f" If one is a dummy, put `{MARKERS[0]}` in a comment on its line." if leaks else ""
-    return f"Read {_count(files, 'file')}{skipped} and found {_count(leaks, 'credential')}.{advice}"
-
-
-def _count(number: int, thing: str) -> str:
-    return f"{number:,} {thing}{'s' * (number != 1)}"
+    return f"Read {counted(files, 'file')}{skipped} and found {counted(leaks, 'credential')}.{advice}"

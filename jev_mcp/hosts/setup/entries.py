@@ -75,8 +75,12 @@ def add_server(document: Document, host: Host, command: list[str], environment: 
 def point_server(entry: Document, host: Host, command: list[str]) -> None:
     """Have it start this jev-mcp, with whatever arguments it has."""
     words = [*command, *(our_arguments(command_of(entry)) or ["serve"])]
+    set_command(entry, words, as_one_list=host.shape == "argv")
+
+
+def set_command(entry: Document, words: list[str], *, as_one_list: bool) -> None:
     starter, key = starter_of(entry)
-    starter.update({key: words} if host.shape == "argv" else {key: words[0], "args": words[1:]})
+    starter.update({key: words} if as_one_list else {key: words[0], "args": words[1:]})
 
 
 def remove_server(document: Document, host: Host) -> None:

@@ -4,7 +4,15 @@ import shutil
 from collections.abc import Mapping
 
 from jev_mcp.hosts.setup.catalog import Host
-from jev_mcp.hosts.setup.entries import Document, command_of, env_flags, our_arguments, starter_of, table_at
+from jev_mcp.hosts.setup.entries import (
+    Document,
+    command_of,
+    env_flags,
+    our_arguments,
+    set_command,
+    starter_of,
+    table_at,
+)
 
 EMPTY_ARGS = "--empty-args"  # notes that the entry had `args` with nothing in it, so that it gets that back
 
@@ -23,7 +31,7 @@ def wrap(document: Document, host: Host, command: list[str], locations: Mapping[
     """The `locations` are flags, since the entry's environment is the server's."""
     for entry in (document[host.key][name] for name, obstacle in others(document, host).items() if not obstacle):
         note = [EMPTY_ARGS] if starter_of(entry)[0].get("args") == [] else []
-        _set_command(entry, [*command, "proxy", *env_flags(locations), *note, "--", *command_of(entry)])
+        _replace_command(entry, [*command, "proxy", *env_flags(locations), *note, "--", *command_of(entry)])
 
 
 def unwrap(document: Document, host: Host) -> None:
@@ -31,15 +39,16 @@ def unwrap(document: Document, host: Host) -> None:
         words = command_of(entry)
         if is_wrapped(words) and "--" in words[:-1]:
             end = words.index("--")
-            _set_command(entry, words[end + 1 :])
+            _replace_command(entry, words[end + 1 :])
             starter, _ = starter_of(entry)
             if starter.get("args") == [] and EMPTY_ARGS not in words[:end]:
                 del starter["args"]
 
 
-def _set_command(entry: Document, words: list[str]) -> None:
+def _replace_command(entry: Document, words: list[str]) -> None:
+    """In the form that the entry already has."""
     starter, key = starter_of(entry)
-    starter.update({key: words} if isinstance(starter[key], list) else {key: words[0], "args": words[1:]})
+    set_command(entry, words, as_one_list=isinstance(starter[key], list))
 
 
 def _obstacle(entry: Document) -> str:

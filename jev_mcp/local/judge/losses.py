@@ -12,7 +12,7 @@ from jev_mcp.local.judge.stakes import Look, covers, together
 from jev_mcp.local.notation import Command
 from jev_mcp.local.paths import in_project, is_credential, on_disk
 from jev_mcp.local.scene import Scene
-from jev_mcp.local.syntax.words import UNKNOWN, is_glob, quote, some_of
+from jev_mcp.local.syntax.words import UNKNOWN, counted, is_glob, quote, some_of
 from jev_mcp.local.workspace import OnlyCopy, Stake, Workspace
 
 ONLY_COPY = "files.only-copy"
@@ -147,16 +147,12 @@ def _in_figures(command: Command, effect: Effect, stake: Stake) -> str:
     losses = []
     if stake.files:
         lines = sum(file.lines for file in stake.files)
-        amount = f"{_count(lines, 'line')} in " * bool(lines) + _count(len(stake.files), "file")
+        amount = f"{counted(lines, 'line')} in " * bool(lines) + counted(len(stake.files), "file")
         losses.append(f"{amount} that git does not hold: {_named(command, stake.files)}")
     if stake.commits:
         named = some_of([quote(commit[:10]) for commit in stake.commits[:MOST_NAMED]], len(stake.commits))
-        losses.append(f"{_count(len(stake.commits), 'commit')} that nothing else holds: {named}")
+        losses.append(f"{counted(len(stake.commits), 'commit')} that nothing else holds: {named}")
     return f"{verb} {'; and '.join(losses)}."
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def _named(command: Command, files: Sequence[OnlyCopy]) -> str:

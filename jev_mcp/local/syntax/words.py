@@ -67,6 +67,11 @@ def some_of(names: Sequence[str], total: int) -> str:
     return " ".join([", ".join(names), *and_more(total - len(names))])
 
 
+def counted(number: int, noun: str) -> str:
+    """As in: 1 file, or 2,048 files."""
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
 def and_more(left_out: int) -> list[str]:
     """The last item of a list that was cut short, if it was."""
     return [f"and {left_out:,} more"] * (left_out > 0)
