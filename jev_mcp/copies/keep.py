@@ -11,6 +11,7 @@ from jev_mcp.config import places
 from jev_mcp.copies import store
 from jev_mcp.copies.content import digest_of, duplicate
 from jev_mcp.copies.store import Copy, Entry
+from jev_mcp.disk.credentials import UnnamedCredentials
 from jev_mcp.local.paths import holds_guarded, is_credential, resolved
 from jev_mcp.local.scene import Scene
 
@@ -19,6 +20,7 @@ MOST_BYTES = 200_000_000
 SECONDS = 3
 
 _CHANGED = "it changed while it was being copied"
+_CREDENTIAL = "it is a credential file"
 
 
 class Kept(NamedTuple):
@@ -51,7 +53,7 @@ def never_kept(paths: Iterable[str]) -> Iterator[tuple[str, str]]:
     scene = Scene(home=places.home(), guarded=places.guarded(), platform=sys.platform)
     for path in paths:
         if is_credential(spelt := resolved(path, "", scene)):
-            yield path, "it is a credential file"
+            yield path, _CREDENTIAL
         elif holds_guarded(spelt, scene):
             yield path, "it controls this guard"
 
@@ -89,11 +91,13 @@ def _that_fit(paths: list[str], left_out: dict[str, str]) -> dict[str, os.stat_r
 def _copied(
     wanted: dict[str, os.stat_result], draft: str, deadline: float, left_out: dict[str, str]
 ) -> tuple[Entry, ...]:
-    files = []
+    files, credentials = [], UnnamedCredentials()
     for number, (path, status) in enumerate(wanted.items()):
         try:
             if time.monotonic() > deadline:
                 raise OSError(0, f"copying took more than {SECONDS} s")
+            if credentials.include(path):
+                raise OSError(0, _CREDENTIAL)
             entry = _entry(path, status)._replace(size=status.st_size)
             if stat.S_ISLNK(status.st_mode):
                 files.append(entry._replace(link=os.readlink(path)))

@@ -2,8 +2,10 @@
 
 import os
 import posixpath
+import time
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cached_property
 from itertools import accumulate
 
 from jev_mcp.disk import history, limits, listing
@@ -33,6 +35,9 @@ class Disk:
 
     def is_link(self, path: str) -> bool:
         return os.path.islink(path)
+
+    def holds_credential(self, path: str) -> bool:
+        return time.monotonic() < self._allowance.deadline and self._is_unnamed_credential(path)
 
     def expand(self, glob: str) -> list[str] | None:
         return self._list(listing.expand, glob)
@@ -96,6 +101,12 @@ class Disk:
                 paths = history.stashed(self._repository(root), stash)
                 return [posixpath.normpath(f"{folder}/{posixpath.relpath(path, top)}") for path in paths]
         return []
+
+    @cached_property
+    def _is_unnamed_credential(self) -> Callable[[str], bool]:
+        from jev_mcp.disk.credentials import UnnamedCredentials
+
+        return UnnamedCredentials().include
 
     def _overwrite(self, path: str, replacement: Callable[[], bytes | None]) -> Stake:
         if not os.path.isfile(path):

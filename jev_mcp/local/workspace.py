@@ -32,6 +32,9 @@ class Workspace(Protocol):
 
     def is_link(self, path: str) -> bool: ...
 
+    def holds_credential(self, path: str) -> bool:
+        """Whether it is a credential file although its name does not say so."""
+
     def expand(self, glob: str) -> list[str] | None:
         """The paths that a glob finds, or None if there is too much to look at. `**` also finds hidden ones."""
 

@@ -1,11 +1,12 @@
 """Calls that destroy a file without naming it, in place, or after an earlier step. Each is run in a scratch project."""
 
+import os
 import subprocess
 import sys
 
 import pytest
 
-from tests.copies.support import git, ids, snapshot
+from tests.copies.support import git, ids, snapshot, stored_files
 from tests.hosts.events import before
 from tests.support import write
 
@@ -149,6 +150,38 @@ def test_a_guess_takes_no_credential_file(hook, cli, project, name):
     write(project / "docs" / name, "the key\n")
     hook(before("rm docs/$NAME"))
     assert "plan.md" in (listing := cli("undo").out) and name not in listing
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        (".npmrc", "//registry.example.net/:_authToken=Harbor42Lantern77x9Qz\n"),
+        (".yarnrc.yml", 'npmAuthToken: "Harbor42Lantern77x9Qz"\n'),
+        ("prod.tfvars", 'db_password = "Harbor42"\n'),
+        (".mcp.json", '{"env": {"DB_PASSWORD": "Harbor42"}}\n'),
+    ],
+)
+def test_settings_that_hold_a_credential_are_a_credential_file(hook, project, name, text):
+    write(project / "docs" / name, text)
+    assert "kept a copy of `docs/plan.md`. " in hook(before("rm docs/$NAME")).json["systemMessage"]
+    for command in ("rm docs/{}", "sed -i 1d docs/{}", "echo > docs/{}"):
+        assert "as it is a credential file" in hook(before(command.format(name))).reason
+    assert not any(b"Harbor42" in path.read_bytes() for path in stored_files())
+
+
+def test_settings_that_hold_no_credential_are_copied(hook, project):
+    write(project / ".npmrc", "save-exact=true\n//registry.example.net/:_authToken=${NPM_TOKEN}\n")
+    assert "kept a copy of `.npmrc`. " in hook(before("rm .npmrc")).json["systemMessage"]
+
+
+@pytest.mark.parametrize(("original", "text"), [(".env", "PIN=harbor\n"), ("api/.env.stage", "DB_PASSWORD=harbor42\n")])
+def test_a_hard_link_to_a_credential_file_is_one(hook, project, original, text):
+    os.link(write(project / original, text), project / "docs/settings.md")
+    os.link(project / "notes.md", project / "docs/notes.md")
+    notice = hook(before("rm docs/$NAME")).json["systemMessage"]
+    assert "`docs/notes.md`" in notice and "No copy is kept of `docs/settings.md`" in notice
+    assert hook(before("echo > docs/settings.md")).decision == "ask"
+    assert not any(b"harbor" in path.read_bytes() for path in stored_files())
 
 
 def test_a_resolved_conflict_comes_back_after_the_merge_is_given_up(hook, cli, project):

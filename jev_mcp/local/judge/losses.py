@@ -10,7 +10,7 @@ from jev_mcp.local.judge.moves import Moves
 from jev_mcp.local.judge.order import Earlier, folders_made
 from jev_mcp.local.judge.stakes import Look, covers, together
 from jev_mcp.local.notation import Command
-from jev_mcp.local.paths import in_project, is_credential, on_disk
+from jev_mcp.local.paths import in_project, on_disk
 from jev_mcp.local.scene import Scene
 from jev_mcp.local.syntax.words import UNKNOWN, counted, is_glob, quote, some_of
 from jev_mcp.local.workspace import OnlyCopy, Stake, Workspace
@@ -57,7 +57,7 @@ class Losses:
         if cd_fails := self._cd_fails(command, earlier):
             look = self._look(command, command.shell.unguarded_cds[command.cwd])
         origins = list(moves.origins(effect, look))
-        stake, moved = _with_credentials(_stake_of(command, effect, look), command), _moved(effect, origins, look)
+        stake, moved = _with_credentials(_stake_of(command, effect, look), look), _moved(effect, origins, look)
         if command.missing:
             stake = stake._replace(files=tuple(f for f in stake.files if command.resolve(f.path) != command.missing))
         settled = command.in_turn and not (others or cd_fails or earlier.may_alter(effect))
@@ -69,7 +69,7 @@ class Losses:
         self._keep_too(targets, look, earlier.rewinds)
         if not settled:
             unsaved = tuple(file for file in stake.files if not earlier.may_have_saved(command.resolve(file.path)))
-            stake = Stake((() if others else unsaved) + _with_credentials(moved, command).files, certain=False)
+            stake = Stake((() if others else unsaved) + _with_credentials(moved, look).files, certain=False)
         elif isinstance(effect, Deletes) and effect.recursive and stake.files and look.is_one_file(effect.path):
             by_text = list(files.deleting(command, effect._replace(recursive=False)))
         found = _findings(command, effect, stake, by_text)
@@ -100,7 +100,7 @@ def _stake_of(command: Command, effect: Effect, look: Look) -> Stake:
     """In `rm $(ls -a)`, the unknown word stands for what was listed."""
     if isinstance(effect, Deletes) and UNKNOWN in effect.path:
         listed = [path for kind, glob in command.marks if kind == "listed" for path in look.found(glob)]
-        return look.risking([path for path in listed if is_credential(command.resolve(path))], drops=True)
+        return look.risking([path for path in listed if look.is_credential(path)], drops=True)
     return look.stake_of(effect)
 
 
@@ -114,9 +114,9 @@ def _moved(effect: Effect, origins: list[str], look: Look) -> Stake:
     return look.risking(origins, drops=not isinstance(effect, Risks) or effect.drops)
 
 
-def _with_credentials(stake: Stake, command: Command) -> Stake:
+def _with_credentials(stake: Stake, look: Look) -> Stake:
     """No copy of a credential file is kept, and the one line that differs from its template may be the key."""
-    precious = tuple(file for file in stake.lesser if file.lines and is_credential(command.resolve(file.path)))
+    precious = tuple(file for file in stake.lesser if file.lines and look.is_credential(file.path))
     return stake._replace(files=stake.files + precious)
 
 

@@ -67,6 +67,9 @@ class Look:
     def kind_of(self, path: str) -> str:
         return "folder" if path in self.made else self.workspace.kind_of(path)
 
+    def is_credential(self, path: str) -> bool:
+        return is_credential(resolved(path, "", self.scene)) or self.workspace.holds_credential(path)
+
     def is_one_file(self, word: str) -> bool:
         """Or a link: then `rm -rf` does no more than `rm`."""
         path = self.absolute(word)
@@ -124,7 +127,7 @@ class Look:
         links = (self.overwriting(path, Stream()) for path in paths if self.workspace.is_link(path))
         stake = together([self.workspace.deleting(paths, recursive=False), *links])
         lost = stake.files + tuple(file for file in stake.lesser if file.lines) if drops else ()
-        never_kept = tuple(file for file in lost if is_credential(resolved(file.path, "", self.scene)))
+        never_kept = tuple(file for file in lost if self.is_credential(file.path))
         return Stake(never_kept, certain=False, lesser=tuple(f._replace(lines=0) for f in stake.files + stake.lesser))
 
     def routes(self, copies: Copies) -> Iterator[tuple[str, str]]:
