@@ -5,9 +5,9 @@ from typing import Literal, NamedTuple
 
 from jev_mcp.local.syntax.words import names, words_in
 
-# What a value must be to count: anything at all, more than plain words, or generated. With "context", even a generated
-# value may be no credential.
-Needs = Literal["anything", "symbols", "randomness", "context"]
+# What a value must be to count: anything at all, more than plain words, a mixture of letters and digits, or generated.
+# With "context", even a generated value may be no credential.
+Needs = Literal["anything", "symbols", "mixture", "randomness", "context"]
 # The flags that some program takes a password by. Its declaration says which.
 PasswordFlag = Literal["-p", "-P", "-a", "-w", "-k", "-N", "-b", "-u", "-U", "--body", "--user", "--proxy-user"]
 
@@ -36,6 +36,7 @@ PASSWORD_ABROAD = (
         "heslo",
         "jelszó",
         "şifre",
+        "sifre",
     ),
     *(
         "kata sandi",
@@ -82,7 +83,7 @@ _NAMES: tuple[tuple[Role | None, str, str], ...] = (
     (PASSWORD, "pass pwd pw", "db database ssh smtp mail admin user root become sudo redis mysql pg ftp auth proxy"),
     (PASSWORD, "pass pwd pw mnemonic", _VARIABLE),
     (Role("password", "symbols"), "pass pwd pw psk", _ANY),
-    (Role("password", "randomness"), "passwords", _ANY),
+    (Role("password", "mixture"), "passwords passwds passphrases passcodes pwds", _ANY),
     (None, "secret", "existing pull tls"),  # the names of Kubernetes objects
     (Role("secret", "anything"), "secret", _VARIABLE),
     (Role("secret", "symbols"), "secret secrets", _ANY),
@@ -90,7 +91,7 @@ _NAMES: tuple[tuple[Role | None, str, str], ...] = (
     (None, "token tokens", "sync resume start starting delta change forward backward idempotency request lock lease"),
     (None, "token tokens", "cancellation cancel fencing public design color unexpected last max"),
     (None, "token tokens", "eos bos pad unk sep cls mask stop special"),
-    (TOKEN, "token", _VARIABLE),
+    (TOKEN, "token tokens", _VARIABLE),
     (Role("secret", "symbols"), "credential credentials creds", _VARIABLE),
     (Role("token", "context"), "token", "csrf xsrf authenticity verification"),
     (TOKEN, "token auth oauth authorization jwt bearer credential credentials cred creds", _ANY),
@@ -117,7 +118,7 @@ _NAMES: tuple[tuple[Role | None, str, str], ...] = (
     (Role("session", "context"), "session sessionid sessid", _ANY),
 )
 # These are also written with no break after their qualifier: PGPASSWORD, apikey.
-_ENDINGS = ("password", "passwd", "passphrase", "secret", "token", "key")
+_ENDINGS = ("password", "passwords", "passwd", "passphrase", "secret", "token", "key")
 # After the noun, these leave its meaning alone: SECRET_KEY_BASE, DB_PASSWORD_PROD.
 _NEUTRAL = names("""
     base value string data hex raw plain plaintext text prod production staging stage dev live test old new current
@@ -136,9 +137,14 @@ _CARRIERS = "DSN DATABASE_UR DB_UR REDIS_UR POSTGRES_UR MONGO_UR MONGODB_UR CONN
 SPOKEN_SECRETS = ("connection string", "mnemonic", "seed phrase", "recovery codes", "totp", "sensitive", "unmasked")
 
 
+def in_lower_case(text: str) -> str:
+    """`lower` alone turns the Turkish `İ` into an `i` and a second dot."""
+    return text.lower().replace("i\u0307", "i")
+
+
 @lru_cache(maxsize=4096)
 def role_of(name: str) -> Role | None:
-    if name.lower().rstrip(" :*").endswith(PASSWORD_ABROAD):
+    if in_lower_case(name).rstrip(" :*").endswith(PASSWORD_ABROAD):
         return PASSWORD
     # Cached twice, since a dump has many names that differ only in their digits.
     return _role_of_words(tuple(words_in(name)), is_upper=name.isupper(), is_phrase=" " in name)

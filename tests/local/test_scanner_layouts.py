@@ -161,6 +161,14 @@ def test_json_is_masked_in_any_layout_and_stays_json(template, order, indent):
         "<tr><th>User<th>Password<tr><th colspan=2>Staff<tr><td>ann<td>«Harbor42»",
         "<table><tr><td colspan=2>Accounts<tr><td>User<td>Password<tr><td>ann<td>«Harbor42»",
         '<tr><td>Password<td><input readonly value="«Harbor42»"><input value="Copy42" type="button">',
+        '<tr><th>User<th>Password<tr><td>ann<td><a href="#c">«Harbor42»</a><tr><td>bob<td><a><b>«Lantern77»</b></a>',
+        '<tr><td>API key<td><a href="/k">«{a24}»</a> <a href="/r">Rotate</a>',
+        "<tr><th>Password<tr><td><a>Reset-password</a><tr><td><a>Change in 30 days</a><tr><td><a>ann@acme.io</a>",
+        "<table><tr><th>User<th>Password<tr><td><table><tr><td>ann<td>Floor12</table><td>«Harbor42»"
+        "<tr><td>bob<td>«Lantern77»</table><table><tr><td>a<td>Floor13</table>",
+        "<table><tr><th>User<th>Password<tr><td>ann<td><table><tr><td>«Harbor42»<td>Copy</table></table>",
+        "<table><tr><td>Password<td><dl><dt>Room</dl>«Harbor42»</table>",
+        "<table><tr><td>Login<td><table><tr><th>Password<tr><td>«Harbor42»</table><td>Floor12",
         "<tr><td>password</td><td>string</td><td>The password to use</td></tr>",
     ],
 )
@@ -180,6 +188,11 @@ def test_a_cell_of_a_web_page_is_known_by_its_heading(template):
         '[passwords]\nann = "«Harbor42»"\nbob=«Lantern77»\n[rooms]\nann = "Floor12"\n',
         '{"passwords": {"reset": "Your password has been reset.", "algorithm": "argon2id", "strength": "medium"}}',
         'PASSWORDS = ("«Harbor42»", "«Lantern77»")',
+        *("DB_PASSWORDS=«weak42»", "DB_PASSWORDS=«weak42,other77»", 'db_passwords: "«weak42»"', "PASSWDS=«weak42»"),
+        *("KEY_PASSPHRASES=«weak42»", '{"passcodes": "«weak42»"}', "SMTP_PWDS=«weak42»", "run --passwords «weak42»"),
+        *("API_TOKENS=«k3x9q7w2z8»", "APP_SECRETS=«weak42»"),
+        *("SAVE_PASSWORDS=always", "MAX_PASSWORDS=100000", "passwords = load(path)", "Passwords: required"),
+        *("HASH_PASSWORDS=argon2id", "MAX_TOKENS=4096", "INPUT_TOKENS=1234567890", "passwords = passwords2"),
         "passwords:\n  hasher: bcrypt\n  scheme: pbkdf2_sha256\n  next: argon2id\n",
         "passwords:\n  sender: noreply\n  subject: Reset instructions\n",
     ],
@@ -190,7 +203,19 @@ def test_what_stands_under_passwords_is_one(template):
 
 @pytest.mark.parametrize(
     "word",
-    ["contraseña", "Passwort", "Mot de passe", "senha", "hasło", "Пароль", "数据库密码", "パスワード", "비밀번호"],
+    [
+        "contraseña",
+        "Passwort",
+        "Mot de passe",
+        "senha",
+        "hasło",
+        "Пароль",
+        "ŞİFRE",
+        "SIFRE",
+        "数据库密码",
+        "パスワード",
+        "비밀번호",
+    ],
 )
 @pytest.mark.parametrize(
     "layout", ["{}: «Harbor42»", "{}\uff1a«Harbor42»", '{{"{}": "«winter»"}}', "id,teléfono,{}\n1,555,«Harbor42»\n"]

@@ -40,6 +40,7 @@ _OR_BELOW = r"""|(?:[|>\[][-+]?|["']{3})?\r?\n"""
 _OPENINGS = {
     "anything": Shape("three characters, or a phrase", r"\S{3}|[\"']\w \w" + _OR_BELOW, "abc", "'I am 42'"),
     "symbols": Shape("six characters, or two words", r"\S{6}|[\\\"']*[A-Za-z]{3,5} \S{4}" + _OR_BELOW, "Basic abcd"),
+    "mixture": Shape("six characters", r"\S{6}" + _OR_BELOW, "weak42"),
     "randomness": Shape("twelve characters", r"\S{12}" + _OR_BELOW, "{a12}", unlike=("{a11}",)),
     "context": Shape("a word of twenty characters", r"[\\\"']*[\w+/=-]{20}", '"{a20}"'),
 }

@@ -24,6 +24,7 @@ _SHORT_HEX = Whole(
 _DESIGN_TOKEN = Whole("a design token", r"(?:[a-z]+[./]){2,}\d{1,4}", "colors.blue.500")
 _MADE_BY_HAND = Part("a word that no generator writes", r"(?i:token|key|abc|123)", "my-token-1")
 MIXED_WORD = Part("a word that only a password has", r"[A-Za-z]{3}[@#!]?\d\d|[a-z][\d@$][a-z]", "Horse42", "h0rse")
+HASHER = Whole("a way to hash", r"(?i:argon2[id]*|[bs]crypt|pbkdf2|(?:pbkdf2.|bcrypt.)?sha-?\d{1,3})", "argon2id")
 _FRENCH_LABEL = Part("the French for password, as a form's label has it", r"(?i:mot de passe)", "Mot de passe oublié")
 _DIGIT = Part("a digit", r"\d", "a1")
 _SPACE = Part("white space", r"\s", "a b")
@@ -39,6 +40,11 @@ def judge(role: Role, value: Value) -> list[Secret]:
         return []
     safe = (line._replace(text=inert(line.text)) for line in lines if not is_command(line.text))
     return [first._replace(start=line.start, end=line.end) for line in safe if line.text]
+
+
+def is_mixture(text: str) -> bool:
+    """Whether it can pass for a credential where settings, messages and labels stand too."""
+    return bool(MIXED_WORD.fits(text) or is_random(text)) and not HASHER.fits(text)
 
 
 def _may_hide(value: Value, line: Value) -> bool:
@@ -69,6 +75,8 @@ def _certainty(role: Role, value: str) -> bool | None:
         return False if len(value) >= 20 and is_random(value) and not is_digest(value) and is_literal(value) else None
     if role.needs == "randomness":
         return True if len(value) >= 12 and is_random(value) and is_literal(value) else None
+    if role.needs == "mixture" and not is_mixture(value):
+        return None
     if role == PASSWORD and _PIN.fits(value):
         return True
     if len(value) < 4 or not is_literal(value) or _NO_CREDENTIAL.fits(value):

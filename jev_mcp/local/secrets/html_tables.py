@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from jev_mcp.local.credential_names import Role, role_of
 
-from .certainty import judge
+from .certainty import is_mixture, judge
 from .reading import Value
 from .shapes import Part
 from .tables import is_data, is_field
@@ -27,7 +27,7 @@ _WORDS = Part(
     r"(?:\s|\\[nrt]|&nbsp;)*+((?:(?!\\[nrt]|&nbsp;)\S| ++(?=[^\s\\]))++)",
     r"\n  a b\n",
 )
-_CELLS, _CONTROLS = ("td", "th", "dt", "dd"), ("a", "button", "option")
+_TABLES, _CELLS, _CONTROLS = ("table", "dl"), ("td", "th", "dt", "dd"), ("a", "button", "option")
 _LONGEST_HEADING = 60
 
 
@@ -35,63 +35,85 @@ class Cell(NamedTuple):
     tag: str
     column: int
     texts: list[Value]
+    asides: list[Value]  # in its links and in a table inside it, which mostly hold labels
 
     @property
     def role(self) -> Role | None:
         """What it says of the cells below it or beside it."""
-        heading = self.texts[0].text if self.texts else ""
+        texts = self.texts or ([] if self.column else self.asides)  # further right, a link is an action
+        heading = texts[0].text if texts else ""
         role = role_of(heading) if len(heading) <= _LONGEST_HEADING else None
         return role if role and role.needs != "context" else None
 
 
 def find_in_html(text: str) -> Iterator[Secret]:
-    columns: dict[int, Role | None] = {}
-    for is_first, row in _rows(text):
+    """End tags may be left out, and the text may be cut short."""
+    table, control = _Table(), ""
+    around: list[_Table] = []  # the tables in whose open cells this one lies
+    for tag in _TAG.each(text):
+        name, opens = tag["name"].lower(), not tag["closes"]
+        if name in _TABLES and opens and table.cell:
+            around.append(table)
+            table = _Table()
+        elif name in _TABLES:
+            yield from table.end_row()
+            table = around.pop() if around and not opens else _Table()
+        elif name == "tr":
+            yield from table.end_row()
+        elif name in _CELLS:
+            table.cell, control = table.add_cell(name, tag[0]) if opens else None, ""
+        elif name in _CONTROLS:
+            control = name if opens else ""
+        if table.cell and (not control or control == "a" or table.cell.tag == "th"):  # a heading may be one that sorts
+            texts = list(_texts(text, tag))
+            (table.cell.asides if control and table.cell.tag != "th" else table.cell.texts).extend(texts)
+            if around and around[-1].cell:
+                around[-1].cell.asides.extend(texts)
+    for unclosed in (*around, table):
+        yield from unclosed.end_row()
+
+
+class _Table:
+    def __init__(self) -> None:
+        self.cell: Cell | None = None  # the one that is open
+        self._row: list[Cell] = []
+        self._roles: dict[int, Role | None] = {}  # by column
+        self._taken: dict[int, int] = {}  # by column, the number of the first row that no cell above reaches into
+        self._is_first, self._column, self._number = True, 0, 0
+
+    def add_cell(self, name: str, tag: str) -> Cell:
+        while self._taken.get(self._column, 0) > self._number:
+            self._column += 1
+        self._row.append(cell := Cell(name, self._column, [], []))
+        self._column += int(span[1]) if (span := _WIDTH.fits(tag)) else 1
+        if span := _HEIGHT.fits(tag):
+            self._taken |= dict.fromkeys(range(cell.column, self._column), self._number + int(span[1]))
+        return cell
+
+    def end_row(self) -> Iterator[Secret]:
+        row = self._row
+        is_title = len(row) == 1 and self._column > 1 and not (row[0].column or row[0].role)  # one cell, right across
+        if row and not is_title:
+            yield from self._found_in(row)
+            self._is_first = False
+        self.cell, self._column, self._number, self._row = None, 0, self._number + bool(row), []
+
+    def _found_in(self, row: list[Cell]) -> Iterator[Secret]:
         are_headings = all(cell.tag == "th" for cell in row)
         for before, cell in zip([None, *row], row, strict=False):
-            above = None if is_first or are_headings else columns.get(cell.column)
+            above = None if self._is_first or are_headings else self._roles.get(cell.column)
             beside = before.role if before and cell.tag in ("td", "dd") else None
-            for value in cell.texts:
+            for value in (
+                (*cell.texts, *(each for each in cell.asides if is_mixture(each.text))) if above or beside else ()
+            ):
                 shown = unescape(value.text)
                 # A cell such as `Change` or `Never set` is no password.
                 if above and (is_field if shown.isalpha() and shown.islower() else is_data)(above, shown):
                     yield from judge(above, value)
                 elif beside and is_data(beside, shown):
                     yield from judge(beside, value)
-        if is_first or are_headings:  # a first cell of data that names a credential speaks of its row
-            columns = {cell.column: cell.role for cell in row if cell.column or are_headings}
-
-
-def _rows(text: str) -> Iterator[tuple[bool, list[Cell]]]:
-    """Each row, and whether it is its table's first. End tags may be left out, and the text may be cut short."""
-    row: list[Cell] = []
-    taken: dict[int, int] = {}  # by column, the number of the first row that no cell above reaches into
-    is_first, in_cell, in_control, column, number = True, False, False, 0, 0
-    for tag in _TAG.each(text):
-        name, opens = tag["name"].lower(), not tag["closes"]
-        if name in ("tr", "table", "dl"):
-            is_title = len(row) == 1 and column > 1 and not (row[0].column or row[0].role)  # one cell, across the table
-            if row and not is_title:
-                yield is_first, row
-            is_first = name != "tr" or (is_first and (is_title or not row))
-            taken = taken if name == "tr" else {}
-            in_cell, column, number, row = False, 0, number + bool(row), []
-        elif name in _CELLS:
-            in_cell, in_control = opens, False
-            if opens:
-                while taken.get(column, 0) > number:
-                    column += 1
-                row.append(Cell(name, column, []))
-                width = int(span[1]) if (span := _WIDTH.fits(tag[0])) else 1
-                if span := _HEIGHT.fits(tag[0]):
-                    taken |= dict.fromkeys(range(column, column + width), number + int(span[1]))
-                column += width
-        elif name in _CONTROLS:
-            in_control = opens and in_cell and row[-1].tag != "th"  # a heading may be a link that sorts
-        if in_cell and not in_control:
-            row[-1].texts.extend(_texts(text, tag))
-    if row:
-        yield is_first, row
+        if self._is_first or are_headings:  # a first cell of data that names a credential speaks of its row
+            self._roles = {cell.column: cell.role for cell in row if cell.column or are_headings}
 
 
 def _texts(text: str, tag: re.Match[str]) -> Iterator[Value]:

@@ -185,7 +185,7 @@ def _is_stated(pair: Pair) -> bool:
         return False
     if pair.generated:
         is_setting = pair.name.isupper() or (pair.name.lower().endswith("_key") and pair.fills_line)
-        return pair.role.needs in ("anything", "symbols") or (pair.role.needs == "randomness" and is_setting)
+        return pair.role.needs in ("anything", "symbols") or (pair.role.needs != "context" and is_setting)
     return pair.role == PASSWORD and _is_stated_password(pair)
 
 

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from jev_mcp.local.credential_names import PASSWORD, Role, describes, role_of
 
-from .certainty import MIXED_WORD, judge
+from .certainty import HASHER, is_mixture, judge
 from .cues import name_start
 from .reading import Value
-from .shapes import Part, Shape, Whole
+from .shapes import Part, Shape
 from .text import Secret
-from .values import is_expression, is_random
+from .values import is_expression
 
 _PLURAL = Shape(
     "from a cue, a plural", r"credentials|secrets|passwords|tokens|keys|(?<=-o)auth", "keys", unlike=("key",)
@@ -40,7 +40,6 @@ _PASSWORD = Part(
     r"""|(?<= |=)(?P<bare>[^\s"'\[{#][^\s:]{0,200}+(?: \w++)?)(?=\r?$| #))""",
     *('"ann": "a b"', "ann: harbor42", "['a']"),
 )
-_HASHER = Whole("a way to hash", r"(?i:argon2[id]*|[bs]crypt|pbkdf2|(?:pbkdf2.|bcrypt.)?sha-?\d{1,3})", "argon2id")
 
 
 def find_in_sections(text: str, lower: str, cues: list[int]) -> Iterator[Secret]:
@@ -68,8 +67,8 @@ def _passwords(text: str, start: int, end: int) -> Iterator[Secret]:
     members = (each for each in _PASSWORD.each(text, start, end) if not describes(each["name"] or ""))
     values = [Value(each[each.lastgroup or 0], each.start(each.lastgroup or 0)) for each in members]
     values = [value for value in values if value.text.count(" ") < 3 and not is_expression(value.text)]
-    values = [value for value in values if not _HASHER.fits(value.text)]
-    chosen = {value for value in values if MIXED_WORD.fits(value.text) or is_random(value.text)}
+    values = [value for value in values if not HASHER.fits(value.text)]
+    chosen = {value for value in values if is_mixture(value.text)}
     for value in values if chosen else ():
         if value in chosen or " " not in value.text:
             yield from judge(PASSWORD, value)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 
-from jev_mcp.local.credential_names import PASSWORD_ABROAD
+from jev_mcp.local.credential_names import PASSWORD_ABROAD, in_lower_case
 
 from .shapes import Part, Shape
 from .text import Secret
@@ -38,12 +38,16 @@ def find_translated(text: str, find: Callable[[str], Iterable[Secret]]) -> Itera
 
 def _words_in(text: str) -> list[str]:
     """Also as JSON escapes them."""
-    lower = text.lower()
+    lower = in_lower_case(text)
     words = [word for word in PASSWORD_ABROAD if word in lower]
     if "\\u" in text:
-        escaped = (_escaped(form).lower() for word in PASSWORD_ABROAD for form in (word, word.title(), word.upper()))
+        escaped = (_escaped(form).lower() for word in PASSWORD_ABROAD for form in _cases(word))
         words += (word for word in escaped if word in lower)
     return words
+
+
+def _cases(word: str) -> set[str]:
+    return {word, word.title(), word.upper(), word.replace("i", "İ").upper()}
 
 
 def _escaped(word: str) -> str:
