@@ -292,3 +292,24 @@ def test_a_file_that_is_not_valid_is_left_alone(hook, cli, configure, settings_f
     name = re.search(OFFER, hook(before("rm -rf generated")).reason)[1]
     configure("mode = ")
     assert cli("approve", "--always", name).code == 2 and settings_file.read_text("utf-8") == "mode = "
+
+
+@pytest.mark.parametrize(
+    ("command", "file", "text"),
+    [
+        ("psql -f m.sql", "m.sql", "DROP TABLE {};"),
+        ("mysql shop < m.sql", "m.sql", "DROP TABLE {};"),
+        ("cat m.sql | docker exec -i db psql", "m.sql", "DROP TABLE {};"),
+        ("psql -f all.sql", "m.sql", "DROP TABLE {};"),
+        ("sh migrate.sh", "m.sql", "DROP TABLE {};"),
+        ("python m.py", "m.py", "db.execute('DROP TABLE {}')"),
+    ],
+)
+def test_an_exception_for_what_a_file_does_ends_when_the_file_changes(always, hook, project, command, file, text):
+    write(project / "all.sql", "\\i m.sql\n")
+    write(project / "migrate.sh", "psql -f m.sql\n")
+    write(project / file, text.format("drafts"))
+    always(before(command))
+    assert not asked(hook, command)
+    write(project / file, text.format("orders"))
+    assert asked(hook, command)

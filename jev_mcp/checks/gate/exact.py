@@ -35,9 +35,9 @@ def fingerprint(call: Call, assessment: Assessment, scene: Scene, masker: Masker
     folder = scene.cwd if call.commands or call.paths else ""
     flagged = {each.command for each in assessment.findings}  # only the start of a long one
     in_full = [
-        [" ".join(command.words), command.stdin.text or ""]
+        [" ".join(command.words), command.stdin.text or "", *sorted(command.files_run)]
         for command, _ in assessment.by_command
-        if command.origin and as_a_rule(command) in flagged
+        if (command.origin or command.files_run) and as_a_rule(command) in flagged
     ]
     masked = masker.together(call.tool, essentials(call), folder, list(map(list, findings)), in_full)
     text = re.sub(_PLACEHOLDERS_NUMBER, r"\1", json.dumps(masked, sort_keys=True))

@@ -7,6 +7,7 @@ from jev_mcp.checks.gate.exact import fingerprint, may_be_excepted
 from jev_mcp.config import places
 from jev_mcp.local.excerpts import head_and_tail
 from jev_mcp.local.judge.exceptions import exception_for, still_found
+from jev_mcp.local.judge.findings import as_a_rule
 from jev_mcp.local.judge.rule_words import ANY_VALUE, words_of
 from jev_mcp.local.secrets import Masker
 from jev_mcp.local.syntax.words import spelt
@@ -34,13 +35,17 @@ def lasting_exceptions(examined: Examined, result: GateResult) -> list[Rule]:
 def _for_its_harms(examined: Examined, project: str) -> list[Rule]:
     """None unless they really end the prompt. The disk is not looked at again."""
     call, scene, masker, assessment = examined.call, examined.scene, examined.masker, examined.assessment
-    wanted = [(exception_for(each, scene, project), each.path) for each in assessment.findings]
+    wanted = [(exception_for(each, scene, project), each) for each in assessment.findings]
     rules = list(dict.fromkeys(rule for rule, _ in wanted if rule))
     # A tool's name says nothing of its arguments.
-    by_name = (rule for rule, path in wanted if rule and not path and words_of(rule.command)[:1] == [call.tool])
+    by_name = (rule for rule, found in wanted if rule and not found.path and words_of(rule.command)[:1] == [call.tool])
     if len(rules) > MOST_EXCEPTIONS or (call.kind in ("other", "fetch") and any(by_name)):
         return []
     if any(rule.path and not rule.rule.startswith(_TOLD_BY_A_PATH) for rule in rules):
+        return []
+    # Nor do the words of `psql -f m.sql` say what that file comes to hold.
+    run_files = {as_a_rule(command) for command, _ in assessment.by_command if command.files_run}
+    if any(rule and not rule.path and found.command in run_files for rule, found in wanted):
         return []
     rules = list(dict.fromkeys(_without_credentials(rule, masker) for rule in rules))
     if not all(is_fit_to_store(rule, masker) for rule in rules):

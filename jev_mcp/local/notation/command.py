@@ -32,6 +32,7 @@ class Command:
         self.carried: Mapping[str, Marks] = {}  # where the data in each argument has been
         self.sought: Sequence[str] = ()  # the words that it only searches for, and does not print
         self.effects: list[Effect] = []
+        self.files_run: list[str] = []  # the text of each file whose effects count as its own, such as a script of SQL
         # Reading the words by their program's declaration fills these in.
         self.name = words[0]
         self.args: Sequence[str] = words[1:]  # those after its subcommand, if that has a declaration

@@ -68,6 +68,7 @@ def effects_of_code(command: Command, code: str, language: str) -> Effects:
 
 def effects_of_script(command: Command, code: str, language: str, file: str, has_arguments: bool) -> Effects:
     """A file holds much that is not for this run, so only what plainly runs counts, on paths that are known."""
+    command.files_run.append(code)
     snippet = Snippet(code, language, command.shell.absolute(file), command.shell.budget.spend)
     snippet.skeleton = only_reached(snippet.skeleton, has_arguments)
     reading = _Reading(command, snippet)

@@ -27,6 +27,7 @@ def client(command: Command) -> Effects:
     texts = [*options.values(QUERY_FLAGS), *(arg for arg in command.args if arg[:1] != "-"), command.stdin.text or ""]
     in_files = list(_files_run(command, options.values(FILE_FLAGS), texts))
     texts += in_files
+    command.files_run += in_files
     in_memory = _is_in_memory(command, texts)
     if not in_memory and any(len(text) > MAX_SCRIPT_CHARS for text in in_files):
         yield harm.TOO_LONG
