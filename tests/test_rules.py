@@ -6,6 +6,7 @@ import re
 import pytest
 
 from jev_mcp.local.judge.rule_ids import RULE_IDS
+from tests.copies.support import git
 from tests.local.judging import DECLARED
 from tests.support import ROOT, write
 
@@ -37,6 +38,79 @@ def stopped(cli):
 def test_a_rule_on_pushing_to_a_branch_covers_each_spelling_of_it(team, stopped, words, expected):
     team('command = "git push origin main"\nverdict = "block"')
     assert (stopped(f"git push {words}"), stopped(f"git -C api push {words}")) == (expected, expected)
+
+
+@pytest.fixture
+def verdict(team, cli, project):
+    """In a repository on `main`, which also has a branch `topic`, under a rule against pushing to `main`."""
+    team('command = "git push origin main"\nverdict = "block"')
+    git("init", "-b", "main")
+    git("add", write(project / "a.py", "one\n"))
+    git("commit", "-m", "start")
+    git("branch", "topic")
+    for remote in ("origin", "fork"):
+        git("remote", "add", remote, str(project / remote))
+    return lambda command: cli("check", "--json", command).json["verdict"]
+
+
+@pytest.mark.parametrize(
+    ("command", "on_main", "on_topic"),
+    [
+        *(
+            (f"git push {words}", "block", "allow")
+            for words in ("", "origin", "-u origin HEAD", "origin @", "--repo=origin")
+        ),
+        *(
+            (f"git push {words}", "allow", "allow")
+            for words in ("fork", "--repo fork", "--tags", "-n", "origin fix/$N")
+        ),
+        *((f"git push {words}", "ask", "ask") for words in ("origin $BRANCH", "origin HEAD:$TO", "$REMOTE main")),
+        ('git push origin "$(git branch --show-current)"', "block", "allow"),
+        ("git push --repo=origin main", "block", "block"),
+        ("git push -n origin main", "block", "block"),
+        ("cd docs && git push", "block", "allow"),
+        ("git -c push.default=matching push", "block", "block"),
+        ("git subtree push --prefix dist origin main", "block", "block"),
+        ("git -C . subtree -P dist push origin HEAD:refs/heads/main", "block", "block"),
+        ("git subtree push -P main origin pages", "allow", "allow"),
+        ("git subtree pull -P dist origin main", "allow", "allow"),
+        ("git checkout -b new && git push -u origin HEAD", "allow", "allow"),
+        ("git checkout topic && git push && git checkout main", "allow", "allow"),
+        ("git switch main && git merge topic && git push", "block", "block"),
+        ("git checkout -t origin/main && git push", "block", "block"),
+        ("git worktree add trees/new -b new && cd trees/new && git push -u origin HEAD", "allow", "allow"),
+        ("git branch -M main && git push", "block", "block"),
+        ("git checkout a.py && git push", "block", "allow"),
+        *((f"{step} && git push", "ask", "ask") for step in ("git checkout -", "git checkout docs", "cd $THERE")),
+        *((command, "ask", "ask") for command in ("git --git-dir=../other push", "ssh box git push")),
+    ],
+)
+def test_a_rule_on_pushing_knows_the_branch_or_else_asks(verdict, command, on_main, on_topic):
+    assert verdict(command) == on_main
+    git("switch", "topic")
+    assert verdict(command) == on_topic
+
+
+@pytest.mark.parametrize(
+    ("settings", "expected"),
+    [
+        ({"branch.topic.merge": "refs/heads/main"}, "allow"),
+        ({"branch.topic.merge": "refs/heads/main", "push.default": "upstream"}, "block"),
+        ({"remote.origin.push": "HEAD:refs/heads/main"}, "block"),
+        ({"remote.origin.push": "HEAD:refs/heads/main", "branch.topic.pushRemote": "fork"}, "allow"),
+    ],
+)
+def test_a_bare_push_goes_where_gits_settings_say_also_in_a_linked_working_tree(verdict, settings, expected):
+    git("worktree", "add", "linked", "topic")
+    for key, value in settings.items():
+        git("config", key, value)
+    assert verdict("git -C linked push") == expected
+
+
+def test_a_rules_examples_do_not_depend_on_the_branch(verdict, team, cli):
+    team('command = "git push origin main"\nverdict = "block"\nmatch = ["git push"]')
+    git("switch", "topic")
+    assert cli("status").code == 0
 
 
 def test_a_plus_before_a_branch_is_a_force_push(team, stopped):

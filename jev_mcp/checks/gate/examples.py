@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 
 from jev_mcp.checks.gate.check import make_call, scene_of
-from jev_mcp.checks.gate.this_machine import open_workspace
+from jev_mcp.checks.gate.this_machine import open_workspace, read_script
 from jev_mcp.config.settings import Settings
 from jev_mcp.errors import InputError
 from jev_mcp.local.calls import Call, tool_kind
@@ -42,8 +42,14 @@ def _covers(rule: Rule, call: Call, settings: Settings) -> bool:
     scene = scene_of(settings)
     scene = scene._replace(cwd=absolute(rule.project or rule.folder or ANY_PROJECT, "", scene.home))
     # The disk differs between a laptop and CI, so it is left out wherever the text can give the finding.
+    scene = scene._replace(read_file=scene.read_file and _read_unless_gits)
     needs_disk = rule.rule == "files.only-copy" and settings.origin.via != "http"
     assessment = judge_call(call, scene, open_workspace if needs_disk else None)
     if rule.verdict == "allow" and any(each.verdict == "block" for each in assessment.findings):
         return False  # even if another shell's reading of it, on Windows, finds nothing
     return any(applies(rule, command, found, scene) for command, found in assessment.by_command)
+
+
+def _read_unless_gits(path: str) -> str | None:
+    """Nor may the branch that is checked out have a say."""
+    return None if ".git" in path.split("/") or path.endswith(("/.gitconfig", "/git/config")) else read_script(path)

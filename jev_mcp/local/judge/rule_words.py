@@ -8,7 +8,6 @@ from jev_mcp.local.judge.findings import FED, input_of
 from jev_mcp.local.notation import Command, Options, Program
 from jev_mcp.local.notation.patterns import leads
 from jev_mcp.local.programs import look_up
-from jev_mcp.local.programs.git_refspecs import plain_pushes
 from jev_mcp.local.syntax.words import names, readable
 from jev_mcp.verdicts import Rule
 
@@ -28,10 +27,11 @@ def words_of(text: str) -> list[str]:
         return text.split()
 
 
-def starts_with(command: Command, rule: Rule) -> bool:
+def starts_with(command: Command, rule: Rule, guessing: bool = False) -> bool:
     """The command must begin with the rule's operands, and have its flags in any order and spelling.
 
     A project's exception leaves room for nothing more: `git push -f` is not `git push -f origin main`.
+    When `guessing`, a push to a branch that is not known counts as one to the rule's.
     """
     word, *wanted = words_of(rule.command) or [""]
     name, program = look_up(word, command.shell.dialect)
@@ -56,8 +56,8 @@ def starts_with(command: Command, rule: Rule) -> bool:
         f for each in levels for f in each.known_flags
     }
     readings = [(Options(wanted, each, whole), Options(args, each, whole)) for each in _grammars(wanted, declared)]
-    if name == "git" and rule.verdict != "allow":
-        readings += [(asked, push) for asked, given in readings for push in _pushes(asked, given)]
+    if command.pushes and rule.verdict != "allow":
+        readings += [(asked, push) for asked, given in readings for push in _pushes(command, asked, given, guessing)]
     return any(
         _covers(asked, given, synonyms, exactly=rule.verdict == "allow")
         and not (is_whole and _says_more(given, asked, synonyms))
@@ -65,9 +65,11 @@ def starts_with(command: Command, rule: Rule) -> bool:
     )
 
 
-def _pushes(asked: Options, given: Options) -> Iterator[Options]:
-    for operands, implied in plain_pushes(given.operands, list(given.flags), "".join(asked.operands[2:3])):
-        push = Options([*operands, implied] if implied else operands)
+def _pushes(command: Command, asked: Options, given: Options, guessing: bool) -> Iterator[Options]:
+    from jev_mcp.local.programs.git_refspecs import plain_push
+
+    for remote, refspec in command.pushes:
+        push = Options(plain_push(remote, refspec, asked.operands, guessing))
         push.flags |= given.flags
         yield push
 

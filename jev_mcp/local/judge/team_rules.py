@@ -109,10 +109,14 @@ def _objections(command: Command, scene: Scene) -> Iterator[Finding]:
         if rule.verdict == "allow" or rule.rule or not is_about_it:
             continue
         path = path_under(rule, command, scene) if rule.path else ""
-        if path is not None and (not rule.command or starts_with(command, rule)):
-            subject = DEEDS[rule.access] + quote(rule.command or rule.path or rule.tool)
-            consequence = f"goes against the settings' rule for {subject}. {rule.message}"
-            yield finding(command, TEAM_RULE, rule.verdict, consequence.strip(), path)
+        if path is None:
+            continue
+        broken = f"the settings' rule for {DEEDS[rule.access]}{quote(rule.command or rule.path or rule.tool)}"
+        if not rule.command or starts_with(command, rule):
+            yield finding(command, TEAM_RULE, rule.verdict, f"goes against {broken}. {rule.message}".strip(), path)
+        elif command.pushes and starts_with(command, rule, guessing=True):
+            consequence = f"may go against {broken}, since it does not spell out where it pushes. {rule.message}"
+            yield finding(command, TEAM_RULE, "ask", consequence.strip(), path)
 
 
 def _runs_under(command: Command, rule: Rule) -> bool:

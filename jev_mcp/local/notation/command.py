@@ -33,6 +33,7 @@ class Command:
         self.sought: Sequence[str] = ()  # the words that it only searches for, and does not print
         self.effects: list[Effect] = []
         self.files_run: list[str] = []  # the text of each file whose effects count as its own, such as a script of SQL
+        self.pushes: Sequence[tuple[str, str]] = ()  # git's remotes and refspecs, where the settings have rules
         # Reading the words by their program's declaration fills these in.
         self.name = words[0]
         self.args: Sequence[str] = words[1:]  # those after its subcommand, if that has a declaration

@@ -41,10 +41,14 @@ QUERIES = (
 )
 
 
-def _settings(command: Command) -> Effects:
-    """What `-c` tells git to run, whatever the subcommand."""
+def _any_use(command: Command, gits_own: Options) -> Effects:
+    """Whatever the subcommand: where it pushes, for a team's rules, and what `-c` tells git to run."""
+    if command.shell.scene.rules:
+        from jev_mcp.local.programs.git_refspecs import follow
+
+        follow(command)
     subcommand, *args = command.options.operands or [""]
-    for setting in command.options.values("-c") + command.outer.values("-c"):
+    for setting in gits_own.values("-c"):
         key, _, value = setting.partition("=")
         if key.lower() == "alias." + subcommand.lower():
             yield Runs(" ".join([value[1:] if value[:1] == "!" else "git " + value, *args]))
@@ -64,8 +68,7 @@ def _subcommand(
     in_order: bool = False,
 ) -> Program:
     def effects(command: Command) -> Effects:
-        if command.outer.has("-c"):
-            yield from _settings(command)
+        yield from _any_use(command, command.outer)
         yield from does(command) if does else ()
 
     dry_run += " -h --help"
@@ -248,7 +251,7 @@ PROGRAMS = (
         routine=git_routine.ROUTINE,
         global_flags="-C --no-pager -P --no-optional-locks",
         shows=["credential|credential-* fill|get", "secret cat"],
-        does=_settings,
+        does=lambda command: _any_use(command, command.options),
     ),
     Program("git-filter-repo bfg", harms={harm.REWRITE_HISTORY: ALWAYS}, dry_run="--dry-run --analyze"),
 )

@@ -13,10 +13,13 @@ FILE_ENDINGS = (
 )
 
 
-def _discards(command: Command, discards: Discards) -> Effects:
+def is_elsewhere(command: Command) -> bool:
     """With its folders given apart, the repository is not the one that the command's folder lies in."""
-    elsewhere = command.outer.has("--git-dir --work-tree") or any(map(command.shell.variables.get, LOCATING))
-    if not (elsewhere or command.options.has("--pathspec-from-file --recurse-submodules")):
+    return command.outer.has("--git-dir --work-tree") or any(map(command.shell.variables.get, LOCATING))
+
+
+def _discards(command: Command, discards: Discards) -> Effects:
+    if not (is_elsewhere(command) or command.options.has("--pathspec-from-file --recurse-submodules")):
         yield discards
     elif discards.harm.certain:
         yield discards.harm
@@ -40,7 +43,7 @@ def checkout(command: Command) -> Effects:
     yield from _resetting_branch(command, "-B")
     paths, before = options.after_dashes, options.operands[: len(options.operands) - len(options.after_dashes)]
     if not paths and not options.has("-b -B --orphan -p --patch"):
-        first_is_path = bool(before) and _looks_like_path(before[0])
+        first_is_path = bool(before) and looks_like_path(before[0])
         paths, before = (before, []) if first_is_path else (before[1:], before[:1])
     if paths or options.has_abbreviated("-f --force --pathspec-from-file"):
         yield from put_back(command, paths, "".join(before[:1]) or "HEAD" * (not paths))
@@ -53,7 +56,7 @@ def put_back(command: Command, paths: Sequence[str], revision: str) -> Effects:
     return _discards(command, Discards(harm.DISCARD_CHANGES, "changes" if revision else "unstaged", paths, revision))
 
 
-def _looks_like_path(word: str) -> bool:
+def looks_like_path(word: str) -> bool:
     """A branch's name cannot start with a dot, end in a slash or hold a star."""
     extension = word.rpartition(".")[2] if "." in word else ""
     return (

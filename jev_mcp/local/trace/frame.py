@@ -41,7 +41,7 @@ class Frame(NamedTuple):
 
 def _shell_for(runs: Runs, outer: Shell) -> Shell:
     if runs.where == "remote":
-        return Shell(Scene(wrappers=outer.scene.wrappers), outer.budget)
+        return Shell(Scene(wrappers=outer.scene.wrappers, rules=outer.scene.rules), outer.budget)
     if runs.where == "same":
         return outer
     shell = outer.copy()
