@@ -163,8 +163,8 @@ if [ -x "$INSTALL_PYTHON" ]; then exec "$INSTALL_PYTHON" -mpre_commit "${ARGS[@]
         ("tox", {"tox.ini": f"[testenv]\ncommands = rm -rf {{envtmpdir}}/a\n[testenv:wipe]\ncommands = {WIPE}"}),
     ],
 )
-def test_the_usual_ones_stay_routine(command, files):
-    assert judge(command, in_project(files)).routine
+def test_the_usual_ones_give_no_finding(command, files):
+    assert not judge(command, in_project(files)).findings
 
 
 @pytest.mark.parametrize(
@@ -190,4 +190,4 @@ def test_routine_work_vouches_for_no_other_command(routine, other, joint):
 def test_no_command_that_asks_or_blocks_is_on_the_allow_list():
     """Not even if its finding were missed."""
     risky = [*listed("ask"), *listed("block"), *(command for command, rule in DECLARED if "." in rule)]
-    assert [each for each in risky if is_routine(parse_call("bash", {"command": each}), in_project())] == []
+    assert [each for each in risky if is_routine(parse_call("bash", {"command": each}), in_project(), [])] == []

@@ -91,16 +91,16 @@ def judge_call(
     harmless = not findings and is_harmless(call, scene)
     excepted = bool(allowed) and not (findings or harmless or call.arguments.get("env"))
     excepted = excepted and all(command in allowed or only_reads(command) for command in commands)
-    routine = bool(call.command) and not (findings or harmless) and _is_routine(call, scene)
+    routine = bool(call.command) and not (findings or harmless) and _is_routine(call, scene, commands)
     written = tuple(files.written_by(commands, scene))
     assessment = Assessment(findings, harmless, excepted, (), written, tuple(by_command.items()), routine)
     return assessment._replace(at_stake=tuple(losses.at_stake), guess=losses.guesses.files) if losses else assessment
 
 
-def _is_routine(call: Call, scene: Scene) -> bool:
+def _is_routine(call: Call, scene: Scene, commands: list[Command]) -> bool:
     from jev_mcp.local.routine import is_routine  # half of all calls are settled without it
 
-    return is_routine(call, scene)
+    return is_routine(call, scene, commands)
 
 
 def _destroys(command: Command, effect: Effect, scene: Scene) -> bool:

@@ -149,6 +149,9 @@ def _names_a_remote(options: Options) -> bool:
     return all(word.replace("-", "").isalnum() for word in options.operands[:1])
 
 
+CHECKOUT = git_commits.then_hooks(git_discards.checkout, "post-checkout")
+SWITCH = git_commits.then_hooks(git_discards.switch, "post-checkout")
+MERGE = git_commits.then_hooks(git_discards.abort, *git_commits.MERGE_HOOKS)
 SUBCOMMANDS = (
     _subcommand("status", reads=[ReadOnly("", STATUS, "names")]),
     _subcommand("log shortlog rev-list whatchanged", LOG_VALUES, [ReadOnly("", LOG, "revisions")]),
@@ -173,8 +176,8 @@ SUBCOMMANDS = (
     _subcommand("symbolic-ref", reads=[ReadOnly("HEAD"), ReadOnly("HEAD --short|-q|--quiet")]),
     _subcommand("ls-remote", reads=[ReadOnly("", "--heads --tags --refs -q", "text", _names_a_remote)]),
     _subcommand("reset", does=git_discards.reset, switches="--hard"),
-    _subcommand("checkout", "-b -B --orphan --conflict -U --unified --inter-hunk-context", does=git_discards.checkout),
-    _subcommand("switch", "-c -C --create --force-create --orphan", does=git_discards.switch),
+    _subcommand("checkout", "-b -B --orphan --conflict -U --unified --inter-hunk-context", does=CHECKOUT),
+    _subcommand("switch", "-c -C --create --force-create --orphan", does=SWITCH),
     _subcommand("restore", "-s --source", does=git_discards.restore),
     _subcommand("clean", "-e --exclude", does=git_discards.clean, switches="-d -x -X", dry_run="-n --dry-run"),
     _subcommand("rm", does=_remove, switches="--cached", dry_run="-n --dry-run"),
@@ -210,7 +213,7 @@ SUBCOMMANDS = (
     ),
     _subcommand("remote", reads=[ReadOnly("", "-v --verbose"), ReadOnly("get-url", "", "text")], does=_remote),
     _subcommand("rebase", "-x --exec --onto -s -X", does=git_discards.rebase),
-    _subcommand("merge cherry-pick revert", "-m --message", does=git_discards.abort),
+    _subcommand("merge cherry-pick revert", "-m --message", does=MERGE),
     _subcommand("bisect", does=_for_each),
     _subcommand("submodule", "", [ReadOnly("status")], {harm.DISCARD_CHANGES: ["deinit|update -f|--force"]}, _for_each),
     _subcommand(

@@ -1,14 +1,19 @@
-"""What goes into a commit, and the hooks that making one runs."""
+"""What goes into a commit, and the hooks that git runs."""
+
+import re
+from collections.abc import Callable, Sequence
 
 from jev_mcp.local.effects import Effects, Runs, Stages
 from jev_mcp.local.notation import Command, harm
 from jev_mcp.local.paths import is_credential
+from jev_mcp.local.paths.spelling import absolute
 from jev_mcp.local.programs.manifests import nearest
 
 # Those that are swept up by mistake most often. Git is asked only where one of them is there.
 ENV_FILES = (".env", ".env.local", ".env.production")
-HOOK_FOLDERS = (".git/hooks", ".husky")
+HOOKS_PATH = r"(?im)^[ \t]*+hookspath *+= *+\"?([^\"\r\n]+)"
 HOOKS = ("pre-commit", "prepare-commit-msg", "commit-msg", "post-commit")
+MERGE_HOOKS = (*HOOKS, "pre-merge-commit", "post-merge")
 SKIPPED_UNVERIFIED = ("pre-commit", "commit-msg")
 
 
@@ -22,8 +27,23 @@ def add(command: Command) -> Effects:
 
 
 def commit(command: Command) -> Effects:
-    top = nearest(command, command.cwd or ".", [".git/HEAD", ".git"])[0].rpartition("/.git")[0]
     skipped = SKIPPED_UNVERIFIED if command.options.has("-n --no-verify") else ()
-    for path in (f"{folder}/{hook}" for folder in HOOK_FOLDERS for hook in HOOKS if top and hook not in skipped):
-        if command.shell.read(f"{top}/{path}"):
-            yield Runs([f"./{path}"], cwd=top)
+    return _hooks(command, [hook for hook in HOOKS if hook not in skipped])
+
+
+def then_hooks(does: Callable[[Command], Effects], *hooks: str) -> Callable[[Command], Effects]:
+    return lambda command: [*does(command), *_hooks(command, hooks)]
+
+
+def _hooks(command: Command, hooks: Sequence[str]) -> Effects:
+    path, text = nearest(command, command.cwd or ".", [".git/HEAD", ".git"])
+    if not (top := path.rpartition("/.git")[0]):
+        return
+    shell = command.shell
+    own = text.removeprefix("gitdir:").partition("/worktrees/")[0].strip() if path.endswith(".git") else "./.git"
+    chosen = re.findall(HOOKS_PATH, shell.read(absolute(f"{own}/config", top, shell.scene.home)) or "")
+    # Husky's own folder only holds launchers for the hooks beside it.
+    folders = [f"{own}/hooks", "./.husky", *(folder for folder in chosen[-1:] if ".husky" not in folder)]
+    for file in (f"{folder}/{hook}" for folder in folders for hook in hooks):
+        if shell.read(absolute(file, top, shell.scene.home)):
+            yield Runs([file], cwd=top)

@@ -36,11 +36,12 @@ PROGRAMS = (
         does=removes_guard,
     ),
     Program(
-        "poetry pipenv pdm hatch rye pixi flit maturin",
+        "poetry flit maturin",
         subcommands=[RUN, PUBLISH],
-        routine=[RUNS, Routine("run TASK", operands="none"), Routine("build|check|test|fmt", operands="none")],
+        routine=[RUNS, Routine("build|check", operands="none")],
         does=removes_guard,
     ),
+    Program("pipenv pdm hatch rye pixi", subcommands=[RUN, PUBLISH], does=removes_guard),  # their scripts are not read
     Program("pipx conda mamba micromamba", subcommands=[RUN], shows=["info --unsafe-channels"], does=removes_guard),
     wrapper("uvx", "-p --from --with --python"),
     Program("twine anaconda", harms={harm.PUBLISH: ["upload"]}, passwords=[Password("-p")]),
@@ -59,6 +60,8 @@ EXAMPLES: Examples = {
         "uv run --with plugin pytest",
         "uv run fix.py",
         "uv sync",
+        "pdm run lint",
+        "hatch test",
         "uvx ruff check",
         "pip show --local out requests",
         "pip uninstall -y requests",
