@@ -65,7 +65,8 @@ def run(args: argparse.Namespace) -> int:
         memory = stack.enter_context(closing(TemporaryTable[Evaluation]()))
         out = args.out and stack.enter_context(open_resumable(args.out, question_digests(questions), settings, memory))
         save = (lambda row, key, result: out.save(row.id, key, result)) if out else None
-        batch, progress = Batch[Row](inquiry, settings, args.concurrency, memory, save), Progress(bar=bar)
+        batch = Batch[Row](inquiry, settings, args.concurrency, memory, save, piped=not source.is_file)
+        progress = Progress(bar=bar)
 
         def write(lines: Iterable[str]) -> None:
             for line in lines:

@@ -1,7 +1,7 @@
 """One inquiry on many states. The tool, the command line and calibration all run on this."""
 
 import math
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Awaitable, Callable, Iterable, Iterator
 from contextlib import aclosing
 from functools import partial
 from typing import TYPE_CHECKING, Generic, NamedTuple, Protocol, TypeVar
@@ -10,7 +10,6 @@ import anyio
 from anyio.abc import TaskGroup
 
 from jev_mcp.checks.batch.pace import Pacer
-from jev_mcp.checks.batch.read_ahead import ReadAhead
 from jev_mcp.checks.batch.result import DEFAULT_CONCURRENCY
 from jev_mcp.checks.evaluate import Inquiry, ask_masked, require_backend
 from jev_mcp.checks.steps import Pending, settle
@@ -29,6 +28,7 @@ Outcome = Evaluation | BackendError | InputError
 _PLACES_PER_REQUEST = 32  # how far a batch reads past a slow record
 _FEWEST_PLACES = 512
 _CHARS_PER_PLACE = 8000
+_PLACES_READ_AT_ONCE = 64  # a trip to the reading thread costs as much as a remembered answer
 
 
 class Item(NamedTuple, Generic[T]):
@@ -53,14 +53,27 @@ class _Job(NamedTuple):
 
 class _Entry(NamedTuple, Generic[T]):
     tag: T
-    chars: int
+    places: int  # that it takes from when it is read until it is delivered
     job: _Job | InputError
+
+
+def _read(entries: Iterator[_Entry[T]], places: int) -> list[_Entry[T] | Exception]:
+    """As many as fill these places, and then the error that ends them, if one does."""
+    read: list[_Entry[T] | Exception] = []
+    try:
+        while places > 0 and (entry := next(entries, None)):
+            read.append(entry)
+            places -= entry.places
+    except Exception as error:
+        read.append(error)
+    return read
 
 
 class Batch(Generic[T]):
     """One run, on states and an inquiry that were masked together.
 
-    `on_answer` gets each new answer the moment that it arrives, with its item's tag and its key.
+    `on_answer` gets each new answer the moment that it arrives, with its item's tag and its key. Items that are
+    `piped` are read one at a time, since the next may be long in coming.
     """
 
     def __init__(
@@ -70,6 +83,7 @@ class Batch(Generic[T]):
         concurrency: int = DEFAULT_CONCURRENCY,
         memory: Memory | None = None,
         on_answer: Callable[[T, str, Evaluation], None] | None = None,
+        piped: bool = False,
     ) -> None:
         require_backend(settings)
         self.usage = Usage(0, 0)
@@ -78,6 +92,7 @@ class Batch(Generic[T]):
         self._concurrency = concurrency
         self._memory: Memory = {} if memory is None else memory
         self._on_answer = on_answer
+        self._at_once = 1 if piped else _PLACES_READ_AT_ONCE
         self._asking = Flights[Outcome]()
 
     def run(self, items: Iterable[Item[T]], deliver: Callable[[T, Outcome], None]) -> None:
@@ -100,25 +115,28 @@ class Batch(Generic[T]):
     ) -> None:
         """Delivers in the items' order, each as soon as it and those before it are ready."""
         self._pacer = Pacer(client, self._concurrency)
-        jobs = ReadAhead(
-            (_Entry(item.tag, item.chars, self._job(item.state, item.key)) for item in items),
-            max(_FEWEST_PLACES, _PLACES_PER_REQUEST * self._concurrency),
-            lambda entry: 1 + entry.chars // _CHARS_PER_PLACE,
+        places = max(_FEWEST_PLACES, _PLACES_PER_REQUEST * self._concurrency)
+        room = anyio.Semaphore(places, fast_acquire=True)
+        entries = (
+            _Entry(item.tag, min(1 + item.chars // _CHARS_PER_PLACE, places), self._job(item.state, item.key))
+            for item in items
         )
         back, front = anyio.create_memory_object_stream[tuple[_Entry[T], Flight[Outcome]] | Exception](math.inf)
 
         async def start_each(tasks: TaskGroup) -> None:
-            try:
-                async for entry in jobs:
+            while read := await anyio.to_thread.run_sync(_read, entries, self._at_once, abandon_on_cancel=True):
+                for entry in read:
+                    if isinstance(entry, Exception):
+                        return back.send_nowait(entry)  # the items before it are still delivered
+                    for _ in range(entry.places):
+                        await room.acquire()
                     flight = Flight[Outcome]()
                     tasks.start_soon(flight.make, partial(self._outcome, entry.tag, entry.job))
                     back.send_nowait((entry, flight))
-            except Exception as error:
-                back.send_nowait(error)  # the items before it are still delivered
             back.close()
 
         try:
-            with jobs, back, front:
+            with back, front:
                 async with anyio.create_task_group() as tasks:
                     tasks.start_soon(start_each, tasks)
                     async for started in front:
@@ -128,7 +146,8 @@ class Batch(Generic[T]):
                         if (outcome := await flight.wait()) is None:
                             break  # its task raised, and the group passes that on
                         await deliver(entry.tag, outcome)
-                        jobs.release(entry)
+                        for _ in range(entry.places):
+                            room.release()
         except BaseExceptionGroup as group:
             raise group.exceptions[0] from None
 
