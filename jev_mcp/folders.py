@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from collections.abc import Mapping
 
 LOCATIONS = ("JEV_MCP_CONFIG", "XDG_CONFIG_HOME", "XDG_STATE_HOME")  # the variables that move jev-mcp's files
+UNREADABLE = ("copies", "backups", "handover")  # in the state folder, what the agent may not even read
 
 
 def variable(environment: "Mapping[str, str]", name: str) -> str:

@@ -117,6 +117,11 @@ def _on_the_proxy(args: argparse.Namespace, others: dict[str, str]) -> Iterator[
         yield f"{done} behind the proxy: {wrappable}." if wrappable else "There is no other server to wrap."
         yield from (f"{name} is not behind the proxy: {obstacle}." for name, obstacle in others.items() if obstacle)
         yield "After you add a server, run this again."
+    if host.hooks and args.hooks and args.wrap and wrappable:
+        yield (
+            "The hooks see these servers' calls too, so each is judged, asked about and journalled twice. To leave "
+            f"them to the hooks, run `jev-mcp uninstall {args.host}` and install again without --wrap."
+        )
     if host.hooks:
         return
     yield f"jev-mcp has no hooks for {host.title}, so its own tools, its extensions and remote servers are unprotected."

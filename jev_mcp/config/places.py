@@ -44,9 +44,9 @@ def keys_file() -> str:
 
 
 def guarded() -> tuple[str, ...]:
-    """What the agent may not change, each also by its real path. The last three it may not even read."""
+    """What the agent may not change, each also by its real path."""
     state = state_folder()
-    unread = (os.path.join(state, name) for name in ("copies", "backups", "handover"))
+    unread = (os.path.join(state, name) for name in folders.UNREADABLE)
     real: dict[str, str] = {}
     for path in (*_moved_hooks(), config_folder(), user_file(), state, *unread):
         above, name = os.path.split(path)

@@ -125,3 +125,9 @@ async def test_a_wrapped_entry_starts_and_finds_the_users_settings(cli, home, pr
     monkeypatch.delenv("JEV_MCP_CONFIG")
     async with Client(StdioServerParameters(**servers("claude-desktop")["notes"], env=dict(os.environ))) as client:
         assert "Not here." in await error_of(client, "run_command", command="frobnicate")
+
+
+def test_wrapping_beside_hooks_says_that_calls_are_judged_twice(cli, home):
+    write(home / ".claude.json", json.dumps({"mcpServers": {"files": {"command": "server"}}}))
+    assert "twice" in cli("install", "claude-code", "--wrap", "--dry-run").out
+    assert "twice" not in cli("install", "claude-code", "--wrap", "--no-hooks").out

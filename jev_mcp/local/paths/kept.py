@@ -2,26 +2,28 @@
 
 from functools import lru_cache
 
+from jev_mcp.folders import UNREADABLE
 from jev_mcp.local.paths import is_a, is_vital, resolved
 from jev_mcp.local.paths.spelling import absolute, emptied_folder
 from jev_mcp.local.scene import Scene
 from jev_mcp.local.syntax.words import UNKNOWN, is_glob, matches
 
-NAMES = ("copies", "backups", "handover")
 USUAL_STATE_FOLDERS = ("~/.local/state/jev-mcp", "~/library/application support/jev-mcp", "~/appdata/local/jev-mcp")
-_USUAL = [[*state.split("/"), name] for state in USUAL_STATE_FOLDERS for name in NAMES]
+_USUAL = [[*state.split("/"), name] for state in USUAL_STATE_FOLDERS for name in UNREADABLE]
 
 
 def may_name_kept(word: str) -> bool:
     """A quick first test, which most words fail."""
     word = word.lower()
-    return any(name in word for name in NAMES) or "jev-mcp" in word or is_glob(word)
+    return any(name in word for name in UNREADABLE) or "jev-mcp" in word or is_glob(word)
 
 
 def is_kept(path: str, scene: Scene) -> bool:
     """Whether the path is one of these folders, or lies in one."""
     parts = path.lower().split("/")
-    if UNKNOWN in parts[0] and any(f"/jev-mcp/{name}/" in path + "/" for name in NAMES):  # `$XDG_STATE_HOME/jev-mcp/…`
+    if UNKNOWN in parts[0] and any(
+        f"/jev-mcp/{name}/" in path + "/" for name in UNREADABLE
+    ):  # `$XDG_STATE_HOME/jev-mcp/…`
         return True
     return any(_meets(parts, folder) and (len(parts) >= len(folder) or "**" in parts[-2:]) for folder in _of(scene))
 
@@ -51,7 +53,9 @@ def _leads(parts: list[str], folder: list[str]) -> bool:
         if part == "**":
             break
         is_hidden_from_it = name.startswith(".") and not part.startswith(".")
-        if not (part == name or (UNKNOWN in part and name in NAMES) or (matches(name, part) and not is_hidden_from_it)):
+        if not (
+            part == name or (UNKNOWN in part and name in UNREADABLE) or (matches(name, part) and not is_hidden_from_it)
+        ):
             return False
     return True
 
@@ -64,4 +68,4 @@ def _of(scene: Scene) -> list[list[str]]:
 def _given(guarded: tuple[str, ...], home: str) -> list[list[str]]:
     """Each from `~` if it can be, and from the root."""
     spellings = (each for path in guarded for each in (resolved(path, "", Scene(home=home)), absolute(path, "", home)))
-    return [parts for path in dict.fromkeys(spellings) if (parts := path.lower().split("/"))[-1] in NAMES]
+    return [parts for path in dict.fromkeys(spellings) if (parts := path.lower().split("/"))[-1] in UNREADABLE]
