@@ -127,7 +127,8 @@ class Batch(Generic[T]):
             while read := await anyio.to_thread.run_sync(_read, entries, self._at_once, abandon_on_cancel=True):
                 for entry in read:
                     if isinstance(entry, Exception):
-                        return back.send_nowait(entry)  # the items before it are still delivered
+                        back.send_nowait(entry)  # the items before it are still delivered
+                        return
                     for _ in range(entry.places):
                         await room.acquire()
                     flight = Flight[Outcome]()
