@@ -19,7 +19,7 @@ from jev_mcp.cli.terminal import complain
 from jev_mcp.errors import InputError, is_closed_pipe
 from jev_mcp.local.secrets import Document, Masker
 from jev_mcp.policies.masking import masked_with
-from jev_mcp.questions import Evaluation, Question
+from jev_mcp.questions import Evaluation, Question, Text
 from jev_mcp.records.masking import RecordMasker, as_they_come, in_blocks
 from jev_mcp.records.reading import STDIN, Source, count_lines, format_of, open_records
 from jev_mcp.records.record import DEFAULT_ID, Expected, Record, find_name, folded, listed
@@ -65,8 +65,7 @@ def run(args: argparse.Namespace) -> int:
         memory = stack.enter_context(closing(TemporaryTable[Evaluation]()))
         out = args.out and stack.enter_context(open_resumable(args.out, question_digests(questions), settings, memory))
         save = (lambda row, key, result: out.save(row.id, key, result)) if out else None
-        batch = Batch[Row](inquiry, settings, args.concurrency, memory, save, piped=not source.is_file)
-        progress = Progress(bar=bar)
+        batch, progress = Batch[Row](inquiry, settings, args.concurrency, memory, save), Progress(bar=bar)
 
         def write(lines: Iterable[str]) -> None:
             for line in lines:
@@ -118,12 +117,12 @@ def _items(records: Iterable[Record], args: argparse.Namespace, masker: Masker) 
     id_field = folded(args.id or DEFAULT_ID)
     for position, record in enumerate(records, 1):
         row, size = Row(record.id(args.id, position), record), size_of(record.fields)
+        state: Text | InputError
         try:
             state = record.state(args.state or [name for name in record.fields if folded(name) != id_field])
         except InputError as error:
-            yield Item(row, InputError(masker.text(f"line {record.line}: {error}")), size)
-        else:
-            yield Item(row, state, size)
+            state = InputError(masker.text(f"line {record.line}: {error}"))
+        yield Item(row, state, size, before_pause=record.before_pause)
 
 
 def _write_to_stdout(data: bytes) -> None:

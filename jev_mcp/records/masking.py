@@ -106,7 +106,8 @@ def as_they_come(records: Iterable[Record]) -> Iterator[Block]:
     # A daemon, since it may be waiting on a pipe when the run ends.
     threading.Thread(target=read, daemon=True).start()
     while not ending:
-        yield from in_blocks(until_a_pause())
+        for *others, last in in_blocks(until_a_pause()):
+            yield [*others, last._replace(before_pause=True)]
     if ending[0]:
         raise ending[0]
 

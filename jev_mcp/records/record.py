@@ -18,6 +18,7 @@ class Record(NamedTuple):
     fields: dict[str, Any]
     problem: str = ""  # why the row could not be read
     unread: str = ""  # the text of such a row, which may still give away a credential
+    before_pause: bool = False  # in a stream, the next one may be long in coming
 
     def get(self, name: str) -> Any:
         """A field's value, or None when it is absent or blank."""

@@ -36,6 +36,7 @@ class Item(NamedTuple, Generic[T]):
     state: Text | InputError  # masked
     chars: int = 0  # in the tag and the state; fewer large items are held at once
     key: str = ""  # by which its answer is remembered; by default, a digest of what Jev sees
+    before_pause: bool = False  # it is not to wait for the next
 
 
 class Memory(Protocol):
@@ -57,23 +58,10 @@ class _Entry(NamedTuple, Generic[T]):
     job: _Job | InputError
 
 
-def _read(entries: Iterator[_Entry[T]], places: int) -> list[_Entry[T] | Exception]:
-    """As many as fill these places, and then the error that ends them, if one does."""
-    read: list[_Entry[T] | Exception] = []
-    try:
-        while places > 0 and (entry := next(entries, None)):
-            read.append(entry)
-            places -= entry.places
-    except Exception as error:
-        read.append(error)
-    return read
-
-
 class Batch(Generic[T]):
     """One run, on states and an inquiry that were masked together.
 
-    `on_answer` gets each new answer the moment that it arrives, with its item's tag and its key. Items that are
-    `piped` are read one at a time, since the next may be long in coming.
+    `on_answer` gets each new answer the moment that it arrives, with its item's tag and its key.
     """
 
     def __init__(
@@ -83,7 +71,6 @@ class Batch(Generic[T]):
         concurrency: int = DEFAULT_CONCURRENCY,
         memory: Memory | None = None,
         on_answer: Callable[[T, str, Evaluation], None] | None = None,
-        piped: bool = False,
     ) -> None:
         require_backend(settings)
         self.usage = Usage(0, 0)
@@ -92,7 +79,7 @@ class Batch(Generic[T]):
         self._concurrency = concurrency
         self._memory: Memory = {} if memory is None else memory
         self._on_answer = on_answer
-        self._at_once = 1 if piped else _PLACES_READ_AT_ONCE
+        self._places = max(_FEWEST_PLACES, _PLACES_PER_REQUEST * concurrency)
         self._asking = Flights[Outcome]()
 
     def run(self, items: Iterable[Item[T]], deliver: Callable[[T, Outcome], None]) -> None:
@@ -115,16 +102,11 @@ class Batch(Generic[T]):
     ) -> None:
         """Delivers in the items' order, each as soon as it and those before it are ready."""
         self._pacer = Pacer(client, self._concurrency)
-        places = max(_FEWEST_PLACES, _PLACES_PER_REQUEST * self._concurrency)
-        room = anyio.Semaphore(places, fast_acquire=True)
-        entries = (
-            _Entry(item.tag, min(1 + item.chars // _CHARS_PER_PLACE, places), self._job(item.state, item.key))
-            for item in items
-        )
+        room, unread = anyio.Semaphore(self._places, fast_acquire=True), iter(items)
         back, front = anyio.create_memory_object_stream[tuple[_Entry[T], Flight[Outcome]] | Exception](math.inf)
 
         async def start_each(tasks: TaskGroup) -> None:
-            while read := await anyio.to_thread.run_sync(_read, entries, self._at_once, abandon_on_cancel=True):
+            while read := await anyio.to_thread.run_sync(self._read, unread, abandon_on_cancel=True):
                 for entry in read:
                     if isinstance(entry, Exception):
                         back.send_nowait(entry)  # the items before it are still delivered
@@ -151,6 +133,20 @@ class Batch(Generic[T]):
                             room.release()
         except BaseExceptionGroup as group:
             raise group.exceptions[0] from None
+
+    def _read(self, items: Iterator[Item[T]]) -> list[_Entry[T] | Exception]:
+        """The next few, and then the error that ends them, if one does. This may wait on a pipe."""
+        read: list[_Entry[T] | Exception] = []
+        taken = 0
+        try:
+            for item in items:
+                places = min(1 + item.chars // _CHARS_PER_PLACE, self._places)
+                read.append(_Entry(item.tag, places, self._job(item.state, item.key)))
+                if item.before_pause or (taken := taken + places) >= _PLACES_READ_AT_ONCE:
+                    break
+        except Exception as error:
+            read.append(error)
+        return read
 
     def _job(self, state: Text | InputError, key: str) -> _Job | InputError:
         if isinstance(state, InputError):
