@@ -2,7 +2,7 @@
 
 They talk through named pipes in the state folder, since loading `socket` would take as long as starting Python.
 Each server reads one pipe, its bell. A hook makes a pipe for its question and one for the answer, and rings with their
-name. The server answers with beats while it works, then with the reply as one line. An empty line declines.
+name. The server answers with the reply as one line. An empty line declines.
 
 This half is all that such a hook loads, so it imports only what Python has at hand.
 """
@@ -17,9 +17,11 @@ from jev_mcp import __version__, folders
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Mapping
+    from collections.abc import Callable, Mapping
 
-BEAT, END = b".", b"\n"
+END = b"\n"
+RING_BYTES = 32
+BLANK_RINGS = b" " * 512  # only a server that is not hung takes all of these off its bell
 SILENCE_SECONDS = 1.0  # after which a server counts as hung
 MOST_SECONDS = 7.0  # for all servers together, which leaves the hook time to judge within its deadline
 MOST_EVENT_BYTES = 256 << 10  # a larger one would hold up the server's other callers
@@ -34,11 +36,6 @@ def installation() -> str:
     """What a bell's name starts with. It differs for another version, and for another or a renewed installation."""
     file = os.stat(__file__)
     return f"{__version__}-{file.st_ino}-{file.st_mtime_ns}-"
-
-
-def open_pipe(path: str) -> int:
-    """For reading and writing both, so that it neither waits for the other side nor ends when that side is away."""
-    return os.open(path, os.O_RDWR | os.O_NONBLOCK | os.O_NOFOLLOW)
 
 
 def remove_pipe(path: str) -> None:
@@ -76,17 +73,17 @@ def _bells() -> list[str]:
     if found.st_uid != os.geteuid() or found.st_mode & 0o077:  # another user could answer, or listen
         return []
     bells = (os.path.join(folder, name) for name in os.listdir(folder) if name.startswith(start))
-    return [bell for bell in bells if not _goes_unheard(bell)]
+    return [bell for bell in bells if _unheard_for(bell) < SILENCE_SECONDS]
 
 
-def _goes_unheard(bell: str) -> bool:
-    """Whether an earlier ring still waits, as it does for as long as Ctrl-Z keeps a host and its server stopped."""
+def _unheard_for(bell: str) -> float:
+    """For how many seconds a ring has waited, as one does for as long as Ctrl-Z keeps a host and its server stopped."""
     try:
         pipe = os.open(bell, os.O_RDONLY | os.O_NONBLOCK)
     except OSError:  # its server has just closed
-        return True
+        return SILENCE_SECONDS
     try:
-        return bool(select.select([pipe], [], [], 0)[0]) and time.time() - os.fstat(pipe).st_mtime > SILENCE_SECONDS / 2
+        return abs(time.time() - os.fstat(pipe).st_mtime) if select.select([pipe], [], [], 0)[0] else 0
     finally:
         os.close(pipe)
 
@@ -114,11 +111,12 @@ def _ask(bell: str, question: bytes, ends: float) -> bytes:
         opened.append(os.open(bell, os.O_WRONLY | os.O_NONBLOCK))  # this fails at once if its server has died
         for path in paths:
             os.mkfifo(path, 0o600)
-            opened.append(open_pipe(path))
+            # Open both ways, it neither waits for the server nor ends while that is away.
+            opened.append(os.open(path, os.O_RDWR | os.O_NONBLOCK | os.O_NOFOLLOW))
         ringing, asking, hearing = opened
         sent = os.write(asking, question)
-        os.write(ringing, f"{name} {len(question)}\n".encode())
-        if reply := _exchange(asking, question[sent:], hearing, ends):
+        os.write(ringing, f"{name} {len(question)}".ljust(RING_BYTES).encode())
+        if reply := _exchange(asking, question[sent:], hearing, ends, lambda: _is_at_work(bell, ringing, paths[0])):
             return reply  # the server clears up, while the host has its answer already
     except OSError:
         pass
@@ -129,15 +127,22 @@ def _ask(bell: str, question: bytes, ends: float) -> bytes:
     return b""
 
 
-def _exchange(asking: int, unsent: bytes, hearing: int, ends: float) -> bytes:
+def _exchange(asking: int, unsent: bytes, hearing: int, ends: float, is_at_work: "Callable[[], bool]") -> bytes:
     heard = b""
     while not heard.endswith(END):
-        patience = min(SILENCE_SECONDS, ends - time.monotonic())
+        patience = min(SILENCE_SECONDS / 4, ends - time.monotonic())
         readable, writable, _ = select.select([hearing], [asking] if unsent else [], [], max(patience, 0))
         if readable:
             heard += os.read(hearing, CHUNK_BYTES)
         elif writable:
             unsent = unsent[os.write(asking, unsent) :]
-        else:
+        elif patience <= 0 or not is_at_work():
             return b""
-    return heard.lstrip(BEAT).removesuffix(END)
+    return heard.removesuffix(END)
+
+
+def _is_at_work(bell: str, ringing: int, question: str) -> bool:
+    """A silent server may be waiting for Jev. If so, it still hears its bell, and has not cleared the question away."""
+    if not (unheard := _unheard_for(bell)):
+        os.write(ringing, BLANK_RINGS)
+    return unheard < SILENCE_SECONDS and os.path.exists(question)

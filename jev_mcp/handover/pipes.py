@@ -1,17 +1,17 @@
-"""The server's side of the named pipes."""
+"""The server's side of the named pipes. A read or a write here waits, and ends when the other side has gone."""
 
 import errno
 import os
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import IO, Literal
 
-import anyio
-
-from jev_mcp.handover import CHUNK_BYTES, installation, open_pipe, remove_pipe
+from jev_mcp.handover import installation, remove_pipe
 
 
 @contextmanager
 def own_bell(folder: str) -> Iterator[int]:
+    """Afterwards a read of it ends, as soon as no hook has it open. It stays open for those who are still reading."""
     if not hasattr(os, "mkfifo"):
         raise OSError("this system has no named pipes in its folders")
     os.makedirs(os.path.dirname(folder), mode=0o700, exist_ok=True)
@@ -20,51 +20,26 @@ def own_bell(folder: str) -> Iterator[int]:
     _remove_abandoned(folder)
     path = os.path.join(folder, installation() + os.urandom(4).hex())
     os.mkfifo(path, 0o600)
-    with taken(path) as bell:
+    bell = _opened(path, os.O_RDONLY)
+    with taken(path, "wb"):  # a pipe with no writer would seem to have ended
         yield bell
 
 
 @contextmanager
-def taken(path: str) -> Iterator[int]:
+def taken(path: str, mode: Literal["rb", "wb"]) -> Iterator[IO[bytes]]:
     """Open, and removed afterwards."""
-    pipe = open_pipe(path)
     try:
-        yield pipe
+        with open(_opened(path, os.O_RDONLY if mode == "rb" else os.O_WRONLY), mode) as pipe:
+            yield pipe
     finally:
         remove_pipe(path)
-        os.close(pipe)
 
 
-async def lines(pipe: int) -> AsyncIterator[bytes]:
-    rest = b""
-    while True:
-        await anyio.wait_readable(pipe)
-        *whole, rest = (rest + await _read_some(pipe)).split(b"\n")
-        for line in whole:
-            yield line
-
-
-async def read(pipe: int, size: int) -> bytes:
-    data = b""
-    while len(data) < size:
-        data += await _read_some(pipe)
-    return data
-
-
-async def write(pipe: int, data: bytes) -> None:
-    while data:
-        try:
-            data = data[os.write(pipe, data) :]
-        except BlockingIOError:
-            await anyio.wait_writable(pipe)
-
-
-async def _read_some(pipe: int) -> bytes:
-    while True:
-        try:
-            return os.read(pipe, CHUNK_BYTES)
-        except BlockingIOError:
-            await anyio.wait_readable(pipe)
+def _opened(path: str, access: int) -> int:
+    """Opening does not wait for the other side."""
+    pipe = os.open(path, access | os.O_NONBLOCK | os.O_NOFOLLOW)
+    os.set_blocking(pipe, True)
+    return pipe
 
 
 def _remove_abandoned(folder: str) -> None:
@@ -72,7 +47,7 @@ def _remove_abandoned(folder: str) -> None:
     for name in os.listdir(folder):
         path = os.path.join(folder, name)
         try:
-            os.close(os.open(path, os.O_WRONLY | os.O_NONBLOCK))
+            os.close(_opened(path, os.O_WRONLY))
         except OSError as error:
             if error.errno == errno.ENXIO:
                 remove_pipe(path)

@@ -6,15 +6,15 @@ import os
 import time
 from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import ExitStack, aclosing, asynccontextmanager, suppress
-from functools import partial
-from typing import NamedTuple, TypeVar
+from contextvars import copy_context
+from typing import NamedTuple
 
 import anyio
 from anyio.abc import TaskGroup, TaskStatus
 
 from jev_mcp.checks.setup import load_settings
 from jev_mcp.config import caller
-from jev_mcp.handover import BEAT, END, MOST_SECONDS, SILENCE_SECONDS, pipes, pipes_folder, view_from
+from jev_mcp.handover import END, RING_BYTES, pipes, pipes_folder, view_from
 from jev_mcp.handover.signals import death_put_off
 from jev_mcp.handover.warm_client import HandedBack, WarmClient
 from jev_mcp.hosts.hooks import asking, deadline
@@ -25,7 +25,6 @@ from jev_mcp.hosts.hooks.replies import known_host, reply_to
 _NETWORK_VARIABLES = ("HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "NO_PROXY", "SSL_CERT_FILE", "SSL_CERT_DIR")
 CLOSING_SECONDS = 2.0
 
-T = TypeVar("T")
 Reply = tuple[bytes, Callable[[], None] | None]
 DECLINED: Reply = (b"", None)
 
@@ -51,9 +50,12 @@ async def answering_hooks() -> AsyncIterator[None]:
 
 
 class _Answerer:
+    """The thread that hears a ring also answers it, as each trip through the event loop keeps the hook waiting."""
+
     def __init__(self, folder: str) -> None:
         self._folder, self._client = folder, WarmClient()
         self._threads = anyio.CapacityLimiter(math.inf)  # those that wait for Jev must not hold up a local verdict
+        self._idle: set[object] = set()  # a token for each thread that waits for a ring
         self._listening = anyio.CancelScope()
 
     def stop(self) -> None:
@@ -77,37 +79,42 @@ class _Answerer:
                 return
             finally:
                 task_status.started()
-            async for ring in pipes.lines(bell):
-                answers.start_soon(self._answer, ring)
+            answers.start_soon(self._attend_in_a_thread, bell, answers)
+            await anyio.sleep_forever()
 
-    async def _answer(self, ring: bytes) -> None:
-        # Whatever goes wrong here, the hook hears nothing and judges by itself, and the server goes on.
-        with suppress(Exception):
-            name, size = ring.decode().split()
-            path = os.path.join(self._folder, os.path.basename(name))
-            with pipes.taken(f"{path}.question") as asked, pipes.taken(f"{path}.answer") as answer:
-                with anyio.fail_after(MOST_SECONDS):
-                    question = Question(*marshal.loads(await pipes.read(asked, int(size))))
+    async def _attend_in_a_thread(self, bell: int, answers: TaskGroup) -> None:
+        """One that is stuck, as on a dead network drive, must not keep the server alive."""
+        with suppress(RuntimeError):  # no more threads can be started
+            await anyio.to_thread.run_sync(self._attend, bell, answers, abandon_on_cancel=True, limiter=self._threads)
+
+    def _attend(self, bell: int, answers: TaskGroup) -> None:
+        while ring := self._next_ring(bell):
+            # A blank ring needs no answer. Whatever else goes wrong, the hook judges by itself.
+            with suppress(Exception):
+                name, size = ring.decode().split()
+                if not self._idle:
+                    anyio.from_thread.run_sync(answers.start_soon, self._attend_in_a_thread, bell, answers)
+                copy_context().run(self._answer, os.path.join(self._folder, os.path.basename(name)), int(size))
+
+    def _next_ring(self, bell: int) -> bytes:
+        self._idle.add(token := object())
+        try:
+            return os.read(bell, RING_BYTES)
+        finally:
+            self._idle.remove(token)
+
+    def _answer(self, path: str, size: int) -> None:
+        with pipes.taken(f"{path}.question", "rb") as asked, pipes.taken(f"{path}.answer", "wb") as answer:
+            reply, later = DECLINED
+            try:
+                question = Question(*marshal.loads(asked.read(size)))
                 caller.act_for(question.environment, question.folder)
                 asking.FINISH.set(self._client.finish)
-                with anyio.fail_after(MOST_SECONDS):  # by then the hook has stopped listening
-                    async with anyio.create_task_group() as beating:
-                        beating.start_soon(_beat, answer)
-                        reply, later = await self._in_a_thread(partial(_reply, question))
-                        beating.cancel_scope.cancel()
-                    await pipes.write(answer, reply + END)
-            if later:
-                await self._in_a_thread(later)
-
-    async def _in_a_thread(self, job: Callable[[], T]) -> T:
-        """One that is stuck, as on a dead network drive, must not keep the server alive."""
-        return await anyio.to_thread.run_sync(job, abandon_on_cancel=True, limiter=self._threads)
-
-
-async def _beat(answer: int) -> None:
-    while True:
-        await anyio.sleep(SILENCE_SECONDS / 4)
-        await pipes.write(answer, BEAT)
+                reply, later = _reply(question)
+            finally:
+                answer.write(reply + END)
+        if later:
+            later()
 
 
 def _reply(question: Question) -> Reply:
@@ -115,11 +122,13 @@ def _reply(question: Question) -> Reply:
     event = read_event(question.event, hint)
     if event.fault or not _can_stand_in(question):
         return DECLINED
-    deadline.AWAITED_SINCE.set(time.monotonic() - question.waited)
+    awaited = deadline.AWAITED_SINCE.set(time.monotonic() - question.waited)
     try:
         return reply_to(event, complaint)
     except HandedBack:
         return DECLINED
+    finally:
+        deadline.AWAITED_SINCE.reset(awaited)
 
 
 def _can_stand_in(question: Question) -> bool:

@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 
 import pytest
 
@@ -12,7 +13,7 @@ from jev_mcp.bounds import MAX_COMMAND_CHARS, MAX_TEXT_CHARS
 from jev_mcp.hosts.hooks.store import LIFETIMES
 from tests.hosts.events import ASK, BLOCK, HOSTS, after, before, prompt, stored
 from tests.platforms import needs_fork
-from tests.support import UNKNOWN_COMMAND, token, until, write
+from tests.support import JEV_MCP, UNKNOWN_COMMAND, token, until, write
 
 HEAVY = {
     "argparse",
@@ -26,6 +27,12 @@ HEAVY = {
     "asyncio",
 }
 NO_FORK = (sys.executable, "-c", "import os; vars(os).pop('fork', 0); from jev_mcp.cli import main; main()", "hook")
+LAUNCHER = (sys.executable, "-c", "import subprocess, sys; subprocess.run(sys.argv[1:])")
+STARTS = {
+    "directly": (*JEV_MCP, "hook"),
+    "by a shell": f'"{sys.executable}" -m jev_mcp hook && exit 0',
+    "by a launcher, with no fork": (*LAUNCHER, *NO_FORK, "--host", "claude-code"),
+}
 
 
 def imports(*arguments, stdin=""):
@@ -38,10 +45,11 @@ def imports(*arguments, stdin=""):
 def test_the_host_waits_for_nothing_heavy_to_load(fake, configure, settings):
     if settings:
         configure(settings)
-    events = [before("git status"), before(ASK, "codex"), before(UNKNOWN_COMMAND), after(token()), prompt("hello")]
-    loaded = set().union(*(imports("-m", "jev_mcp", "hook", stdin=json.dumps(event)) for event in events))
-    assert "jev_mcp.checks.gate.check" in loaded
-    assert not (loaded - imports("-c", "pass")) & HEAVY
+    events = [before("git status"), before(ASK, "codex"), after(token()), prompt("hello"), before(UNKNOWN_COMMAND)]
+    *local, for_jev = (imports("-m", "jev_mcp", "hook", stdin=json.dumps(event)) for event in events)
+    assert "jev_mcp.checks.gate.check" in local[0]
+    assert not (set().union(*local) - imports("-c", "pass")) & HEAVY
+    assert not (for_jev - imports("-c", "import psutil")) & HEAVY
 
 
 @pytest.mark.anyio
@@ -55,6 +63,40 @@ async def test_the_hook_has_ended_and_let_go_of_its_pipes_while_jev_is_still_sil
     await until(lambda: fake.requests)
     assert fake.requests[0].payload["state"]["command"] == f"{UNKNOWN_COMMAND} [masked:github-token#1]"
     assert not fake.counts["abandoned"]
+
+
+@contextmanager
+def host_that_has_run(command, event):
+    """A process that has had the hook's answer, and lives until its stdin is closed."""
+    program = (
+        "import json, subprocess, sys; command, event = json.loads(input()); "
+        "subprocess.run(command, input=event.encode(), shell=isinstance(command, str)); sys.stdin.read()"
+    )
+    with subprocess.Popen([sys.executable, "-c", program], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as host:
+        host.stdin.write(json.dumps([command, json.dumps(event)]).encode() + b"\n")
+        host.stdin.flush()
+        assert json.loads(host.stdout.readline()) == {}
+        yield host
+
+
+@pytest.mark.anyio
+@pytest.mark.parametrize("command", STARTS.values(), ids=STARTS)
+async def test_a_question_in_the_background_ends_with_the_host_and_is_journalled(fake, configure, cli, command):
+    configure("gate.timeout_seconds = 600")
+    fake.play({"fault": "hang"})
+    with host_that_has_run(command, before(UNKNOWN_COMMAND)) as host:
+        await until(lambda: fake.requests)
+        host.stdin.close()
+        await until(lambda: fake.counts["abandoned"] and "unjudged" in cli("log").out)
+
+
+@pytest.mark.anyio
+@pytest.mark.parametrize("command", STARTS.values(), ids=STARTS)
+async def test_a_question_in_the_background_outlasts_what_started_the_hook(hook, fake, configure, command):
+    configure("gate.timeout_seconds = 600")
+    fake.play({"delay_ms": 1000, "answers": {"destructive": 0.97}})
+    with host_that_has_run(command, before(UNKNOWN_COMMAND)):
+        await until(lambda: "destructive" in hook(prompt("next")).notice)
 
 
 @pytest.mark.anyio
@@ -169,7 +211,7 @@ def test_stored_files_are_private_versioned_safely_named_and_swept(hook, fake, h
 
 
 def test_an_internal_error_in_the_background_is_reported(hook, fake, monkeypatch):
-    monkeypatch.setattr("jev_mcp.hosts.hooks.asking.finish", lambda *_: {}[0])
+    monkeypatch.setattr("jev_mcp.hosts.hooks.own_client.finish", lambda *_: {}[0])
     assert hook(before(UNKNOWN_COMMAND)).neutral
     assert "KeyError" in hook(before("ls")).notice
 

@@ -4,16 +4,16 @@ from collections.abc import Callable
 from contextvars import ContextVar
 from typing import Any
 
-from jev_mcp.checks.steps import Pending, R, finish
+from jev_mcp.checks.steps import Pending, R
 from jev_mcp.hosts.hooks.deadline import seconds_to_wait
 
 _SHORTEST_WAIT_SECONDS = 3  # or padding a call until it is slow to read would keep it from Jev
 
 
 def _on_a_new_connection(step: Pending[Any]) -> Any:
-    from jev_mcp.hosts.hooks.limits import SharedLimits
+    from jev_mcp.hosts.hooks import own_client
 
-    return finish(step, SharedLimits())
+    return own_client.finish(step)
 
 
 # A server that answers for a hook puts its own client here.

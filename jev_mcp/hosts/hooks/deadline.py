@@ -7,12 +7,14 @@ line each time that it has a better answer, and the last whole line stands when 
 import faulthandler
 import os
 import sys
-import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
 from contextvars import ContextVar
-from typing import IO, Any, NamedTuple, NoReturn
+from typing import IO, TYPE_CHECKING, Any, NamedTuple, NoReturn
+
+if TYPE_CHECKING:
+    from threading import Thread
 
 SECONDS = 8.0  # of the 10 that a hook has; the rest is for Python to start, and for the clearing up
 CLEARING_UP_SECONDS = 0.4
@@ -30,6 +32,7 @@ START = (
 )
 
 AWAITED_SINCE = ContextVar("awaited_since", default=float("inf"))  # set for as long as the host waits for the work
+HOST_IS_THERE = ContextVar[Callable[[], bool]]("host_is_there", default=lambda: True)  # set for a job that goes on
 
 
 class _Worker(NamedTuple):
@@ -70,14 +73,15 @@ def seconds_to_wait() -> float:
     return AWAITED_SINCE.get() + _SHARE_FOR_WAITING * SECONDS - time.monotonic()
 
 
-def within(seconds: float, job: Callable[[], None]) -> threading.Thread:
+def within(seconds: float, job: Callable[[], None]) -> "Thread":
     """Wait no longer than this for a job that may block."""
+    from threading import Thread  # by now the worker is under way
 
     def quietly() -> None:
         with suppress(OSError):
             job()
 
-    thread = threading.Thread(target=quietly, daemon=True)
+    thread = Thread(target=quietly, daemon=True)
     thread.start()
     thread.join(seconds)
     return thread
@@ -97,6 +101,9 @@ def serve(work: Work, argument: str, since: float) -> NoReturn:
             pipe.flush()
 
         if later := work(argument, send):
+            from jev_mcp.hosts.hooks.lifetime import watch_host
+
+            HOST_IS_THERE.set(watch_host(START))
             AWAITED_SINCE.reset(awaited)
             faulthandler.cancel_dump_traceback_later()
             # The host reads until every copy of its pipes is closed, so the worker must not keep one.
