@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Generic, NamedTuple, Protocol, TypeVar, Union
+from typing import TYPE_CHECKING, Generic, NamedTuple, Protocol, TypeAlias, TypeVar
 
 from jev_mcp.config.settings import Settings
 from jev_mcp.errors import BackendError
@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from jev_mcp.questions import Answer, Reply, Request
 
 R = TypeVar("R")
-Outcome = Union["Reply", BackendError]
+Outcome: TypeAlias = "Reply | BackendError"
 
 
 class Pending(NamedTuple, Generic[R]):
