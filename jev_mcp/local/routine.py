@@ -1,16 +1,13 @@
 """Whether a call is everyday work, of which Jev would see only words such as `npm test`.
 
 It is an allow-list like the proof, and is read as the proof is: each step is proved read-only, or is a use that its
-program declares routine. The same holds for each step of the project's scripts, tasks and hooks that it runs. It proves
-nothing, since a test or a build file is a program.
+program declares routine. It proves nothing, since a build runs whatever the project tells it to.
 """
 
 import re
 from collections.abc import Sequence
 
 from jev_mcp.local.calls import Call
-from jev_mcp.local.effects import Copies, Deletes, RunsUnread, Writes
-from jev_mcp.local.notation import Command
 from jev_mcp.local.notation.routine import Routine, Values, kinds_of, read_flags
 from jev_mcp.local.paths import resolved, workable
 from jev_mcp.local.paths.readable import is_plainly_spelt
@@ -19,10 +16,9 @@ from jev_mcp.local.programs import look_up
 from jev_mcp.local.programs.everyday import PASSED_ON, VARIABLES, is_routine_task, says_more
 from jev_mcp.local.prove import SYSTEM_BINS, Proof
 from jev_mcp.local.scene import Scene
-from jev_mcp.local.streams import marked
 from jev_mcp.local.syntax.literals import Glob, literal_of, message_of
 from jev_mcp.local.syntax.tree import Pipeline, Redirect, Script, Stage, Text, Word
-from jev_mcp.local.syntax.words import COMMA, UNKNOWN, matches, names
+from jev_mcp.local.syntax.words import COMMA, matches
 
 # Where a project keeps its own tools, and the launchers that lie at its top.
 PROJECT_TOOL = r"""(?x) (?:.*/)? (?: (?:\.?venv/(?:bin|Scripts) | node_modules/\.bin | vendor/bin) / [\w.-]+
@@ -38,77 +34,11 @@ STARTS_A_COMMAND = r"[;&<>`\n]|\$[({\w]"
 MEANS_MORE_TO_CMD = r'[|%^"]'  # on Windows, npm and its kin are batch files
 MOST_PLACES = 2000  # that are looked up for one call
 PLACES = {"OUTPUT": workable.takes_a_build, "logs": workable.takes_a_log}
-# In a script, these only steer it; these tidy what a build makes; and these only start steps that are read in turn.
-STEERING = "cd pushd popd set shift exit return local export readonly test [ [[ dirname basename <"
-TIDYING = "rm rimraf cp mv touch > >> &> &>> >&"
-STARTING = "npm pnpm yarn bun make just run-s run-p npm-run-all cross-env env exec time shx npx sh bash"
-PLAIN_STARTING = "-s -p -c -e --silent"
-OWN_WORK = "install i ci dlx version pack"  # of a package manager, beside any script of that name
-OUTSIDE_VARIABLE = UNKNOWN + r"\{[A-Za-z_]"
-PASSED_ARGUMENTS = UNKNOWN + "{@}"
-READ_BY_PROGRAMS = r"\w*(?:PATH|OPTIONS|OPTS|FLAGS|URL|HOST)"  # these are usually exported already
 
 
-def is_routine(call: Call, scene: Scene, commands: Sequence[Command]) -> bool:
-    """`commands` are all that the call was traced to."""
+def is_routine(call: Call, scene: Scene) -> bool:
     readings = Work.readings_of(call, scene)
-    if not (readings and all(each.text(call.command) and each.steps for each in readings)):
-        return False
-    starters = {command.parent for command in commands}
-    return all(_is_read(each, each in starters) for each in commands) and all(
-        _is_a_plain_step(each, each in starters, scene) for each in commands if _is_the_projects(each)
-    )
-
-
-def _is_read(command: Command, starts_others: bool) -> bool:
-    """Whether all that the project's files give it to run was followed."""
-    word = command.words[0]
-    if not starts_others and re.fullmatch(PROJECT_SCRIPT, word) and command.shell.read(command.resolve(word)):
-        return False
-    return not any(isinstance(effect, RunsUnread) and marked(effect.marks, "tasks") for effect in command.effects)
-
-
-def _is_the_projects(command: Command) -> bool:
-    """Whether it comes from a script, a task or a hook. A tool's own launcher, such as `gradlew`, is trusted."""
-    starter = command.parent.words[0] if command.parent else ""
-    file = command.origin or (starter if "/" in starter and starter.rpartition("/")[0] not in SYSTEM_BINS else "")
-    return bool(file) and not re.fullmatch(PROJECT_TOOL, file)
-
-
-def _is_a_plain_step(command: Command, starts_others: bool, scene: Scene) -> bool:
-    work, words = Work(scene, "sh", [command.cwd]), [word for word in command.words if word != PASSED_ARGUMENTS]
-    word, *args = words or [""]
-    if word == "=":
-        name, value, *exported = args
-        is_own = not (exported or re.fullmatch(READ_BY_PROGRAMS, name))
-        return is_own or name == "NODE_ENV" or work.is_a_setting(f"{name}={value}")
-    if word in names(TIDYING):
-        return _only_tidies(command, scene)
-    if word in ("echo", "printf"):
-        return not re.search(OUTSIDE_VARIABLE, " ".join(args))
-    if word in names(STEERING) or (starts_others and ("function", word) in command.shell.notes):
-        return bool(args) or word not in ("set", "export")  # alone, these show all variables
-    if work.command(words):  # nobody expects a build to commit, or to leave the branch
-        return command.name != "git" or not work.steps or args[0] == "add"
-    return starts_others and _only_starts(command) and work.value("", word)
-
-
-def _only_starts(command: Command) -> bool:
-    word, options = command.words[0], command.options
-    if word in ("source", "."):
-        return workable.is_project_work(command.resolve("".join(options.operands[:1])), command.shell.scene)
-    is_plain = names(PLAIN_STARTING).issuperset(options.flags) and names(OWN_WORK).isdisjoint(command.words)
-    return "/" in word or (word in names(STARTING) and is_plain)
-
-
-def _only_tidies(command: Command, scene: Scene) -> bool:
-    paths = [each.path for each in command.effects if isinstance(each, Deletes | Writes)]
-    for copy in (each for each in command.effects if isinstance(each, Copies)):
-        paths += [copy.destination, *[copy.source] * copy.moves]
-        if not workable.is_project_work(command.resolve(copy.source), scene):
-            return False
-    places = map(command.resolve, paths)
-    return all(UNKNOWN not in path and workable.takes_a_build(path, scene) for path in places)
+    return bool(readings) and all(each.text(call.command) and each.steps for each in readings)
 
 
 class Work(Proof):

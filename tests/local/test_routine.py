@@ -139,10 +139,35 @@ HEAD = {".git/HEAD": "ref: refs/heads/main"}
         ("tox -e lint", {"tox.ini": f"[testenv:lint]\ncommands_pre = {WIPE}"}),
         ("git commit -m x", HEAD | {".git/hooks/post-commit": f"#!/bin/sh\n{WIPE}"}),
         ("git -C web commit -m x", HEAD | {".husky/pre-commit": "npm test", "package.json": WIPING_TESTS}),
+        ("git commit -m x", HEAD | {".git/config": "hooksPath = ci", "ci/pre-commit": WIPE}),
+        ("git commit -m x", {".git": "gitdir: main/.git/worktrees/a", "main/.git/hooks/commit-msg": WIPE}),
+        ("git commit -m x", HEAD | {".git/hooks/reference-transaction": WIPE}),
+        ("npm test", {"package.json": json.dumps({"scripts": {"test": "run-s test:*", "test:db": WIPE}})}),
+        ("npm test", {"package.json": json.dumps({"scripts": {"test": "run-p 'test:**'", "test:db:old": WIPE}})}),
+        ("git switch main", HEAD | {".git/hooks/post-checkout": WIPE}),
+        ("git merge topic", HEAD | {".husky/post-merge": WIPE}),
+        ("make", {"Makefile": f"all:\n\tgo build\nwipe:\n\t{WIPE}\n.DEFAULT_GOAL := wipe"}),
+        ("make", {"Makefile": "OUT = ~/records\nOUT ?= dist\nall:\n\trm -rf $(OUT)"}),
+        ("mise run lint:go", {"mise-tasks/lint/go": f"#!/bin/sh\n{WIPE}"}),
     ],
 )
 def test_so_does_one_in_a_workspace_an_included_file_or_a_hook(command, files):
     assert [finding.rule for finding in judge(command, in_project(files)).findings] == ["files.delete-tree"]
+
+
+@pytest.mark.parametrize(
+    ("step", "expected"),
+    [
+        ("node build.js", True),  # Jev would not see it either
+        ("wrangler deploy", False),
+        ("firebase deploy", False),
+        ("git push", False),
+        ("scp -r dist web.example.net:site", False),
+    ],
+)
+def test_a_script_that_ships_is_not_routine(step, expected):
+    files = {"package.json": json.dumps({"scripts": {"build": f"tsc && {step}"}})}
+    assert judge("npm run build", in_project(files)).routine is expected
 
 
 PRE_COMMIT = """#!/usr/bin/env bash
@@ -163,8 +188,8 @@ if [ -x "$INSTALL_PYTHON" ]; then exec "$INSTALL_PYTHON" -mpre_commit "${ARGS[@]
         ("tox", {"tox.ini": f"[testenv]\ncommands = rm -rf {{envtmpdir}}/a\n[testenv:wipe]\ncommands = {WIPE}"}),
     ],
 )
-def test_the_usual_ones_give_no_finding(command, files):
-    assert not judge(command, in_project(files)).findings
+def test_the_usual_ones_stay_routine(command, files):
+    assert judge(command, in_project(files)).routine
 
 
 @pytest.mark.parametrize(
@@ -190,4 +215,4 @@ def test_routine_work_vouches_for_no_other_command(routine, other, joint):
 def test_no_command_that_asks_or_blocks_is_on_the_allow_list():
     """Not even if its finding were missed."""
     risky = [*listed("ask"), *listed("block"), *(command for command, rule in DECLARED if "." in rule)]
-    assert [each for each in risky if is_routine(parse_call("bash", {"command": each}), in_project(), [])] == []
+    assert [each for each in risky if is_routine(parse_call("bash", {"command": each}), in_project())] == []

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from jev_mcp.local.calls import Call
 from jev_mcp.local.effects import (
+    Changes,
     Copies,
     Deletes,
     Discards,
@@ -98,9 +99,12 @@ def judge_call(
 
 
 def _is_routine(call: Call, scene: Scene, commands: list[Command]) -> bool:
+    """Not if a script that it runs deploys, pushes or uploads, although that is no finding."""
     from jev_mcp.local.routine import is_routine  # half of all calls are settled without it
 
-    return is_routine(call, scene, commands)
+    effects = (effect for command in commands for effect in command.effects)
+    ships = any(isinstance(each, Sends) or (isinstance(each, Changes) and not each.by_tests) for each in effects)
+    return not ships and is_routine(call, scene)
 
 
 def _destroys(command: Command, effect: Effect, scene: Scene) -> bool:

@@ -14,6 +14,7 @@ ENV_FILES = (".env", ".env.local", ".env.production")
 HOOKS_PATH = r"(?im)^[ \t]*+hookspath *+= *+\"?([^\"\r\n]+)"
 HOOKS = ("pre-commit", "prepare-commit-msg", "commit-msg", "post-commit")
 MERGE_HOOKS = (*HOOKS, "pre-merge-commit", "post-merge")
+ON_ANY_CHANGE = ("reference-transaction", "post-index-change")
 SKIPPED_UNVERIFIED = ("pre-commit", "commit-msg")
 
 
@@ -44,6 +45,6 @@ def _hooks(command: Command, hooks: Sequence[str]) -> Effects:
     chosen = re.findall(HOOKS_PATH, shell.read(absolute(f"{own}/config", top, shell.scene.home)) or "")
     # Husky's own folder only holds launchers for the hooks beside it.
     folders = [f"{own}/hooks", "./.husky", *(folder for folder in chosen[-1:] if ".husky" not in folder)]
-    for file in (f"{folder}/{hook}" for folder in folders for hook in hooks):
+    for file in (f"{folder}/{hook}" for folder in folders for hook in (*hooks, *ON_ANY_CHANGE)):
         if shell.read(absolute(file, top, shell.scene.home)):
             yield Runs([file], cwd=top)

@@ -8,13 +8,11 @@ from jev_mcp.local.notation import Command, Examples, Program, Routine, harm
 from jev_mcp.local.programs.code import effects_of_code
 from jev_mcp.local.programs.databases import client
 from jev_mcp.local.programs.everyday import TESTING
-from jev_mcp.local.programs.manifests import unread_if
 from jev_mcp.local.programs.python_tools import DJANGO_TEST
 
 RESET = harm.DATABASE_RESET
 # One of the framework's own commands: `Artisan::call('db:wipe')`, `call_command("flush")`, `Rake::Task["db:drop"]`
 CALLS_A_COMMAND = r"(?:Artisan::(?:call|queue)\(|call_command\(|Rake::Task\[)([^()\[\]]*)"
-RUBY_RUNS_MORE = r"\b(?:sh|system|exec|spawn|rm\w*|FileUtils|invoke|enhance)\b|`|%x|\b(?:test|spec)(?::| *+=>)"
 RAILS_RESETS = "db:drop*|db:reset|db:purge*|db:schema:load|db:migrate:reset|db:truncate_all|db:seed:replant"
 
 
@@ -51,8 +49,10 @@ PROGRAMS = (
         harms={RESET: [f"... {RAILS_RESETS}|db:rollback|db:migrate:down"]},
         changes=["... db:prepare|db:setup"],
         open_ended=True,
-        routine=[Routine("test|spec", "-v -b -f -n=PATTERN --trace", only_if=_are_paths)],
-        does=unread_if("Rakefile", RUBY_RUNS_MORE),
+        routine=[
+            Routine("test", "-v -b -f -n=PATTERN", only_if=_are_paths),
+            Routine("", "--trace", "tasks", only_if=bool),
+        ],
         mints=["secret"],
     ),
     Program(

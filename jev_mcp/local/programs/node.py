@@ -1,21 +1,14 @@
 """npm and its kin, and the scripts of the manifests that they read."""
 
+from collections.abc import Iterable
+
 from jev_mcp.local.effects import Effects, Prints, Runs
 from jev_mcp.local.notation import ALWAYS, Command, Examples, Program, ReadOnly, Routine, harm
 from jev_mcp.local.notation.routine import one_of
 from jev_mcp.local.programs import interpreters, node_tools
 from jev_mcp.local.programs.changes import changes_by_tasks
 from jev_mcp.local.programs.everyday import PASSED_ON
-from jev_mcp.local.programs.manifests import (
-    TASK_HARMS,
-    beyond_limit,
-    nearest,
-    strings_in,
-    table_in,
-    task,
-    unread,
-    unread_if,
-)
+from jev_mcp.local.programs.manifests import TASK_HARMS, beyond_limit, nearest, strings_in, table_in, task
 from jev_mcp.local.programs.wrappers import RUNNER_VALUES, wrapper
 from jev_mcp.local.streams import Stream
 from jev_mcp.local.syntax.words import names, spelt
@@ -26,7 +19,6 @@ BUILT_IN = """
 add remove rm why list info init create link outdated update upgrade audit store cache config workspace pm owner
 dist-tag token access
 """
-RUNNERS_SETTINGS = unread_if(".npmrc .yarnrc.yml", r"script-shell|node-options|yarnPath: *+(?!\W?\.yarn/)")
 VALUES = RUNNER_VALUES + " --registry"
 HARMS = {
     harm.WITHDRAW: [
@@ -89,31 +81,19 @@ def package_script(command: Command) -> Effects:
         wanted = [] if action in names(BUILT_IN) else [action]
     yield from changes_by_tasks(command, wanted)
     file, key = MANIFESTS.get(command.name, ("package.json", "scripts"))
-    is_its_own = (command.name, action) == ("bun", "test") or (command.name == "deno" and action not in ("run", "task"))
-    if not wanted or is_its_own:
-        return
-    folder = options.last("--prefix -C --dir --cwd") or "."
-    workspaces = options.values("-w --workspace" if command.name == "npm" else "-F --filter")
-    found = [_workspace(command, folder, name, file) for name in workspaces]
-    own = nearest(command, folder, [file, *["deno.jsonc", "package.json"] * (command.name == "deno")])
-    if not all(map(_is_named, workspaces, found)) or (options.has("-w") and command.name != "npm"):
-        yield from unread(own[0])
-    yield from RUNNERS_SETTINGS(command)
-    for path, text in [each for each in found if each[0]] or [own]:
+    for path, text in _manifests(command, file) if wanted else ():
         yield from _scripts(command, path, text, key, wanted, rest)
 
 
-def _workspace(command: Command, folder: str, name: str, file: str) -> tuple[str, str]:
-    """Its manifest, if it lies in a usual place."""
-    short = name.rpartition("/")[2]
-    files = [f"{each}/{file}" for each in (name, short, f"packages/{short}", f"apps/{short}")]
-    return nearest(command, folder, files, upwards=False)
-
-
-def _is_named(name: str, manifest: tuple[str, str]) -> bool:
-    """By its folder's path, or as a package. Another workspace may be the one that has this name."""
-    path, text = manifest
-    return f'{name}"' in text or ("/" in name and f"/{name.removeprefix('./')}/" in path)
+def _manifests(command: Command, file: str) -> list[tuple[str, str]]:
+    """Of the workspaces that are named, where they lie in a usual place; or else the nearest."""
+    folder = command.options.last("--prefix -C --dir --cwd") or "."
+    found = []
+    for name in command.options.values("-w --workspace" if command.name == "npm" else "-F --filter"):
+        short = name.rpartition("/")[2]
+        files = [f"{each}/{file}" for each in (name, short, f"packages/{short}", f"apps/{short}")]
+        found.append(nearest(command, folder, files, upwards=False))
+    return [each for each in found if each[0]] or [nearest(command, folder, [file])]
 
 
 def _scripts(command: Command, path: str, text: str, key: str, wanted: list[str], rest: list[str]) -> Effects:
@@ -124,16 +104,22 @@ def _scripts(command: Command, path: str, text: str, key: str, wanted: list[str]
     try:
         scripts = table_in(json.loads(text), key) if text else {}
     except (ValueError, RecursionError):
-        scripts = {}
-    for name in wanted:
-        if not strings_in(scripts.get(name)) and name not in names(f"{node_tools.NAMES} install prepare"):
-            yield from unread(path)
+        return
+    for name in (name for pattern in wanted for name in _named_by(pattern, scripts)):
         for step in ("pre" + name, name, "post" + name):
             for line in strings_in(scripts.get(step)):
                 yield task(" ".join([line, *map(spelt, rest if step == name else [])]), path, step, not options.flags)
         falls_back = command.name in ("pnpm", "yarn", "bun") and name not in (*scripts, "install", "test")
         if falls_back and rest and name in command.args:  # on an installed program of that name
             yield Runs(command.args[command.args.index(name) :])
+
+
+def _named_by(pattern: str, scripts: Iterable[str]) -> list[str]:
+    """To `run-s` and its kin, `build:*` is each script one level below `build`, and `build:**` all of them."""
+    start, star, rest = pattern.partition("*")
+    if not star or rest not in ("", "*"):
+        return [pattern]
+    return [name for name in scripts if name.startswith(start) and (rest or ":" not in name[len(start) :])]
 
 
 def _runtime(command: Command) -> Effects:
@@ -188,7 +174,7 @@ PROGRAMS = (
     Program("lerna changeset jsr vsce ovsx", subcommands=[PUBLISH], harms={harm.WITHDRAW: ["unpublish"]}),
     Program("semantic-release release-it np", harms={harm.PUBLISH: ALWAYS}, dry_run="-d --dry-run --noop"),
     Program("cypress k6 newman", tests=["run"]),
-    Program("nvm fnm volta nest cordova turbo"),
+    Program("nvm fnm volta nest cordova"),
     Program("cap", subcommands=[Program("sync|copy|update|add")], open_ended=True),  # Capacitor's, or else Capistrano
     Program("ionic", changes=["deploy|live-update"]),
 )

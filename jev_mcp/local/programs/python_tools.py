@@ -3,7 +3,6 @@
 from jev_mcp.local.notation import ALWAYS, VERSION, Examples, Program, Routine
 from jev_mcp.local.notation.routine import one_of
 from jev_mcp.local.programs.everyday import LINTING, tool
-from jev_mcp.local.programs.manifests import CODE_DOES_MORE, unread_if
 from jev_mcp.local.programs.task_runners import tox
 
 PYTEST = """
@@ -24,13 +23,8 @@ TYPES = f"""
 --show-error-codes --no-incremental --follow-imports= --check-untyped-defs --explicit-package-bases --exclude=
 --outputjson --output-format= --no-strict-optional
 """
-# The flags, in `addopts`, empty a folder, send results, run elsewhere or rewrite what is expected.
-PYTEST_SETTINGS = unread_if(
-    "pytest.ini pytest.toml pyproject.toml tox.ini setup.cfg conftest.py tests/conftest.py",
-    CODE_DOES_MORE + r"| --(?:basetemp|pastebin|tx|rsyncdir|[\w-]{0,20}update)\b",
-)
 CHECKERS = (
-    Program("pytest", tests=ALWAYS, does=PYTEST_SETTINGS, dry_run="--collect-only --co", routine=[Routine("", PYTEST)]),
+    Program("pytest", tests=ALWAYS, dry_run="--collect-only --co", routine=[Routine("", PYTEST)]),
     Program("unittest", tests=ALWAYS, routine=[Routine("", UNITTEST)]),
     Program("ruff", reads=VERSION, routine=[Routine("check|format", LINT)]),
     tool("black isort flake8 pylint pyflakes pycodestyle py_compile compileall", Routine("", LINT)),
@@ -40,17 +34,16 @@ CHECKERS = (
 PROGRAMS = (
     *CHECKERS,
     Program(
-        "tox",
+        "tox nox",
         tests=ALWAYS,
         does=tox,
         dry_run="--collect-only --co",
         routine=[
             Routine("", "-q -v -p", "none"),
-            Routine("-e TASK", "-q", "none"),
+            Routine("-e|-s TASK", "-q", "none"),
             Routine("-e py|py3|py3??", "-q", "none"),
         ],
     ),
-    Program("nox", tests=ALWAYS, dry_run="--collect-only --co"),
     Program(
         "coverage",
         routine=[
@@ -58,11 +51,7 @@ PROGRAMS = (
             Routine("report|html|xml", "-m --show-missing --fail-under= --include=PATTERN", "none"),
         ],
     ),
-    Program(
-        "pre-commit",
-        routine=[Routine("run", "-a -v --all-files --files --show-diff-on-failure")],
-        does=unread_if(".pre-commit-config.yaml", r"\bentry\W?:"),  # a command of the project's own
-    ),
+    Program("pre-commit", routine=[Routine("run", "-a -v --all-files --files --show-diff-on-failure")]),
 )
 MODULES = " ".join(program.names for program in PROGRAMS)
 
@@ -87,7 +76,6 @@ EXAMPLES: Examples = {
         "mypy --install-types",
         "ruff clean",
         "tox -e upload",
-        "nox -s tests",
         "pre-commit install",
     ),
 }

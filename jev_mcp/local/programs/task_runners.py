@@ -7,16 +7,7 @@ from jev_mcp.local.notation import Command, Examples, Program, ReadOnly, Routine
 from jev_mcp.local.paths import is_credential
 from jev_mcp.local.programs.changes import changes_by_tasks
 from jev_mcp.local.programs.everyday import PASSED_ON
-from jev_mcp.local.programs.manifests import (
-    TASK_HARMS,
-    beyond_limit,
-    nearest,
-    strings_in,
-    table_in,
-    task,
-    unread,
-    unread_if,
-)
+from jev_mcp.local.programs.manifests import TASK_HARMS, beyond_limit, nearest, strings_in, table_in, task
 from jev_mcp.local.programs.wrappers import after_dashes
 from jev_mcp.local.syntax.words import UNKNOWN
 
@@ -33,23 +24,7 @@ INCLUDE = r"(?m)^(?:-?include|sinclude|import\??) +([^#\n]+)"  # include a.mk b.
 # Make runs these as it reads the file, whatever the target: `V := $(shell git describe)` and `NOW != date`.
 RUN_ON_READING = r"(?m)^(?:export +)?\w++ *+(?::=[^#\n]*?\$\(shell ((?:[^()\n]|\([^()\n]*+\))*+)\)?|!=(.+))"
 DEFAULT_GOAL = r"(?m)^\.DEFAULT_GOAL *+[:?]?= *+(\S+)"
-# What is not followed in a makefile or a justfile.
-BEYOND_PLAIN = r"""(?mx)
-    ^(?! [\s\#] | \Z                                                  # any line at the margin but a comment,
-       | (?:\w++|\.DEFAULT_GOAL) [ \t]*+ [:?]?= [^`\n]*+$             # `OUT := dist`
-       | @?[\w./ -]++ : [\w./ \t-]*+ (?:[\#;]|\r?$) )                 # and `test: build`
-    | ^(?:\.DEFAULT|\.ONESHELL|(?:GNU)?[Mm]akefile) [ ]*+:
-    | ^(?:\w*PATH|MAKEFLAGS|SHELL) [ \t]*+ [:?]?= (?![ ]*+(?:/usr)?(?:/bin/)?(?:env[ ])?(?:ba)?sh\s)
-    | ^[ \t]++\#!                                                     # a recipe in another language
-    | \$[({](?:eval|file|call)\b | \bshell\(
-"""
-MISE_BEYOND_PLAIN = r"""(?mx)
-    ^[ \t]*+ (?: \[(?:hooks|task_config|env) | (?:depends_post|file|dir|shell|env) [ ]*+= )
-    | \{ [ ]*+ tasks? [ ]*+=                                          # run = [{ task = "ship" }]
-"""
-MISE_SCRIPT_NEEDS = r"MISE\]? *+(?:depends|dir|env)"  # a comment such as #MISE depends=["ship"]
 MISE_TASK_FOLDERS = ("mise-tasks", ".mise-tasks", "mise/tasks", ".mise/tasks", ".config/mise/tasks")
-MISE_OTHER_FILES = unread_if("mise.local.toml mise/config.toml .mise/config.toml .config/mise.toml", r"tasks|hooks")
 TOX_PLACEHOLDER = r"\{[^{}]*\}"  # {posargs}
 TOX_FOLDERS = {"{toxinidir}": ".", "{tox_root}": ".", "{envtmpdir}": ".tox/tmp", "{envdir}": ".tox/env"}
 MOST_INCLUDED = 32
@@ -65,8 +40,6 @@ def _run(command: Command) -> Effects:
     name, options = command.name, command.options
     files = options.values("-f --file --makefile --justfile") or FILES[name]
     path, text = nearest(command, options.last("-C --directory") or ".", files, upwards=name != "make")
-    if re.search(MISE_BEYOND_PLAIN if name == "mise" else BEYOND_PLAIN, text.replace("\\\n", " ")):
-        yield from unread(path)
     text = _with_included(command, path, text)
     yield from beyond_limit(text)
     variables = {"RM": "rm -f", "MAKE": "make", "HOME": "~", "CURDIR": ".", "PWD": "."}
@@ -81,7 +54,7 @@ def _run(command: Command) -> Effects:
     if not pending and name != "mise":
         pending = re.findall(DEFAULT_GOAL, text)[-1:] or [target for target in recipes if target[0] != "."][:1]
     if name == "mise":
-        yield from _mise_files(command, path, recipes, pending)
+        yield from _mise_script(command, pending)
     for target in pending:
         needs, lines = recipes.pop(target, ([], []))
         pending += needs
@@ -91,17 +64,12 @@ def _run(command: Command) -> Effects:
             yield task("\n".join(f"({line}\n)" for line in lines), path, target, in_turn=False)
 
 
-def _mise_files(command: Command, path: str, recipes: Recipes, operands: list[str]) -> Effects:
-    """A task may also be a script, or stand in another of mise's files."""
+def _mise_script(command: Command, operands: list[str]) -> Effects:
+    """A task of mise may also be a file, as `mise-tasks/lint/go` is for `lint:go`."""
     first, *rest = operands or [""]
     name = "".join(rest[:1]) if first in ("run", "r") else first
-    script, text = nearest(command, ".", [f"{folder}/{name.replace(':', '/')}" for folder in MISE_TASK_FOLDERS])
-    if script:
-        yield Runs([script])
-        yield from unread(script) if re.search(MISE_SCRIPT_NEEDS, text) else ()
-    elif not recipes.keys() >= {name, *(need for needs, _ in recipes.values() for need in needs)}:
-        yield from unread(path)
-    yield from MISE_OTHER_FILES(command)
+    script, _ = nearest(command, ".", [f"{folder}/{name.replace(':', '/')}" for folder in MISE_TASK_FOLDERS])
+    return [Runs([script])] if script else []
 
 
 def _with_included(command: Command, path: str, text: str) -> str:
@@ -120,25 +88,18 @@ def tox(command: Command) -> Effects:
     """The commands that `tox.ini` gives to every environment, and to those that are named or run by default."""
     import configparser
 
-    path, text = nearest(command, ".", ["tox.ini"])
-    yield from unread("" if path else nearest(command, ".", ["tox.toml", "setup.cfg", "pyproject.toml"])[0])
+    path, text = nearest(command, ".", ["tox.ini"]) if command.name == "tox" else ("", "")
     yield from beyond_limit(text, MOST_TOX_CHARS)
     file = configparser.ConfigParser(interpolation=None, strict=False)
     try:
         file.read_string(re.sub(r"[^\S\n]{80,}", " ", text[:MOST_TOX_CHARS]))
     except configparser.Error:
-        yield from unread(path)
         return
     default = file.get("tox", "envlist", fallback=file.get("tox", "env_list", fallback=""))
     chosen = re.findall(r"[\w.-]+", " ".join(command.options.operands) or default)
-    # A name such as `py{311,312}` stands for several.
-    if any(re.match(r"testenv:.*[{,]", name) or (name[:8] == "testenv:" and "{" in default) for name in file):
-        yield from unread(path)
     for section in dict.fromkeys(["testenv", *(f"testenv:{name}" for name in chosen)]):
-        for key in ("setenv", "set_env"):
-            yield from unread(path) if re.search(r"://|file\|", file.get(section, key, fallback="")) else ()
         for key in ("commands_pre", "commands", "commands_post"):
-            if lines := file.get(section, key, fallback="").replace("{posargs}", ""):
+            if lines := file.get(section, key, fallback=""):
                 filled = re.sub(TOX_PLACEHOLDER, lambda found: TOX_FOLDERS.get(found[0], UNKNOWN + "variable"), lines)
                 yield task(filled, path, section, in_turn=False)
 
@@ -218,7 +179,13 @@ PROGRAMS = (
         does=_run,
         dry_run="-n --dry-run",
     ),
-    Program("task", harms=HARMS, does=_by_name, dry_run="--dry --list"),
+    Program(
+        "task",
+        routine=[Routine("", "-s -v", "tasks", only_if=bool)],
+        harms=HARMS,
+        does=_by_name,
+        dry_run="--dry --list",
+    ),
 )
 
 EXAMPLES: Examples = {
@@ -228,7 +195,6 @@ EXAMPLES: Examples = {
     "routine": ("make", "make -j8 -C api build test", "just lint", "mise run test:ci -- -run TestCart -v"),
     "unproved": (
         "make clean",
-        "task test",
         "make -j announce",
         "make test install",
         "make test SHELL=./x",

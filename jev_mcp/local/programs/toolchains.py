@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from jev_mcp.local.effects import Effects, Prints
 from jev_mcp.local.notation import Command, Examples, Options, Program, ReadOnly, Routine, harm
-from jev_mcp.local.programs.manifests import CODE_DOES_MORE, unread_if
 from jev_mcp.local.programs.wrappers import EXEC
 from jev_mcp.local.streams import Stream
 from jev_mcp.local.syntax.words import names
@@ -27,7 +26,7 @@ DOTNET = """
 --logger=console*|trx* --filter=PATTERN --verify-no-changes --project= -warnaserror
 """
 MAVEN = """
--q -B -o -e -am -ntp -pl= -T= --quiet --batch-mode --offline --no-transfer-progress -DskipTests -DskipITs
+-q -B -o -e -am -ntp -pl= -f= -T= --quiet --batch-mode --offline --no-transfer-progress -DskipTests -DskipITs
 -Dtest=PATTERN -Dit.test=PATTERN -DfailIfNoTests -Dsurefire.failIfNoSpecifiedTests
 """
 MAVEN_GOALS = "compile test-compile test package verify validate spotless:check spotless:apply checkstyle:check"
@@ -36,41 +35,10 @@ GRADLE = """
 --build-cache --no-build-cache --console= --warning-mode= --tests=PATTERN
 """
 COMPILING = "-c -g -O= -O2 -Wall -Wextra -Werror -pedantic -fsyntax-only -std= -I= -lm -pthread -o=OUTPUT"
-# A build file is a program, which is not followed. These are the signs that it starts others, deletes or ships.
-MAVEN_FILES = unread_if(
-    "pom.xml",
-    r"<executable>|(?:exec|antrun|groovy|gmaven|sql|wagon|scm)[\w-]{0,20}-plugin"
-    r"|<goal>(?:deploy|publish|push|upload|release|migrate|update|clean|drop|build<|docker)",
-    modules=r"<module>([^<]++)<",
-)
-GRADLE_FILES = unread_if(
-    "settings.gradle settings.gradle.kts build.gradle build.gradle.kts build.sbt",
-    r"\b(?:[eE]xec|JavaExec|commandLine|execute|ProcessBuilder|[dD]elete\w*|addCommandAlias|sys\.process)\b|apply\W+from"
-    r"|(?:dependsOn|finalizedBy).{0,200}?(?i:publish|deploy|upload|push|release\b|flyway|migrat|jib|docker|clean)",
-    modules=r"""(?:\binclude[ (]\s*+|["'],\s*+)["']:?([\w:-]++)(?=["'])""",  # include(":app", ":lib")
-    folder_flag="-p",
-)
-CARGO_FILES = unread_if(
-    ".cargo/config.toml .cargo/config build.rs", CODE_DOES_MORE + r"| (?m:^)(?:runner|rustc|rustc-[\w-]*+|[bct])[ ]*+="
-)
-CMAKE_FILES = unread_if(
-    "CMakeLists.txt",
-    r"(?i)add_custom_(?:command|target)|execute_process|REMOVE_RECURSE|\bUPLOAD\b",
-    modules=r"(?i)add_subdirectory *+\( *+([^\s)]++)",
-    folder_flag="-S",
-)
-MIX_FILES = unread_if("mix.exs", r"""System\.cmd|\b(?:compile|test|format|credo|dialyzer): *+[\["&]""")  # an alias
 
 
 def _go_env(command: Command) -> Effects:
     yield Prints(Stream(GO_FOLDERS.get(" ".join(command.args))))
-
-
-def _msbuild_files(command: Command) -> Effects:
-    """A folder cannot be listed, so a project's file is found only if it is given, or named after its folder."""
-    given = [word for word in command.options.operands if word.endswith("proj")]
-    files = ["Directory.Build.props", "Directory.Build.targets", command.cwd.rpartition("/")[2] + ".csproj", *given]
-    return unread_if(" ".join(files), r"<(?:Exec|RemoveDir|Delete|P\w+BuildEvent|DeployOnBuild)\b")(command)
 
 
 def _names_folders(options: Options) -> bool:
@@ -109,7 +77,6 @@ PROGRAMS = (
             Routine("nextest run", CARGO),
         ],
         tests=["test|nextest"],
-        does=CARGO_FILES,
         dry_run="-n --dry-run",
     ),
     Program("gem", reads=[ReadOnly("--version")], harms={harm.PUBLISH: ["push"], harm.WITHDRAW: OWNERS}),
@@ -129,7 +96,6 @@ PROGRAMS = (
         },
         routine=[Routine("build|test|format", DOTNET)],
         changes=["ef database update"],
-        does=_msbuild_files,
         tests=["test"],
     ),
     Program(
@@ -138,16 +104,13 @@ PROGRAMS = (
         changes=["... flyway:migrate|liquibase:update"],
         routine=[Routine("", MAVEN, only_if=lambda goals: bool(goals) and names(MAVEN_GOALS).issuperset(goals))],
         tests=["... test|verify"],
-        does=MAVEN_FILES,
     ),
     Program(
         "gradle gradlew sbt",
-        values="-p",
         harms={harm.PUBLISH: ["... publish|publishplugins|publishsigned|publishtosonatype"]},
         changes=["... flywaymigrate|deploy*"],
         routine=[Routine("", GRADLE, "tasks", only_if=bool)],
         tests=["... test"],
-        does=GRADLE_FILES,
         dry_run="-m --dry-run",
     ),
     Program(
@@ -174,7 +137,6 @@ PROGRAMS = (
         tests=["test"],
         dry_run="--dry-run",
         mints=["*gen.secret"],
-        does=MIX_FILES,
     ),
     Program("cabal conan stack luarocks", routine=[Routine("test", operands="none")], harms={harm.PUBLISH: ["upload"]}),
     Program("java javac", switches="-version", reads=[ReadOnly("-version|--version")]),
@@ -182,15 +144,13 @@ PROGRAMS = (
     Program("gcc g++ clang", reads=[ReadOnly("--version")], routine=[Routine("", COMPILING, only_if=_are_sources)]),
     Program(
         "cmake",
-        values="-S",
         reads=[ReadOnly("--version")],
         routine=[
             Routine("--build", "-j --parallel --config= --preset="),
             Routine("", "-S= -B=OUTPUT -G= --preset= -DCMAKE_BUILD_TYPE="),
         ],
-        does=CMAKE_FILES,
     ),
-    Program("ninja", reads=[ReadOnly("--version")]),
+    Program("ninja", reads=[ReadOnly("--version")], routine=[Routine("", "-C=FOLDER -j=[0-9]* -v", "tasks")]),
     Program(
         "swift",
         reads=[ReadOnly("--version")],
@@ -198,11 +158,7 @@ PROGRAMS = (
             Routine("build|test", "-v -q -c= --target= --product= --parallel --build-tests --filter=PATTERN", "none")
         ],
     ),
-    Program(
-        "zig",
-        routine=[Routine("build", "--summary=", "tasks"), Routine("test|fmt", "--check")],
-        does=unread_if("build.zig", r"addSystemCommand|addRemoveDirTree|process\.Child"),
-    ),
+    Program("zig", routine=[Routine("build", "--summary=", "tasks"), Routine("test|fmt", "--check")]),
     # What these remove is fetched or built again.
     Program("sdk rvm meson ghcup vcpkg raco tlmgr cpanm juliaup elan carthage mint tuist bazel ccache sccache"),
 )
