@@ -12,6 +12,7 @@ from jev_mcp.local.paths.table import CREDENTIAL_SAMPLES
 from jev_mcp.local.secrets import find_secrets
 
 MOST_BYTES_READ = 256 << 10
+_LARGEST_LINKED = 16 << 10  # keys and logins are small
 _TELLING_NAMES = 3  # `.config/tool/login` may hold one, but not every file of a project somewhere below `.config`
 
 
@@ -26,9 +27,9 @@ class UnnamedCredentials:
         with suppress(OSError):
             if not stat.S_ISREG((status := os.lstat(path)).st_mode):
                 return False
-            if status.st_nlink > 1:  # no file system lists a file's other names
-                return self._is_named_nearby(path, status) or _shows_credential(path)
-            return _may_hold_one(path) and _shows_credential(path)
+            if status.st_nlink > 1 and self._is_named_nearby(path, status):
+                return True
+            return _may_hold_one(path, status) and _shows_credential(path)
         return False
 
     def _is_named_nearby(self, path: str, status: os.stat_result) -> bool:
@@ -42,8 +43,12 @@ class UnnamedCredentials:
         return self._named[folder]
 
 
-def _may_hold_one(path: str) -> bool:
+def _may_hold_one(path: str, status: os.stat_result) -> bool:
     ending = "/".join(path.split("/")[-_TELLING_NAMES:])
+    if is_a(ending, "source"):  # package managers link it by the thousand, and a test's password is no loss
+        return False
+    if status.st_nlink > 1 and status.st_size <= _LARGEST_LINKED:  # no file system lists a file's other names
+        return True
     return within(ending, "may-hold-credential") and not is_a(ending, "no-credential")
 
 

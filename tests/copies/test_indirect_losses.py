@@ -174,13 +174,29 @@ def test_settings_that_hold_no_credential_are_copied(hook, project):
     assert "kept a copy of `.npmrc`. " in hook(before("rm .npmrc")).json["systemMessage"]
 
 
-@pytest.mark.parametrize(("original", "text"), [(".env", "PIN=harbor\n"), ("api/.env.stage", "DB_PASSWORD=harbor42\n")])
-def test_a_hard_link_to_a_credential_file_is_one(hook, project, original, text):
-    os.link(write(project / original, text), project / "docs/settings.md")
+def test_a_setting_beside_a_credential_is_edited_without_a_prompt(hook, project):
+    write(project / "dev.tfvars", 'size = 2\ndb_password = "Harbor42"\n')
+    assert not hook(before("sed -i 's/size = .*/size = 3/' dev.tfvars")).decision
+    assert hook(before("sed -i 's/db_password = .*/db_password = 3/' dev.tfvars")).decision == "ask"
+
+
+def test_source_code_with_a_password_is_no_credential_file(hook, project):
+    write(project / "secrets/Vault.java", 'String password = "Harbor42";\n')
+    os.link(write(project / "login.test.js", 'const password = "Harbor42";\n'), project / "installed.js")
+    for name in ("secrets/Vault.java", "login.test.js"):
+        assert f"kept a copy of `{name}`. " in hook(before(f"rm {name}")).json["systemMessage"]
+
+
+@pytest.mark.parametrize(
+    ("original", "text", "link"),
+    [(".env", "PIN=harbor\n", "docs/settings.md"), ("api/.env.stage", "DB_PASSWORD=harbor42\n", "docs/settings.txt")],
+)
+def test_a_hard_link_to_a_credential_file_is_one(hook, project, original, text, link):
+    os.link(write(project / original, text), project / link)
     os.link(project / "notes.md", project / "docs/notes.md")
     notice = hook(before("rm docs/$NAME")).json["systemMessage"]
-    assert "`docs/notes.md`" in notice and "No copy is kept of `docs/settings.md`" in notice
-    assert hook(before("echo > docs/settings.md")).decision == "ask"
+    assert "`docs/notes.md`" in notice and f"No copy is kept of `{link}`" in notice
+    assert hook(before(f"echo > {link}")).decision == "ask"
     assert not any(b"harbor" in path.read_bytes() for path in stored_files())
 
 

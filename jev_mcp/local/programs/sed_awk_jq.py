@@ -24,8 +24,8 @@ AWK_PRINT = r'\{ *printf?(?:N[RF]|\$(?:\d+|NF)|"(?:[\w :,.%-]|\\[nt])*"|[ ,])*+\
 JQ_ESCAPES = r"(?<![.\w])env\b|\bENV\b|\b(?:import|include|modulemeta)\b"
 BACKING_UP = r"-[a-zA-Z]*i[.~_]|--in-place=."  # `-i.bak`
 ADDING = r"(?s)(?:[\d$]*+|/[^/]*+/) *+[ai][\\ ].*"  # `$a PORT=80`
-# `s/true/false/g`, `s|^# DEBUG|DEBUG|` and `s/^PORT=.*/PORT=80/`
-REPLACING = r"s(\W)\^?(?:(?P<setting>\w++)=\.\*|(?=.?.?\w\w)(?:(?!\1|\\\w)[^*+?{\[])++)\$?\1(?:\\.|(?!\1).)*+\1\w*+"
+# `s/true/false/g`, `s|^# DEBUG|DEBUG|`, `s/^PORT=.*/PORT=80/` and `s/size = .*/size = 3/`
+REPLACING = r"s(\W)\^?(?:(?P<setting>\w++) *= *\.\*|(?=.?.?\w\w)(?:(?!\1|\\\w)[^*+?{\[])++)\$?\1(?:\\.|(?!\1).)*+\1\w*+"
 
 
 def edit_in_place(command: Command, scripts: Sequence[str], files: Sequence[str]) -> Effects:
