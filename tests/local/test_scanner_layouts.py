@@ -167,6 +167,7 @@ def test_json_is_masked_in_any_layout_and_stays_json(template, order, indent):
         "<table><tr><th>User<th>Password<tr><td><table><tr><td>ann<td>Floor12</table><td>«Harbor42»"
         "<tr><td>bob<td>«Lantern77»</table><table><tr><td>a<td>Floor13</table>",
         "<table><tr><th>User<th>Password<tr><td>ann<td><table><tr><td>«Harbor42»<td>Copy</table></table>",
+        '<dl><dt>pass</dt><dd><a href="api.html#xsltEvalXPathStringNs">xsltEvalXPathStringNs</a></dd></dl>',
         "<table><tr><td>Password<td><dl><dt>Room</dl>«Harbor42»</table>",
         "<table><tr><td>Login<td><table><tr><th>Password<tr><td>«Harbor42»</table><td>Floor12",
         "<tr><td>password</td><td>string</td><td>The password to use</td></tr>",
@@ -192,6 +193,7 @@ def test_a_cell_of_a_web_page_is_known_by_its_heading(template):
         *("KEY_PASSPHRASES=«weak42»", '{"passcodes": "«weak42»"}', "SMTP_PWDS=«weak42»", "run --passwords «weak42»"),
         *("API_TOKENS=«k3x9q7w2z8»", "APP_SECRETS=«weak42»"),
         *("SAVE_PASSWORDS=always", "MAX_PASSWORDS=100000", "passwords = load(path)", "Passwords: required"),
+        *("RATE_LIMIT_TOKENS=100/minute", "TRAIN_TOKENS=10B_fineweb"),
         *("HASH_PASSWORDS=argon2id", "MAX_TOKENS=4096", "INPUT_TOKENS=1234567890", "passwords = passwords2"),
         "passwords:\n  hasher: bcrypt\n  scheme: pbkdf2_sha256\n  next: argon2id\n",
         "passwords:\n  sender: noreply\n  subject: Reset instructions\n",

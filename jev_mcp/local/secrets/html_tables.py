@@ -38,6 +38,10 @@ class Cell(NamedTuple):
     asides: list[Value]  # in its links and in a table inside it, which mostly hold labels
 
     @property
+    def values(self) -> list[Value]:
+        return self.texts + [each for each in self.asides if is_mixture(each.text)]
+
+    @property
     def role(self) -> Role | None:
         """What it says of the cells below it or beside it."""
         texts = self.texts or ([] if self.column else self.asides)  # further right, a link is an action
@@ -66,7 +70,10 @@ def find_in_html(text: str) -> Iterator[Secret]:
             control = name if opens else ""
         if table.cell and (not control or control == "a" or table.cell.tag == "th"):  # a heading may be one that sorts
             texts = list(_texts(text, tag))
-            (table.cell.asides if control and table.cell.tag != "th" else table.cell.texts).extend(texts)
+            if control and table.cell.tag != "th":  # `<a href="api.html#parse">parse</a>` only names a place
+                table.cell.asides.extend(each for each in texts if f"#{each.text}" not in tag[0])
+            else:
+                table.cell.texts.extend(texts)
             if around and around[-1].cell:
                 around[-1].cell.asides.extend(texts)
     for unclosed in (*around, table):
@@ -103,9 +110,7 @@ class _Table:
         for before, cell in zip([None, *row], row, strict=False):
             above = None if self._is_first or are_headings else self._roles.get(cell.column)
             beside = before.role if before and cell.tag in ("td", "dd") else None
-            for value in (
-                (*cell.texts, *(each for each in cell.asides if is_mixture(each.text))) if above or beside else ()
-            ):
+            for value in cell.values if above or beside else ():
                 shown = unescape(value.text)
                 # A cell such as `Change` or `Never set` is no password.
                 if above and (is_field if shown.isalpha() and shown.islower() else is_data)(above, shown):
