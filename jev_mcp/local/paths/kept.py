@@ -21,10 +21,8 @@ def may_name_kept(word: str) -> bool:
 def is_kept(path: str, scene: Scene) -> bool:
     """Whether the path is one of these folders, or lies in one."""
     parts = path.lower().split("/")
-    if UNKNOWN in parts[0] and any(
-        f"/jev-mcp/{name}/" in path + "/" for name in UNREADABLE
-    ):  # `$XDG_STATE_HOME/jev-mcp/…`
-        return True
+    if UNKNOWN in parts[0] and any(f"/jev-mcp/{name}/" in path + "/" for name in UNREADABLE):
+        return True  # `$XDG_STATE_HOME/jev-mcp/…`
     return any(_meets(parts, folder) and (len(parts) >= len(folder) or "**" in parts[-2:]) for folder in _of(scene))
 
 
