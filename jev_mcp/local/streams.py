@@ -20,6 +20,7 @@ Kind = Literal[
     "dump",  # all that a database or the machine holds of something
     "processes",  # a list of what runs, by the name that has narrowed it, if one has
     "rendered",  # settings that a program has filled in for the target that is the source
+    "branch",  # the name of the git branch that was checked out
     "download",
     "decoded",  # from base64 or the like
     "shell",  # the output of an interactive shell

@@ -5,6 +5,7 @@ import re
 from jev_mcp.local.effects import Effects, Sends
 from jev_mcp.local.notation import VERSION, Command, Examples, Options, Password, Program, ReadOnly, harm
 from jev_mcp.local.programs.sed_awk_jq import is_pure_jq
+from jev_mcp.local.syntax.words import UNKNOWN
 
 VALUES = (
     "-R --repo -X --method -f -F --field --raw-field -H --header -q --jq -t --template -b --title --body --body-file "
@@ -39,6 +40,10 @@ def _send(command: Command) -> Effects:
         fields = options.values("-F --field --body-file --input")
         files = [field.rpartition("=@")[2] for field in fields if "=@" in field or "=" not in field]
         yield Sends(command.marks | command.contents(files), ["the forge"], routine=True)
+        if verb == "checkout" and command.shell.scene.rules:
+            from jev_mcp.local.programs.git_branches import Checkout
+
+            Checkout(command).switch_to(UNKNOWN)
 
 
 HARMS = {

@@ -46,7 +46,7 @@ def _any_use(command: Command, gits_own: Options) -> Effects:
     if command.shell.scene.rules:
         from jev_mcp.local.programs.git_refspecs import follow
 
-        follow(command)
+        yield from follow(command)
     subcommand, *args = command.options.operands or [""]
     for setting in gits_own.values("-c"):
         key, _, value = setting.partition("=")

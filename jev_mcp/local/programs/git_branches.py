@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from jev_mcp.local.notation import Command, Options
 from jev_mcp.local.programs.git_discards import is_elsewhere, looks_like_path
 from jev_mcp.local.programs.manifests import nearest
-from jev_mcp.local.streams import Stream
+from jev_mcp.local.streams import NO_MARKS, Stream, marked
 from jev_mcp.local.syntax.words import UNKNOWN
 
 ON_BRANCH = "ref: refs/heads/"
+PREVIOUS = "@{-1}"  # no file of git's: where the call's steps note the branch that they left
 USERS_SETTINGS = ("~/.config/git/config", "~/.gitconfig")
 CREATING = "-b -B -c -C --create --force-create --orphan"
 SECTION = r'\s*\[\s*([\w.-]+)(?:\s+"([^"]*)")?\s*\]'  # [remote "origin"]
@@ -34,15 +35,24 @@ class Checkout:
         name = head.removeprefix(ON_BRANCH)
         return name if name not in (head, ".invalid") else UNKNOWN  # the last: references are kept in a table
 
+    def spelt_out(self, word: str) -> str:
+        """With the name in place of `$(git branch --show-current)`, or of a variable that holds it."""
+        branch = marked(self._command.carried.get(word, NO_MARKS), "branch")
+        return word.replace(UNKNOWN + "(...)", branch) if branch and word.count(UNKNOWN) == 1 else word
+
+    def switch_to(self, branch: str) -> None:
+        self._shell.write(f"{self._folder}/{PREVIOUS}", Stream(self.branch))
+        self._shell.write(f"{self._folder}/HEAD", Stream(ON_BRANCH + branch))
+
     def follow(self, subcommand: str, options: Options) -> None:
         """Note the branch that this step leaves checked out."""
         if subcommand == "worktree":
             action, folder, start, *_ = *(options := Options(self._command.args, "-b -B")).operands, "", "", ""
             if action == "add":
-                head = Stream(ON_BRANCH + (options.last("-b -B") or start or UNKNOWN))
+                head = Stream(ON_BRANCH + (options.last("-b -B") or start or folder.rstrip("/").rpartition("/")[2]))
                 self._shell.write(_from(self._command.cwd or ".", f"{folder}/.git/HEAD"), head)
         elif not is_elsewhere(self._command) and (branch := self._switched_to(subcommand, options)):
-            self._shell.write(f"{self._folder}/HEAD", Stream(ON_BRANCH + branch))
+            self.switch_to(branch)
 
     def settings(self) -> dict[str, list[str]]:
         """The values of each, as in `{"remote.origin.push": [...]}`. The last one counts."""
@@ -54,13 +64,15 @@ class Checkout:
         return settings
 
     def _switched_to(self, subcommand: str, options: Options) -> str:
-        first, *more = options.operands or [""]
+        first, *more = map(self.spelt_out, options.operands or [""])
         if subcommand in ("checkout", "switch"):
             if options.has(CREATING) or options.has("-t --track"):
                 return options.last(CREATING) or first.partition("/")[2]
             if not first or more or options.after_dashes or (subcommand == "checkout" and looks_like_path(first)):
                 return ""
-            return first if (subcommand == "switch" and first != "-") or self._has_branch(first) else UNKNOWN
+            if first == "-":
+                return self._shell.written(f"{self._folder}/{PREVIOUS}").text or UNKNOWN
+            return first if subcommand == "switch" or self._has_branch(first) else UNKNOWN
         if subcommand == "branch" and options.has("-m -M --move"):
             return first if not more else more[0] if first == self.branch else ""
         return more[0] if more and (subcommand == "rebase" or (subcommand, first) == ("stash", "branch")) else ""

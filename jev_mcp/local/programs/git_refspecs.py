@@ -2,23 +2,27 @@
 
 from collections.abc import Iterator
 
+from jev_mcp.local.effects import Effects, Prints
 from jev_mcp.local.notation import Command, Options
 from jev_mcp.local.programs.git_branches import Checkout
+from jev_mcp.local.streams import Stream, mark
 from jev_mcp.local.syntax.words import UNKNOWN, matches
 
 EVERY_BRANCH = "--all --branches --mirror"
 SUBTREE_VALUES = "-P --prefix -b --branch -m --message --annotate --onto"
-PRINTING_THE_BRANCH = ("git branch --show-current", "git rev-parse --abbrev-ref HEAD", "git symbolic-ref --short HEAD")
+PRINTING_THE_BRANCH = ("branch --show-current", "rev-parse --abbrev-ref HEAD", "symbolic-ref --short HEAD")
 
 
-def follow(command: Command) -> None:
-    """Fill in what a git command pushes, or note the branch that it switches to."""
+def follow(command: Command) -> Effects:
+    """Fill in what a git command pushes, or note the branch that it prints or switches to."""
     subcommand, options = command.words[-len(command.args) - 1], command.options
     if options.operands[:1] == ["subtree"] and len(command.args) == len(command.words) - 1:  # it has no declaration
         action, *operands = Options(options.operands[1:], SUBTREE_VALUES).operands or [""]
         command.pushes = [(operands[0], refspec) for refspec in operands[1:] if action == "push"]
     elif subcommand == "push":
         command.pushes = list(_pushed(command, Checkout(command)))
+    elif " ".join([subcommand, *command.args]) in PRINTING_THE_BRANCH:
+        yield Prints(Stream(None, mark("branch", Checkout(command).branch)))
     elif subcommand in ("checkout", "switch", "branch", "rebase", "stash", "worktree"):
         Checkout(command).follow(subcommand, options)
 
@@ -39,10 +43,8 @@ def _pushed(command: Command, checkout: Checkout) -> Iterator[tuple[str, str]]:
     elif not (refspecs or options.has("--tags")):
         by_default = ":" if setting("push.default") == "matching" else branch
         refspecs = settings.get(f"remote.{remote}.push".lower(), [by_default])
-    prints_it = any(words in " ".join(command.source) for words in PRINTING_THE_BRANCH)
-    for refspec in refspecs:
+    for refspec in map(checkout.spelt_out, refspecs):
         plus, name = "+" * refspec.startswith("+"), refspec.removeprefix("+")
-        name = branch if prints_it and name.startswith(UNKNOWN + "(") and ":" not in name else name
         upstream = setting("push.default") in ("upstream", "tracking") and setting(f"branch.{name}.merge")
         yield remote, plus + (branch if name in ("HEAD", "@") else upstream or name)
 
