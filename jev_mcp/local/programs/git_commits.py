@@ -11,7 +11,7 @@ from jev_mcp.local.programs.manifests import nearest
 
 # Those that are swept up by mistake most often. Git is asked only where one of them is there.
 ENV_FILES = (".env", ".env.local", ".env.production")
-HOOKS_PATH = r"(?im)^[ \t]*+hookspath *+= *+\"?([^\"\r\n]+)"
+HOOKS_PATH = r"(?im)^[ \t]*+hookspath[ \t]*+=([^#;\r\n]+)"  # hooksPath = "ci/hooks" ; a comment
 HOOKS = ("pre-commit", "prepare-commit-msg", "commit-msg", "post-commit")
 MERGE_HOOKS = (*HOOKS, "pre-merge-commit", "post-merge")
 ON_ANY_CHANGE = ("reference-transaction", "post-index-change")
@@ -43,8 +43,9 @@ def _hooks(command: Command, hooks: Sequence[str]) -> Effects:
     shell = command.shell
     own = text.removeprefix("gitdir:").partition("/worktrees/")[0].strip() if path.endswith(".git") else "./.git"
     chosen = re.findall(HOOKS_PATH, shell.read(absolute(f"{own}/config", top, shell.scene.home)) or "")
-    # Husky's own folder only holds launchers for the hooks beside it.
-    folders = [f"{own}/hooks", "./.husky", *(folder for folder in chosen[-1:] if ".husky" not in folder)]
+    # Husky's folder `_` only holds launchers for the hooks beside it.
+    chosen = [folder.strip(' \t"').removesuffix("/_") for folder in chosen[-1:]]
+    folders = [f"{own}/hooks", "./.husky", *(folder for folder in chosen if folder != ".husky")]
     for file in (f"{folder}/{hook}" for folder in folders for hook in (*hooks, *ON_ANY_CHANGE)):
         if shell.read(absolute(file, top, shell.scene.home)):
             yield Runs([file], cwd=top)

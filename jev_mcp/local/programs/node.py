@@ -1,6 +1,6 @@
 """npm and its kin, and the scripts of the manifests that they read."""
 
-from collections.abc import Iterable
+from collections.abc import Collection
 
 from jev_mcp.local.effects import Effects, Prints, Runs
 from jev_mcp.local.notation import ALWAYS, Command, Examples, Program, ReadOnly, Routine, harm
@@ -105,7 +105,7 @@ def _scripts(command: Command, path: str, text: str, key: str, wanted: list[str]
         scripts = table_in(json.loads(text), key) if text else {}
     except (ValueError, RecursionError):
         return
-    for name in (name for pattern in wanted for name in _named_by(pattern, scripts)):
+    for name in (name for pattern in wanted for name in _named_by(command, pattern, scripts)):
         for step in ("pre" + name, name, "post" + name):
             for line in strings_in(scripts.get(step)):
                 yield task(" ".join([line, *map(spelt, rest if step == name else [])]), path, step, not options.flags)
@@ -114,12 +114,25 @@ def _scripts(command: Command, path: str, text: str, key: str, wanted: list[str]
             yield Runs(command.args[command.args.index(name) :])
 
 
-def _named_by(pattern: str, scripts: Iterable[str]) -> list[str]:
+def _named_by(command: Command, pattern: str, scripts: Collection[str]) -> list[str]:
     """To `run-s` and its kin, `build:*` is each script one level below `build`, and `build:**` all of them."""
-    start, star, rest = pattern.partition("*")
-    if not star or rest not in ("", "*"):
+    if "*" not in pattern:
         return [pattern]
-    return [name for name in scripts if name.startswith(start) and (rest or ":" not in name[len(start) :])]
+    from fnmatch import fnmatchcase
+
+    command.shell.budget.spend(len(scripts) // 8)
+    as_deep = (name for name in scripts if "**" in pattern or name.count(":") == pattern.count(":"))
+    return [name for name in as_deep if fnmatchcase(name, pattern)]
+
+
+def _side_by_side(command: Command) -> Effects:
+    """Any argument with a space in it may be a command, and `npm:build-*` is each script that starts so."""
+    for word in command.args:
+        runner, _, script = word.partition(":")
+        if script and runner in ("npm", "pnpm", "yarn", "bun"):
+            yield Runs([runner, "run", *script.replace("*", "**").split()])
+        elif " " in word:
+            yield Runs(word)
 
 
 def _runtime(command: Command) -> Effects:
@@ -171,6 +184,7 @@ PROGRAMS = (
         "run-s run-p npm-run-all",
         does=lambda command: (Runs(["npm", "run", *name.split()]) for name in command.options.operands),
     ),
+    Program("concurrently", does=_side_by_side),
     Program("lerna changeset jsr vsce ovsx", subcommands=[PUBLISH], harms={harm.WITHDRAW: ["unpublish"]}),
     Program("semantic-release release-it np", harms={harm.PUBLISH: ALWAYS}, dry_run="-d --dry-run --noop"),
     Program("cypress k6 newman", tests=["run"]),

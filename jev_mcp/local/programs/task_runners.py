@@ -23,7 +23,7 @@ REFERENCE = r"(?<!\$)\$\((\w+)\)|(?<!\$)\$\{(\w+)\}|\{\{([^{}]+)\}\}"  # $(OUT),
 INCLUDE = r"(?m)^(?:-?include|sinclude|import\??) +([^#\n]+)"  # include a.mk b.mk, and just's import 'a.just'
 # Make runs these as it reads the file, whatever the target: `V := $(shell git describe)` and `NOW != date`.
 RUN_ON_READING = r"(?m)^(?:export +)?\w++ *+(?::=[^#\n]*?\$\(shell ((?:[^()\n]|\([^()\n]*+\))*+)\)?|!=(.+))"
-DEFAULT_GOAL = r"(?m)^\.DEFAULT_GOAL *+[:?]?= *+(\S+)"
+DEFAULT_GOAL = r"(?m)^\.DEFAULT_GOAL[ \t]*+:?=[ \t]*+([^\s#]+)"  # .DEFAULT_GOAL := all; make ignores a `?=` here
 MISE_TASK_FOLDERS = ("mise-tasks", ".mise-tasks", "mise/tasks", ".mise/tasks", ".config/mise/tasks")
 TOX_PLACEHOLDER = r"\{[^{}]*\}"  # {posargs}
 TOX_FOLDERS = {"{toxinidir}": ".", "{tox_root}": ".", "{envtmpdir}": ".tox/tmp", "{envdir}": ".tox/env"}
@@ -52,7 +52,8 @@ def _run(command: Command) -> Effects:
     if name == "just" and pending:
         variables |= _parameters(text, pending[0], pending[1:])
     if not pending and name != "mise":
-        pending = re.findall(DEFAULT_GOAL, text)[-1:] or [target for target in recipes if target[0] != "."][:1]
+        goals = re.findall(DEFAULT_GOAL, text)[-1:] or [target for target in recipes if target[0] != "."][:1]
+        pending = [goal if goal in recipes else _filled(command, goal, variables) for goal in goals]
     if name == "mise":
         yield from _mise_script(command, pending)
     for target in pending:

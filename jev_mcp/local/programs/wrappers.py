@@ -161,7 +161,7 @@ PROGRAMS = (
     Program("direnv", subcommands=[wrapper("exec", own_operands=1)]),
     Program("asdf rbenv pyenv", subcommands=[EXEC], reads=[ReadOnly("version|versions")]),
     Program("tmux", values="-L -S", harms={harm.KILL: ["kill-server !-L|-S", "kill-session -a"]}, does=_among_others),
-    Program("screen concurrently hyperfine salt pssh pdsh", does=_among_others),
+    Program("screen hyperfine salt pssh pdsh", does=_among_others),
     Program("expect", does=lambda command: map(Runs, re.findall(r"(?:spawn|exec) (.+)", "\n".join(command.args)))),
 )
 
