@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -33,6 +34,8 @@ STARTS = {
     "by a shell": f'"{sys.executable}" -m jev_mcp hook && exit 0',
     "by a launcher, with no fork": (*LAUNCHER, *NO_FORK, "--host", "claude-code"),
 }
+if os.name == "posix" and shutil.which("timeout"):
+    STARTS["under a time limit"] = ("timeout", "60", "sh", "-c", STARTS["by a shell"])
 
 
 def imports(*arguments, stdin=""):
@@ -72,7 +75,8 @@ def host_that_has_run(command, event):
         "import json, subprocess, sys; command, event = json.loads(input()); "
         "subprocess.run(command, input=event.encode(), shell=isinstance(command, str)); sys.stdin.read()"
     )
-    with subprocess.Popen([sys.executable, "-c", program], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as host:
+    words = [sys.executable, "-c", program, "--prompt", "mend the commit hook"]
+    with subprocess.Popen(words, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as host:
         host.stdin.write(json.dumps([command, json.dumps(event)]).encode() + b"\n")
         host.stdin.flush()
         assert json.loads(host.stdout.readline()) == {}
@@ -211,7 +215,7 @@ def test_stored_files_are_private_versioned_safely_named_and_swept(hook, fake, h
 
 
 def test_an_internal_error_in_the_background_is_reported(hook, fake, monkeypatch):
-    monkeypatch.setattr("jev_mcp.hosts.hooks.own_client.finish", lambda *_: {}[0])
+    monkeypatch.setattr("jev_mcp.client.client.Client.ask", lambda *_: {}[0])
     assert hook(before(UNKNOWN_COMMAND)).neutral
     assert "KeyError" in hook(before("ls")).notice
 

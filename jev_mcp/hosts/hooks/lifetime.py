@@ -7,8 +7,8 @@ from functools import partial
 
 import psutil
 
-_SHELL = r"(?i)(.*[/\\])?-?((ba|da|a|k|z|fi|t?c)?sh|nu|cmd|powershell|pwsh)(\.exe)?"  # /bin/sh, -zsh, PWSH.EXE
-_ENDS_AS_A_HOOK = r" hook( --.*)?$"  # uvx jev-mcp hook --host codex
+_SHELLS = "(ba|da|a|k|z|fi|t?c)?sh|nu|cmd|powershell|pwsh"
+_STARTER = rf"(?i)(.*[/\\])?-?({_SHELLS}|g?timeout|time|sudo)(\.exe)?"  # /bin/sh, -zsh, PWSH.EXE, timeout
 
 
 def watch_host(workers_word: str) -> Callable[[], bool]:
@@ -26,8 +26,8 @@ def watch_host(workers_word: str) -> Callable[[], bool]:
 
 
 def _is_a_go_between(words: list[str], workers_word: str) -> bool:
-    """The hook itself, or a shell or a launcher that started it or its worker."""
-    return bool(workers_word in words or re.fullmatch(_SHELL, words[0]) or re.search(_ENDS_AS_A_HOOK, " ".join(words)))
+    """The hook itself, or what started it or its worker: a shell, or a launcher as in `uvx jev-mcp hook`."""
+    return workers_word in words or "hook" in words or bool(re.fullmatch(_STARTER, words[0]))
 
 
 def _is_alive(process: psutil.Process) -> bool:

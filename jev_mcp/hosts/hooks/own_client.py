@@ -29,4 +29,7 @@ def finish(step: Pending[Any]) -> Any:
             watching.cancel_scope.cancel()
         return result
 
-    return with_client(ask, SharedLimits())
+    try:
+        return with_client(ask, SharedLimits())
+    except ExceptionGroup as errors:  # the kind of error decides between asking and denying
+        raise errors.exceptions[0] from None
