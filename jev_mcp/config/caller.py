@@ -8,7 +8,7 @@ _other: ContextVar[tuple[Mapping[str, str], str] | None] = ContextVar("caller", 
 
 
 def act_for(environment: Mapping[str, str], folder: str) -> None:
-    """Holds for the rest of this task, and for the threads that it starts through anyio."""
+    """Holds for the rest of this context, and for the tasks and threads that anyio starts from it."""
     _other.set((environment, folder))
 
 

@@ -2,7 +2,8 @@
 
 They talk through named pipes in the state folder, since loading `socket` would take as long as starting Python.
 Each server reads one pipe, its bell. A hook makes a pipe for its question and one for the answer, and rings with their
-name. The server answers with the reply as one line. An empty line declines.
+name. The server answers with the reply as one line. An empty line declines. While a hook waits, it rings with
+blanks to see that the server still listens.
 
 This half is all that such a hook loads, so it imports only what Python has at hand.
 """
@@ -73,11 +74,12 @@ def _bells() -> list[str]:
     if found.st_uid != os.geteuid() or found.st_mode & 0o077:  # another user could answer, or listen
         return []
     bells = (os.path.join(folder, name) for name in os.listdir(folder) if name.startswith(start))
-    return [bell for bell in bells if _unheard_for(bell) < SILENCE_SECONDS]
+    # A new ring makes the older ones seem new too, so hooks that went on ringing would hide that a server is hung.
+    return [bell for bell in bells if _unheard_for(bell) < SILENCE_SECONDS / 10]
 
 
 def _unheard_for(bell: str) -> float:
-    """For how many seconds a ring has waited, as one does for as long as Ctrl-Z keeps a host and its server stopped."""
+    """For how many seconds the last ring has waited, as it does while Ctrl-Z keeps a host and its server stopped."""
     try:
         pipe = os.open(bell, os.O_RDONLY | os.O_NONBLOCK)
     except OSError:  # its server has just closed

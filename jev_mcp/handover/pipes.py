@@ -1,4 +1,4 @@
-"""The server's side of the named pipes. A read or a write here waits, and ends when the other side has gone."""
+"""The server's side of the named pipes. A read or a write here waits, but not for a hook that has gone."""
 
 import errno
 import os
@@ -11,7 +11,7 @@ from jev_mcp.handover import installation, remove_pipe
 
 @contextmanager
 def own_bell(folder: str) -> Iterator[int]:
-    """Afterwards a read of it ends, as soon as no hook has it open. It stays open for those who are still reading."""
+    """Removed afterwards, but left open, since a thread that was given up on may still be using it."""
     if not hasattr(os, "mkfifo"):
         raise OSError("this system has no named pipes in its folders")
     os.makedirs(os.path.dirname(folder), mode=0o700, exist_ok=True)
@@ -20,9 +20,10 @@ def own_bell(folder: str) -> Iterator[int]:
     _remove_abandoned(folder)
     path = os.path.join(folder, installation() + os.urandom(4).hex())
     os.mkfifo(path, 0o600)
-    bell = _opened(path, os.O_RDONLY)
-    with taken(path, "wb"):  # a pipe with no writer would seem to have ended
-        yield bell
+    try:
+        yield _opened(path, os.O_RDWR)  # a pipe with no writer would seem to have ended
+    finally:
+        remove_pipe(path)
 
 
 @contextmanager

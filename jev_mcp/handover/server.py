@@ -5,7 +5,7 @@ import math
 import os
 import time
 from collections.abc import AsyncIterator, Callable, Mapping
-from contextlib import ExitStack, aclosing, asynccontextmanager, suppress
+from contextlib import AsyncExitStack, aclosing, asynccontextmanager, suppress
 from contextvars import copy_context
 from typing import NamedTuple
 
@@ -14,7 +14,7 @@ from anyio.abc import TaskGroup, TaskStatus
 
 from jev_mcp.checks.setup import load_settings
 from jev_mcp.config import caller
-from jev_mcp.handover import END, RING_BYTES, pipes, pipes_folder, view_from
+from jev_mcp.handover import BLANK_RINGS, END, RING_BYTES, pipes, pipes_folder, view_from
 from jev_mcp.handover.signals import death_put_off
 from jev_mcp.handover.warm_client import HandedBack, WarmClient
 from jev_mcp.hosts.hooks import asking, deadline
@@ -24,6 +24,8 @@ from jev_mcp.hosts.hooks.replies import known_host, reply_to
 # The HTTP client reads these from this process's own environment.
 _NETWORK_VARIABLES = ("HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "NO_PROXY", "SSL_CERT_FILE", "SSL_CERT_DIR")
 CLOSING_SECONDS = 2.0
+# Each takes one ring off the bell even while the server is hung, so they must be fewer than the blank rings.
+MOST_IDLE_THREADS = len(BLANK_RINGS) // RING_BYTES // 2
 
 Reply = tuple[bytes, Callable[[], None] | None]
 DECLINED: Reply = (b"", None)
@@ -56,44 +58,46 @@ class _Answerer:
         self._folder, self._client = folder, WarmClient()
         self._threads = anyio.CapacityLimiter(math.inf)  # those that wait for Jev must not hold up a local verdict
         self._idle: set[object] = set()  # a token for each thread that waits for a ring
-        self._listening = anyio.CancelScope()
+        self._stopped = anyio.Event()
 
     def stop(self) -> None:
-        self._listening.cancel()
+        self._stopped.set()
 
     async def run(self, task_status: TaskStatus[None]) -> None:
-        """However the server is ended, the hooks that have been heard get a moment to be answered and journalled."""
-        with anyio.CancelScope(shield=True):
-            async with death_put_off(self.stop), aclosing(self._client), anyio.create_task_group() as answers:
-                with self._listening:
-                    await self._listen(answers, task_status)
-                self._client.wind_down()
-                answers.cancel_scope.deadline = anyio.current_time() + CLOSING_SECONDS
-
-    async def _listen(self, answers: TaskGroup, task_status: TaskStatus[None]) -> None:
         """Where no bell can be set up, as on Windows or a full disk, hooks judge by themselves."""
-        with ExitStack() as held:
-            try:
-                bell = held.enter_context(pipes.own_bell(self._folder))
-            except OSError:
-                return
-            finally:
-                task_status.started()
-            answers.start_soon(self._attend_in_a_thread, bell, answers)
-            await anyio.sleep_forever()
+        with anyio.CancelScope(shield=True):
+            async with death_put_off(self.stop), aclosing(self._client), AsyncExitStack() as held:
+                try:
+                    bell = held.enter_context(pipes.own_bell(self._folder))
+                except OSError:
+                    return
+                finally:
+                    task_status.started()
+                await self._listen(bell)
 
-    async def _attend_in_a_thread(self, bell: int, answers: TaskGroup) -> None:
+    async def _listen(self, bell: int) -> None:
+        """However the server is ended, the hooks that have been heard get a moment to be answered and journalled."""
+        async with anyio.create_task_group() as answers:
+            answers.start_soon(self._in_a_thread, self._attend, bell, answers)
+            await self._stopped.wait()
+            self._client.wind_down()
+            answers.cancel_scope.deadline = anyio.current_time() + CLOSING_SECONDS
+            # Wake each idle thread. An end of file would not do: a stopped hook puts it off, and macOS gives just one.
+            await self._in_a_thread(os.write, bell, BLANK_RINGS)
+
+    async def _in_a_thread(self, job: Callable[..., object], *arguments: object) -> None:
         """One that is stuck, as on a dead network drive, must not keep the server alive."""
         with suppress(RuntimeError):  # no more threads can be started
-            await anyio.to_thread.run_sync(self._attend, bell, answers, abandon_on_cancel=True, limiter=self._threads)
+            await anyio.to_thread.run_sync(job, *arguments, abandon_on_cancel=True, limiter=self._threads)
 
     def _attend(self, bell: int, answers: TaskGroup) -> None:
-        while ring := self._next_ring(bell):
+        while len(self._idle) < MOST_IDLE_THREADS and not self._stopped.is_set():
+            ring = self._next_ring(bell)
             # A blank ring needs no answer. Whatever else goes wrong, the hook judges by itself.
             with suppress(Exception):
                 name, size = ring.decode().split()
                 if not self._idle:
-                    anyio.from_thread.run_sync(answers.start_soon, self._attend_in_a_thread, bell, answers)
+                    anyio.from_thread.run_sync(answers.start_soon, self._in_a_thread, self._attend, bell, answers)
                 copy_context().run(self._answer, os.path.join(self._folder, os.path.basename(name)), int(size))
 
     def _next_ring(self, bell: int) -> bytes:

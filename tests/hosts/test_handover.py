@@ -5,9 +5,11 @@ import os
 import signal
 import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 
+import anyio
 import pytest
 
 from jev_mcp.handover import MOST_EVENT_BYTES
@@ -28,13 +30,14 @@ ONLY_HANDS_OVER = (
     "handover.SILENCE_SECONDS = handover.MOST_SECONDS = 30; from jev_mcp.hook import main; main()",
     "hook",
 )
+NEVER_GIVES_UP = "import jev_mcp.handover.server as server; server.CLOSING_SECONDS = 600; import jev_mcp.__main__"
 PING = b'{"jsonrpc": "2.0", "id": 1, "method": "ping"}\n'
 
 
 @contextmanager
-def running(folder, **environment):
+def running(folder, command=JEV_MCP, **environment):
     options = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "cwd": folder, "env": os.environ | environment}
-    with subprocess.Popen([*JEV_MCP, "serve"], **options) as process:
+    with subprocess.Popen([*command, "serve"], **options) as process:
         try:
             process.stdin.write(PING)
             process.stdin.flush()
@@ -45,8 +48,8 @@ def running(folder, **environment):
 
 
 @contextmanager
-def hook_under_way(event):
-    with subprocess.Popen([*JEV_MCP, "hook"], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as hook:
+def hook_under_way(event, command=(*JEV_MCP, "hook")):
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as hook:
         hook.stdin.write(json.dumps(event).encode())
         hook.stdin.close()
         yield hook
@@ -56,7 +59,7 @@ def hook_under_way(event):
 def start_server(home):
     """In the home folder, as a desktop host starts it."""
     with ExitStack() as servers:
-        yield lambda **environment: servers.enter_context(running(home, **environment))
+        yield lambda *command, **environment: servers.enter_context(running(home, *command, **environment))
 
 
 @pytest.fixture
@@ -218,6 +221,17 @@ async def test_a_stopped_server_is_rung_once_and_answers_again_when_it_goes_on(
     await until(lambda: not is_judged_alone(before("ls")))
 
 
+def test_hooks_that_keep_coming_do_not_ring_a_bell_that_goes_unheard(start_server, hook_process, pipes):
+    server = start_server()
+    server.send_signal(signal.SIGSTOP)
+    os.waitpid(server.pid, os.WUNTRACED)
+    [bell] = pipes.iterdir()
+    bell.write_bytes(b" ")
+    os.utime(bell, (time.time() - 0.2,) * 2)
+    rung = bell.stat().st_mtime_ns
+    assert (hook_process(before(BLOCK)).decision, bell.stat().st_mtime_ns) == ("deny", rung)
+
+
 @pytest.mark.parametrize("fate", [signal.SIGKILL, getattr(signal, "SIGSTOP", None)] if os.name == "posix" else [])
 def test_with_a_dead_or_hung_server_the_hook_judges_by_itself(start_server, hook_process, pipes, fate):
     start_server().send_signal(fate)
@@ -238,6 +252,35 @@ async def test_a_server_that_ends_in_the_middle_of_a_call_lets_nothing_through(
         await until(lambda: fake.requests)
         server.kill() if is_killed else server.stdin.close()
         assert Reply(json.loads(hook.stdout.read())).decision in ("ask", "deny")
+
+
+@pytest.mark.anyio
+async def test_a_closing_server_keeps_its_bell_until_it_has_answered(start_server, handed, pipes, cli):
+    server = start_server()
+    handed(prompt("tidy up"))
+    [request] = pipes.parent.glob("hooks/requests/*")
+    request.unlink()
+    os.mkfifo(request)
+    [bell] = pipes.glob("*-*")
+    with hook_under_way(before(BLOCK), ONLY_HANDS_OVER) as hook:
+        await until(lambda: list(pipes.parent.glob("hooks/calls/*")))
+        server.stdin.close()
+        await anyio.sleep(0.5)
+        assert bell.exists()  # or the hook would judge and journal the call a second time
+        with request.open("w"):
+            request.unlink()
+        assert Reply(json.loads(hook.stdout.read())).decision == "deny"
+    assert cli("log").out.count("files.wipe") == 1
+
+
+def test_a_server_ends_although_a_stopped_hook_holds_its_bell(start_server, handed, pipes):
+    server = start_server((sys.executable, "-c", NEVER_GIVES_UP))
+    [bell] = pipes.iterdir()
+    with ThreadPoolExecutor(20) as pool:
+        assert all(reply.neutral for reply in pool.map(handed, [before("ls")] * 20))
+    with bell.open("wb"):
+        server.stdin.close()
+        assert server.wait(30) == 0
 
 
 def test_a_living_server_is_found_beside_a_dead_one_whose_bell_it_clears_away(start_server, handed, pipes):
