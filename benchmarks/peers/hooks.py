@@ -1,10 +1,9 @@
 """The time for which a hook's process keeps an agent waiting."""
 
-import itertools
 import json
+import random
 import subprocess
 import time
-from collections import defaultdict
 from statistics import mean, median
 
 from contenders import JUDGE_HOOK, JUDGETAP, NOUL, OURS, SAFETY_NET, SHELLFIRM
@@ -39,9 +38,11 @@ def wait(launch, command, output=None):
 
 
 def waits(launches, commands, summary=median, output=None):
-    times = defaultdict(list)
-    for command, (name, launch) in itertools.product(commands, launches.items()):
-        times[name].append(wait(launch, command, output))
+    """The order is shuffled, since a process starts more slowly after one that has emptied the processor's caches."""
+    times, order = {name: [] for name in launches}, random.Random(0)
+    for command in commands:
+        for name in order.sample(list(launches), len(launches)):
+            times[name].append(wait(launches[name], command, output))
     return {name: summary(values) for name, values in times.items()}
 
 
