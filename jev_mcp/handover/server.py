@@ -24,6 +24,7 @@ from jev_mcp.hosts.hooks.replies import known_host, reply_to
 # The HTTP client reads these from this process's own environment.
 _NETWORK_VARIABLES = ("HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "NO_PROXY", "SSL_CERT_FILE", "SSL_CERT_DIR")
 CLOSING_SECONDS = 2.0
+HOOKS_HEAD_START_SECONDS = 0.005  # a hook wakes on this thread's core, and must be able to end before a background job
 # Each takes one ring off the bell even while the server is hung, so they must be fewer than the blank rings.
 MOST_IDLE_THREADS = len(BLANK_RINGS) // RING_BYTES // 2
 
@@ -118,6 +119,7 @@ class _Answerer:
             finally:
                 answer.write(reply + END)
         if later:
+            time.sleep(HOOKS_HEAD_START_SECONDS)
             later()
 
 
