@@ -52,7 +52,7 @@ def test_the_host_waits_for_nothing_heavy_to_load(fake, configure, settings):
     *local, for_jev = (imports("-m", "jev_mcp", "hook", stdin=json.dumps(event)) for event in events)
     assert "jev_mcp.checks.gate.check" in local[0]
     assert not (set().union(*local) - imports("-c", "pass")) & HEAVY
-    assert not (for_jev - imports("-c", "import psutil")) & HEAVY
+    assert not (for_jev - imports("-c", "pass" if sys.platform == "linux" else "import psutil")) & HEAVY
 
 
 @pytest.mark.anyio
