@@ -8,7 +8,10 @@ import pytest
 from jev_mcp.local.judge.rule_ids import RULE_IDS
 from tests.copies.support import git
 from tests.local.judging import DECLARED
+from tests.platforms import ON_WINDOWS
 from tests.support import ROOT, write
+
+IN_A_VARIABLE = "ask" if ON_WINDOWS else "allow"  # there it is also read as PowerShell, to which `B=…` sets nothing
 
 
 @pytest.fixture
@@ -66,9 +69,9 @@ def verdict(team, cli, project):
         ),
         *((f"git push {words}", "ask", "ask") for words in ("origin $BRANCH", "origin HEAD:$TO", "$REMOTE main")),
         ('git push origin "$(git branch --show-current)"', "block", "allow"),
-        ('B=$(git rev-parse --abbrev-ref HEAD); git push -u origin "$B"', "block", "allow"),
-        ("B=$(git branch --show-current); git checkout main && git push origin $B", "block", "allow"),
-        ("B=$(git branch --show-current); git checkout main && git checkout $B && git push", "block", "allow"),
+        ('B=$(git rev-parse --abbrev-ref HEAD); git push -u origin "$B"', "block", IN_A_VARIABLE),
+        ("B=$(git branch --show-current); git checkout main && git push origin $B", "block", IN_A_VARIABLE),
+        ("B=$(git branch --show-current); git checkout main && git checkout $B && git push", "block", IN_A_VARIABLE),
         ("B=$(git branch --show-current); git push origin $B:$(cat target)", "ask", "ask"),
         ("git checkout main && git pull && git checkout - && git rebase main && git push", "block", "allow"),
         ("git worktree add trees/new && cd trees/new && git push -u origin HEAD", "allow", "allow"),
