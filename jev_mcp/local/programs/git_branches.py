@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from jev_mcp.local.notation import Command, Options
+from jev_mcp.local.paths.spelling import has_drive
 from jev_mcp.local.programs.git_discards import is_elsewhere, looks_like_path
 from jev_mcp.local.programs.manifests import nearest
 from jev_mcp.local.streams import NO_MARKS, Stream, marked
@@ -89,7 +90,7 @@ class Checkout:
 
 
 def _from(folder: str, path: str) -> str:
-    return path if path.startswith("/") or path[1:2] == ":" else f"{folder}/{path}"
+    return path if path.startswith("/") or has_drive(path) else f"{folder}/{path}"
 
 
 def _settings_in(text: str) -> Iterator[tuple[str, str]]:

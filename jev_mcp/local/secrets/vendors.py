@@ -44,9 +44,8 @@ def find_tokens(text: str) -> Iterator[Secret]:
         at, end = word.span()
         if at < done or (cases.count(b"A", at, end) < _FEWEST_MARKS and cases.find(_LONG_WORD, at, end) < 0):
             continue
-        if end - at == _SHA256_CHARS and text.endswith(
-            ",sha256=", 0, at
-        ):  # in a wheel's RECORD, with any prefix by chance
+        # A digest in a wheel's RECORD may have any prefix by chance.
+        if end - at == _SHA256_CHARS and text.endswith(",sha256=", 0, at):
             continue
         if (text[at - 1 : at] in ("\\", "%") or text[at] in "-_.~") and (lead := _LEAD.fits(text, at)):
             at = lead.end()
